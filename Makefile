@@ -13,9 +13,11 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 ALL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -DVERSION='"$(VERSION)"' -I. $(CPPFLAGS)
 ALL_CFLAGS = $(ALL_CPPFLAGS) $(WARNINGS) $(CFLAGS)
 # Each tool keeps only the libraries that it calls.
-LIBS = -Wl,--as-needed -lyaml -ldl -lcsv -lelf -lm -pthread $(LDLIBS)
+LIBS = -Wl,--as-needed -lyaml -ldl -lcsv -ldw -lelf -liberty -lseccomp -lm -pthread $(LDLIBS)
 
-under = $(sort $(wildcard $(foreach d,$1,$(addprefix $d/,$2) $(addprefix $d/*/,$2))))
+# The files that match the patterns $2, at any depth below the folders $1.
+under = $(sort $(foreach d,$(1:/=),$(wildcard $(addprefix $d/,$2)) \
+	$(call under,$(filter %/,$(wildcard $d/*/)),$2)))
 objects = $(patsubst %,$(B)/obj/%.o,$1)
 tool_sources = $(wildcard cmd/$1.c) $(call under,cmd/$1,*.c *.css *.js)
 
@@ -39,7 +41,7 @@ $(B)/t/%: $(B)/obj/t/prop/%.c.o $(B)/parts.a $(B)/lib.a | $(MODELS_LINK)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(B)/lib.a: $(call objects,$(call under,lib,*.c))
-$(B)/parts.a: $(call objects,$(subst //,/,$(PARTS)))
+$(B)/parts.a: $(call objects,$(PARTS))
 $(B)/lib.a $(B)/parts.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
@@ -64,7 +66,8 @@ $(MODELS_LINK):
 	ln -sfnr contrib/models $@
 
 # What the build needs, and then what only `make test` does.
-PACKAGES = gcc libc6-dev binutils libyaml-dev libcapstone-dev libcsv-dev libelf-dev \
+PACKAGES = gcc libc6-dev binutils libyaml-dev libcapstone-dev libcsv-dev libelf-dev libdw-dev \
+	libiberty-dev libseccomp-dev \
 	bats jq miller parallel binutils-aarch64-linux-gnu binutils-riscv64-linux-gnu
 
 deps:
@@ -79,6 +82,6 @@ clean:
 	rm -rf $(B)
 
 .PHONY: all deps demo clean
--include $(call under,$(B)/obj/* $(B)/obj/cmd/*,*.d)
+-include $(call under,$(B)/obj,*.d)
 include t/checks.mk contrib/llvm-export/export.mk
 -include contrib/install.mk

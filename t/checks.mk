@@ -3,16 +3,18 @@ BATS = BUILD='$(abspath $(B))' bats --print-output-on-failure $(BATSFLAGS)
 RUN = BUILD='$(abspath $(B))' PATH='$(abspath $(B))/bin':"$$PATH"
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
-test: all $(TEST_PROGRAMS)
+programs: $(TEST_PROGRAMS)
+
+test: all programs
 	$(BATS) $(or $(T),t)
 
-compare: all $(TEST_PROGRAMS)
+compare: all programs
 	$(BATS) $(or $(T),t/llvm)
 
 browser: all
 	$(BATS) $(or $(T),t/browser)
 
-bench accuracy: all $(TEST_PROGRAMS)
+bench accuracy: all programs
 	$(RUN) t/$@/run $(T)
 
 fuzz:
@@ -50,4 +52,4 @@ lint:
 	echo $(C_FILES) | $(EACH) sh -c 'clang-tidy --quiet "$$@" -- $$0' \
 		'$(subst ',,$(ALL_CPPFLAGS)) $(ANALYZER)' 2>&1 | sed '/warnings* generated\.$$/d'
 
-.PHONY: test compare browser bench accuracy fuzz sanitize coverage format lint
+.PHONY: programs test compare browser bench accuracy fuzz sanitize coverage format lint
