@@ -1,5 +1,5 @@
 /* simulate: runs regions of instructions, or the snippets of points, on models of CPUs. */
-#include "cpus.h"
+#include "cmd/simulate/input/cpus.h"
 #include "predict.h"
 #include "regions.h"
 

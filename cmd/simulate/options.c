@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "views.h"
+#include "cmd/simulate/views/views.h"
 
 #include "lib/cli.h"
 #include "lib/text.h"

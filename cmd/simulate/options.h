@@ -2,8 +2,8 @@
 #ifndef SIMULATE_OPTIONS_H
 #define SIMULATE_OPTIONS_H
 
-#include "effects.h"
-#include "view.h"
+#include "cmd/simulate/effects/effects.h"
+#include "cmd/simulate/views/view.h"
 
 typedef struct {
     const char **cpus, **patches; /* no CPU: the host, or that of each point */

@@ -1,7 +1,7 @@
 #include "regions.h"
 
-#include "cpus.h"
-#include "views.h"
+#include "cmd/simulate/input/cpus.h"
+#include "cmd/simulate/views/views.h"
 
 #include "lib/text.h"
 

@@ -3,10 +3,10 @@
 #ifndef SIMULATE_SIMULATOR_H
 #define SIMULATE_SIMULATOR_H
 
-#include "bounds.h"
+#include "cmd/simulate/analysis/bounds.h"
+#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/input/source.h"
 #include "options.h"
-#include "source.h"
-#include "watch.h"
 
 enum { REGION_LIMIT = 1000000 }; /* instructions */
 

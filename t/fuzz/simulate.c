@@ -4,7 +4,7 @@
 
 #include "cmd/simulate/predict.h"
 #include "cmd/simulate/regions.h"
-#include "cmd/simulate/views.h"
+#include "cmd/simulate/views/views.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* On seeded random graphs, the slowest cycle is the one that trying every cycle finds. */
-#include "cmd/simulate/recurrence.h"
+#include "cmd/simulate/analysis/recurrence.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -4,7 +4,7 @@
  * Usage: simulate-shortcuts SEED CASES CPU... */
 #include "random.h"
 
-#include "cmd/simulate/watch.h"
+#include "cmd/simulate/engine/watch.h"
 
 #include <stdlib.h>
 #include <string.h>

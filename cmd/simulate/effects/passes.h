@@ -2,7 +2,7 @@
 #ifndef SIMULATE_EFFECTS_PASSES_H
 #define SIMULATE_EFFECTS_PASSES_H
 
-#include "../effects.h"
+#include "effects.h"
 
 /* Offsets from Machine.first_pseudo. */
 enum { PSEUDO_CARRY, PSEUDO_LOADED, PSEUDO_COMPUTED };

@@ -4,7 +4,7 @@
 #ifndef SIMULATE_EFFECTS_VALUES_H
 #define SIMULATE_EFFECTS_VALUES_H
 
-#include "../plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 #include "lib/model/trait.h"
 

@@ -1,6 +1,6 @@
 #include "views.h"
 
-#include "bounds.h"
+#include "cmd/simulate/analysis/bounds.h"
 
 #include "lib/text.h"
 

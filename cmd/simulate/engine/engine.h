@@ -2,7 +2,7 @@
 #ifndef SIMULATE_ENGINE_H
 #define SIMULATE_ENGINE_H
 
-#include "plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 typedef struct Engine Engine;
 typedef struct Watch Watch;

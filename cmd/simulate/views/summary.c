@@ -1,5 +1,5 @@
 /* The summary: a row for each region and CPU. */
-#include "bounds.h"
+#include "cmd/simulate/analysis/bounds.h"
 #include "views.h"
 
 enum { FIGURES = 10 }; /* the columns from iterations to bound */

@@ -4,9 +4,9 @@
 #ifndef SIMULATE_BOUNDS_H
 #define SIMULATE_BOUNDS_H
 
-#include "effects.h"
+#include "cmd/simulate/effects/effects.h"
+#include "cmd/simulate/views/view.h"
 #include "recurrence.h"
-#include "view.h"
 
 /* Of two equal limits, the one that comes first here is named, unless it is a mere counter. */
 typedef enum {

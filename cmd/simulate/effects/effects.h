@@ -3,7 +3,7 @@
 #ifndef SIMULATE_EFFECTS_H
 #define SIMULATE_EFFECTS_H
 
-#include "plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 typedef struct Effects Effects;
 

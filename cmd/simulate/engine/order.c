@@ -1,6 +1,6 @@
 #include "order.h"
 
-#include "plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 void order_reset(Order *order, int64_t window, bool alias)
 {

@@ -1,4 +1,4 @@
-#include "effects/passes.h"
+#include "passes.h"
 
 #include <stdlib.h>
 

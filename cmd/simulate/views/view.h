@@ -3,7 +3,7 @@
 #ifndef SIMULATE_VIEW_H
 #define SIMULATE_VIEW_H
 
-#include "engine.h"
+#include "cmd/simulate/engine/engine.h"
 
 #include "lib/tsv.h"
 

@@ -1,6 +1,6 @@
 /* The views that say why: every limit, and the chain of dependencies from iteration to iteration.
  */
-#include "bounds.h"
+#include "cmd/simulate/analysis/bounds.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef SIMULATE_PROGRAM_H
 #define SIMULATE_PROGRAM_H
 
-#include "plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 /* Entries that an op holds from dispatch to retirement, as 16-bit lanes, so that one subtraction
  * tests four of them. A lane of free entries has its top bit set, and loses it on an overdraft. */

@@ -1,7 +1,7 @@
 /* llvm-mca's bottleneck analysis and its critical sequence. */
-#include "bottleneck.h"
+#include "cmd/simulate/engine/bottleneck.h"
+#include "cmd/simulate/engine/watch.h"
 #include "views.h"
-#include "watch.h"
 
 #include <math.h>
 #include <stdlib.h>

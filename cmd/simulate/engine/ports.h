@@ -3,7 +3,7 @@
 #ifndef SIMULATE_PORTS_H
 #define SIMULATE_PORTS_H
 
-#include "machine.h"
+#include "cmd/simulate/plan/machine.h"
 
 typedef int64_t Cycle;
 #define NEVER (INT64_MAX / 4)

@@ -1,6 +1,6 @@
 /* The statistics of a run: stalls, histograms, and how full the queues and register files were. */
+#include "cmd/simulate/engine/watch.h"
 #include "views.h"
-#include "watch.h"
 
 static void write_stalls(const Report *report, TsvOut *out)
 {

@@ -1,6 +1,6 @@
 /* From the resources that a class lists to the claims that an op makes when it issues.
  * A class charges a unit's cycles again to each group and super-resource around it. */
-#include "ports.h"
+#include "cmd/simulate/engine/ports.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* The first iterations, instruction by instruction: when each passed a stage, and how long it
  * waited on average. */
+#include "cmd/simulate/engine/watch.h"
 #include "views.h"
-#include "watch.h"
 
 static bool is_shown(const Watch *watch, Cycle cycle)
 {

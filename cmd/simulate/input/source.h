@@ -2,7 +2,7 @@
 #ifndef SIMULATE_SOURCE_H
 #define SIMULATE_SOURCE_H
 
-#include "plan.h"
+#include "cmd/simulate/plan/plan.h"
 
 /* No string is NULL. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* The cycles for which each unit is busy: as simulated, or spread evenly without a run. */
+#include "cmd/simulate/engine/watch.h"
 #include "views.h"
-#include "watch.h"
 
 #include <stdlib.h>
 #include <string.h>
