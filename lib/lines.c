@@ -67,6 +67,7 @@ char *lines_next(Lines *lines, size_t *length)
     char *line = lines->data + lines->start;
     lines->start += size + (newline != NULL);
     lines->at.line++;
+    lines->mid_line = !newline;
     while (size && line[size - 1] == '\r')
         size--;
     line[size] = '\0';
@@ -84,15 +85,22 @@ void lines_close(Lines *lines)
     lines->data = NULL;
 }
 
+static bool begins_with(const char *start, size_t length, const char *magic)
+{
+    return length >= strlen(magic) && !memcmp(start, magic, strlen(magic));
+}
+
+bool file_is_yaml(const char *start, size_t length)
+{
+    return begins_with(start, length, "---") || begins_with(start, length, "mode:");
+}
+
 const char *file_kind_hint(const char *start, size_t length)
 {
-    static const char yaml[] = "this is llvm-exegesis YAML, which yaml2tsv reads";
     static const char utf16[] = "this is UTF-16; save it as UTF-8";
     static const struct {
         const char *magic, *hint;
     } kinds[] = {
-        {"---", yaml},
-        {"mode:", yaml},
         {"\177ELF", "this is an ELF file, which disasm reads"},
         {"\xff\xfe", utf16},
         {"\xfe\xff", utf16},
@@ -104,10 +112,8 @@ const char *file_kind_hint(const char *start, size_t length)
         {"region\tcpu\t", "this is simulate's output, which cyclediff and the renderers read"},
     };
 
-    for (size_t i = 0; i < COUNT(kinds); i++) {
-        const size_t size = strlen(kinds[i].magic);
-        if (length >= size && !memcmp(start, kinds[i].magic, size))
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (begins_with(start, length, kinds[i].magic))
             return kinds[i].hint;
-    }
-    return NULL;
+    return file_is_yaml(start, length) ? "this is llvm-exegesis YAML, which yaml2tsv reads" : NULL;
 }

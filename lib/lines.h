@@ -13,7 +13,8 @@ typedef struct {
     Place at; /* of the line returned last */
     int fd;
     bool ended;
-    char *data; /* the unread bytes are data[start..end) */
+    bool mid_line; /* the line returned last had no newline */
+    char *data;    /* the unread bytes are data[start..end) */
     size_t start, end, capacity;
 } Lines;
 
@@ -29,5 +30,7 @@ void lines_close(Lines *lines);
 /* For a tool's message about a file that it cannot read: what the first bytes look like, and what
  * to do, as in "this is llvm-exegesis YAML, which yaml2tsv reads". NULL if they tell nothing. */
 const char *file_kind_hint(const char *start, size_t length);
+/* Whether they look like llvm-exegesis's YAML. */
+bool file_is_yaml(const char *start, size_t length);
 
 #endif

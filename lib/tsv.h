@@ -18,6 +18,12 @@ typedef struct {
     bool several;
     /* Set it to read missing fields at the end of a row as empty, in files that people type. */
     bool ragged;
+    /* Set it to get a row with the wrong number of fields too, after it is reported. Its missing
+     * fields are empty, and any of the others may be cut short or shifted. */
+    bool keeps_malformed;
+    bool malformed;     /* the current row is such a row */
+    size_t nmalformed;  /* so far, whether kept or skipped */
+    bool ends_mid_line; /* no newline followed the row read last: the stream may be cut off */
 
     /* The rest is the reader's own. */
     Lines lines;
@@ -35,6 +41,8 @@ typedef struct {
 void tsv_open(Tsv *in, char *const paths[], int npaths);
 /* The same for a file that is open already; the reader takes it over. */
 void tsv_adopt(Tsv *in, const Lines *lines);
+/* After tsv_adopt(): the files that continue the stream. The paths are not copied. */
+void tsv_continue(Tsv *in, char *const paths[], int npaths);
 /* Reads a row; false at the end of the table. A malformed row is reported and skipped. */
 bool tsv_row(Tsv *in);
 /* After tsv_row() gave false: moves on to the next table; false at the end of the input. */

@@ -168,14 +168,24 @@ void tsv_adopt(Tsv *in, const Lines *lines)
     read_first_header(in);
 }
 
+void tsv_continue(Tsv *in, char *const paths[], int npaths)
+{
+    in->paths = paths;
+    in->npaths = (size_t)npaths;
+}
+
 static bool take_row(Tsv *in)
 {
     while (in->ncells > in->ncolumns && !in->cells[in->ncells - 1][0])
         in->ncells--;
-    if (in->ncells > in->ncolumns || (in->ncells < in->ncolumns && !in->ragged)) {
+    in->ends_mid_line = in->lines.mid_line;
+    in->malformed = in->ncells > in->ncolumns || (in->ncells < in->ncolumns && !in->ragged);
+    if (in->malformed) {
         fail_at(in->at, "the row has %zu tab-separated field%s, but the header has %zu", in->ncells,
                 in->ncells == 1 ? "" : "s", in->ncolumns);
-        return false;
+        in->nmalformed++;
+        if (!in->keeps_malformed)
+            return false;
     }
     for (size_t i = 0; i < in->ncolumns; i++)
         in->fields[in->order[i]] = i < in->ncells ? in->cells[i] : strchr(in->cells[0], '\0');

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-/* What the last document that ended in "..." tells of the file's habits. */
+/* How the file's documents are laid out, going by the last one that ended in "...". */
 typedef struct {
-    bool closes, has_snippets;
-} Habits;
+    bool has_end_marker, has_snippets;
+} Layout;
 
 static void write_row(Converter *c)
 {
@@ -22,17 +22,17 @@ static void write_row(Converter *c)
 }
 
 /* A document that was cut after its last required key still parses. */
-static bool check_complete(const Converter *c, Habits *habits, Problem *problem)
+static bool check_complete(const Converter *c, Layout *layout, Problem *problem)
 {
     const Ending ending = c->document.ending;
     const size_t digits = c->result.fields[RESULT_SNIPPET].length;
 
     if (ending == END_MARKER) {
-        *habits = (Habits){.closes = true, .has_snippets = digits > 0};
+        *layout = (Layout){.has_end_marker = true, .has_snippets = digits > 0};
         return true;
     }
-    if (digits % 2 || (habits->closes && ending == END_MID_LINE) ||
-        (habits->has_snippets && digits == 0))
+    if (digits % 2 || (layout->has_end_marker && ending == END_MID_LINE) ||
+        (layout->has_snippets && digits == 0))
         return problem_set(problem, 0, "the document is cut off: no \"...\" line ends it");
     if (ending == END_MID_LINE && c->document.marked)
         warn_at(c->document.at, "no \"...\" line ends the document; it may be cut off");
@@ -45,7 +45,7 @@ static bool refuse_file(const Document *document)
     const char *text = buf_text(&document->text);
     const char *hint = file_kind_hint(text, document->text.length);
 
-    if (!hint || strstr(hint, "yaml2tsv"))
+    if (!hint || file_is_yaml(text, document->text.length))
         return false;
     fail_at(document->at, "not llvm-exegesis YAML: %s", hint);
     return true;
@@ -56,7 +56,7 @@ static bool has_content(const Events *events)
     return events->count > 1 || (events->count == 1 && events->list[0].length > 0);
 }
 
-static bool read_document(Converter *c, Habits *habits, Problem *problem)
+static bool read_document(Converter *c, Layout *layout, Problem *problem)
 {
     const Document *document = &c->document;
 
@@ -72,7 +72,7 @@ static bool read_document(Converter *c, Habits *habits, Problem *problem)
                problem_set(problem, 0, "the document is cut off after its \"---\"");
     if (c->events.list[0].kind != EVENT_MAPPING)
         return problem_set(problem, 0, "not a result of llvm-exegesis, which is a YAML mapping");
-    return result_read(&c->result, c->events.list, problem) && check_complete(c, habits, problem);
+    return result_read(&c->result, c->events.list, problem) && check_complete(c, layout, problem);
 }
 
 static void report(const Document *document, const Problem *problem)
@@ -89,13 +89,13 @@ static void report(const Document *document, const Problem *problem)
 void convert_file(Converter *c, Lines *lines)
 {
     Splitter splitter = {.lines = lines};
-    Habits habits = {0};
+    Layout layout = {0};
     bool empty = true;
 
     for (Problem problem; split_next(&splitter, &c->document);) {
         if (empty && refuse_file(&c->document))
             return;
-        if (!read_document(c, &habits, &problem)) {
+        if (!read_document(c, &layout, &problem)) {
             c->documents += c->document.marked;
             report(&c->document, &problem);
             empty = false;
