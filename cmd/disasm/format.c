@@ -1,5 +1,5 @@
 #include "format.h"
-#include "source.h"
+#include "cmd/disasm/assembly/source.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef DISASM_INPUT_H
 #define DISASM_INPUT_H
 
-#include "rows.h"
+#include "cmd/disasm/output/rows.h"
 
 #include <libelf.h>
 

@@ -2,8 +2,8 @@
 // seeds: t/cases/*.s t/data/disasm/*.s contrib/examples/*.s
 #include "harness.h"
 
-#include "cmd/disasm/markers.h"
-#include "cmd/disasm/prepass.h"
+#include "cmd/disasm/assembly/markers.h"
+#include "cmd/disasm/assembly/prepass.h"
 
 static void read_markers(const Source *source)
 {

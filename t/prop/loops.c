@@ -2,7 +2,7 @@
  * finder to give exactly the innermost loops. usage: loops COUNT */
 #include "random.h"
 
-#include "cmd/disasm/loops.h"
+#include "cmd/disasm/flow/loops.h"
 
 #include <stdlib.h>
 

@@ -1,0 +1,11 @@
+/* Runs the system's assembler, without a shell and on files that have no name. */
+#ifndef DISASM_ASSEMBLER_H
+#define DISASM_ASSEMBLER_H
+
+#include "cmd/disasm/target/target.h"
+
+/* The object file, which the caller closes, or NULL after a report. Statements that the
+ * assembler refuses get an error, which is reported, and the object is made without them. */
+FILE *assemble(Source *source, const char *isa);
+
+#endif

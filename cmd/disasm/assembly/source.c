@@ -1,0 +1,236 @@
+/* Splits assembly text into labels, instructions, directives and comments. */
+#include "source.h"
+#include "cmd/disasm/target/target.h"
+
+#include "lib/mem.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t\r\f\v"
+
+typedef struct {
+    Source *source;
+    const char *in;
+    unsigned long line, lines_in_comments; /* the second counts once the statement ends */
+    char *start, *out;                     /* the statement being gathered */
+} Lexer;
+
+size_t word_length(const char *text)
+{
+    size_t n = 0;
+
+    while (isalnum((unsigned char)text[n]) || text[n] == '_' || text[n] == '.' ||
+           (text[n] == '$' && n > 0) || (unsigned char)text[n] > 0x7f)
+        n++;
+    return n;
+}
+
+bool word_in(const char *word, size_t length, const char *list)
+{
+    while (*list) {
+        size_t n = strcspn(list, " ");
+        bool is_stem = list[n - 1] == '*';
+        size_t stem = n - is_stem;
+
+        if ((is_stem ? length >= stem : length == stem) && strncasecmp(word, list, stem) == 0)
+            return true;
+        list += n + (list[n] == ' ');
+    }
+    return false;
+}
+
+bool statement_is(const Statement *statement, const char *list)
+{
+    return word_in(statement->text, word_length(statement->text), list);
+}
+
+const char *statement_operands(const Statement *statement)
+{
+    const char *rest = statement->text + word_length(statement->text);
+
+    return rest + strspn(rest, BLANKS);
+}
+
+static char *trimmed(char *start, char *end)
+{
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return start + strspn(start, BLANKS "\n");
+}
+
+static void add(Lexer *lexer, StatementKind kind, char *text)
+{
+    Source *source = lexer->source;
+
+    lexer->start = ++lexer->out;
+    if (!*text)
+        return;
+    RESERVE(source->statements, source->capacity, source->count + 1);
+    source->statements[source->count] =
+        (Statement){.kind = kind, .line = lexer->line, .address = NOT_PLACED};
+    source->statements[source->count++].text = text;
+}
+
+static bool is_directive(const char *text)
+{
+    const char *rest = text + word_length(text);
+
+    rest += strspn(rest, BLANKS);
+    return text[0] == '.' || rest[0] == '=' || strncmp(rest, ".req", 4) == 0;
+}
+
+static void end_statement(Lexer *lexer)
+{
+    char *text = trimmed(lexer->start, lexer->out);
+    size_t length = strlen(text);
+
+    /* Compiler Explorer shows demangled labels, such as "f(int, int):". */
+    if (length > 1 && text[length - 1] == ':') {
+        text[length - 1] = '\0';
+        add(lexer, LABEL, text);
+    } else {
+        add(lexer, is_directive(text) ? DIRECTIVE : INSTRUCTION, text);
+    }
+}
+
+/* At a colon: ends a label if all that was gathered is one name. */
+static bool end_label(Lexer *lexer)
+{
+    *lexer->out = '\0';
+    char *name = lexer->start + strspn(lexer->start, BLANKS);
+    const char *quote = *name == '"' ? strchr(name + 1, '"') : NULL;
+    const char *rest = quote ? quote + 1 : name + word_length(name);
+
+    if (rest == name || rest[strspn(rest, BLANKS)] != '\0')
+        return false;
+    add(lexer, LABEL, trimmed(name, lexer->out));
+    return true;
+}
+
+static bool is_gathering(const Lexer *lexer)
+{
+    return lexer->out > lexer->start;
+}
+
+static void add_comment(Lexer *lexer, const char *from, const char *to)
+{
+    memcpy(lexer->out, from, (size_t)(to - from));
+    lexer->out += to - from;
+    add(lexer, COMMENT, trimmed(lexer->start, lexer->out));
+}
+
+static bool at_line_comment(const Lexer *lexer)
+{
+    const char *in = lexer->in;
+
+    if (in[0] == '#')
+        return lexer->source->target->hash_is_comment || !is_gathering(lexer);
+    if (in[0] == ';')
+        return lexer->source->is_mach_o && !lexer->source->target->hash_is_comment;
+    return in[0] == '/' && in[1] == '/';
+}
+
+static void read_line_comment(Lexer *lexer)
+{
+    const char *from = lexer->in + strspn(lexer->in, "#/;");
+
+    end_statement(lexer);
+    lexer->in = from + strcspn(from, "\r\n");
+    add_comment(lexer, from, lexer->in);
+}
+
+static void read_block_comment(Lexer *lexer)
+{
+    const char *from = lexer->in + 2;
+    const char *to = strstr(from, "*/");
+
+    if (!to) {
+        /* Left for the assembler, it would swallow the rest of the file. */
+        end_statement(lexer);
+        lexer->out = stpcpy(lexer->out, "/*");
+        add(lexer, DIRECTIVE, lexer->start);
+        lexer->source->statements[lexer->source->count - 1].error =
+            xstrdup("this comment has no end");
+        lexer->in += strlen(lexer->in);
+        return;
+    }
+    if (is_gathering(lexer))
+        *lexer->out++ = ' ';
+    else
+        add_comment(lexer, from, to);
+    for (; from < to; from++)
+        *(is_gathering(lexer) ? &lexer->lines_in_comments : &lexer->line) += *from == '\n';
+    lexer->in = to + 2;
+}
+
+static void copy_character(Lexer *lexer)
+{
+    if (lexer->in[0] == '\\' && lexer->in[1] && lexer->in[1] != '\n')
+        *lexer->out++ = *lexer->in++;
+    if (lexer->in[0] && lexer->in[0] != '\n')
+        *lexer->out++ = *lexer->in++;
+}
+
+/* A string ends at its quote or its line; a character constant need not be closed. */
+static void read_quoted(Lexer *lexer)
+{
+    const char quote = *lexer->in++;
+
+    *lexer->out++ = quote;
+    do {
+        if (*lexer->in != quote)
+            copy_character(lexer);
+    } while (quote == '"' && *lexer->in && *lexer->in != quote && *lexer->in != '\n');
+    if (*lexer->in == quote)
+        *lexer->out++ = *lexer->in++;
+}
+
+static void read_plain(Lexer *lexer)
+{
+    const char c = *lexer->in++;
+
+    if (c == '\n' || c == ';' || c == '\r') {
+        end_statement(lexer);
+        lexer->line += lexer->lines_in_comments;
+        lexer->lines_in_comments = 0;
+        lexer->line += c == '\n' || (c == '\r' && *lexer->in != '\n');
+    } else if (c == ':' && lexer->in[0] != ':' && end_label(lexer)) {
+        return;
+    } else if (is_gathering(lexer) || !isspace((unsigned char)c)) {
+        *lexer->out++ = c;
+    }
+}
+
+void source_split(Source *source, const char *text)
+{
+    /* One character of input can end two statements, each with its NUL. */
+    source->text = xcalloc(2 * strlen(text) + 4, 1);
+    source->is_mach_o |= strstr(text, "__TEXT,") || strstr(text, ".subsections_via_symbols");
+
+    Lexer lexer = {
+        .source = source, .in = text, .line = 1, .start = source->text, .out = source->text};
+
+    while (*lexer.in) {
+        if (at_line_comment(&lexer))
+            read_line_comment(&lexer);
+        else if (lexer.in[0] == '/' && lexer.in[1] == '*')
+            read_block_comment(&lexer);
+        else if (lexer.in[0] == '"' || lexer.in[0] == '\'')
+            read_quoted(&lexer);
+        else
+            read_plain(&lexer);
+    }
+    end_statement(&lexer);
+}
+
+void source_free(Source *source)
+{
+    for (size_t i = 0; i < source->count; i++)
+        free(source->statements[i].error);
+    free(source->statements);
+    free(source->text);
+}

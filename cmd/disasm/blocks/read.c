@@ -1,0 +1,250 @@
+/* A block of hex on each line of a CSV file. Nothing is kept from one line to the next. */
+#include "cmd/disasm/code/hex.h"
+#include "cmd/disasm/input.h"
+
+#include "lib/text.h"
+
+#include <csv.h>
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define NO_FIELD SIZE_MAX
+
+/* What a header may call the blocks' column, the likeliest first. */
+static const char *const block_titles[] = {"hex*",   "bytes",  "code*", "machine*",
+                                           "block*", "basic*", "bb"};
+
+typedef struct {
+    const Request *request;
+    Rows *rows;
+    Listing listing;
+    struct csv_parser parser;
+    Buf text; /* the line's fields, each with its NUL */
+    size_t nfields;
+    size_t block_field, name_field;
+    Buf bytes, message;
+} Blocks;
+
+static void keep_field(void *text, size_t length, void *context)
+{
+    Blocks *blocks = context;
+
+    if (length > 0)
+        buf_add(&blocks->text, text, length);
+    buf_putc(&blocks->text, '\0');
+    blocks->nfields++;
+}
+
+/* Spreadsheets also separate by semicolons or tabs. False if a quote is astray. */
+static bool split(Blocks *blocks, const char *line, size_t length)
+{
+    const char *separator = strpbrk(line + strspn(line, " \t"), ",;\t");
+
+    buf_clear(&blocks->text);
+    blocks->nfields = 0;
+    csv_set_delim(&blocks->parser, separator ? (unsigned char)*separator : ',');
+
+    const size_t parsed = csv_parse(&blocks->parser, line, length, keep_field, NULL, blocks);
+
+    if (csv_fini(&blocks->parser, keep_field, NULL, blocks) == 0 && parsed == length)
+        return true;
+    csv_free(&blocks->parser);
+    csv_init(&blocks->parser, CSV_STRICT | CSV_STRICT_FINI);
+    return false;
+}
+
+static const char *next_field(const char *field)
+{
+    return field + strlen(field) + 1;
+}
+
+static const char *field(const Blocks *blocks, size_t number)
+{
+    const char *text = buf_text(&blocks->text);
+
+    if (number >= blocks->nfields)
+        return "";
+    while (number-- > 0)
+        text = next_field(text);
+    return text;
+}
+
+static size_t find_title(const Blocks *blocks, const char *title, bool is_pattern)
+{
+    const char *text = buf_text(&blocks->text);
+
+    for (size_t i = 0; i < blocks->nfields; i++, text = next_field(text))
+        if (is_pattern ? word_in(text, strlen(text), title) : strcasecmp(text, title) == 0)
+            return i;
+    return NO_FIELD;
+}
+
+/* A header has no digit at the start of a field, and a title for the blocks. */
+static bool take_header(Blocks *blocks)
+{
+    const char *text = buf_text(&blocks->text);
+    const char *name = blocks->request->name_field;
+
+    for (size_t i = 0; i < blocks->nfields; i++, text = next_field(text))
+        if (isdigit((unsigned char)*text))
+            return false;
+    for (size_t i = 0; i < COUNT(block_titles); i++) {
+        const size_t number = find_title(blocks, block_titles[i], true);
+
+        if (number == NO_FIELD)
+            continue;
+        blocks->block_field = number;
+        if (name && !isdigit((unsigned char)*name))
+            blocks->name_field = find_title(blocks, name, false);
+        return true;
+    }
+    return false;
+}
+
+static void start_block(Blocks *blocks, Place at)
+{
+    const char *name = field(blocks, blocks->name_field);
+    char number[24];
+
+    if (blocks->request->name_field && blocks->name_field == NO_FIELD)
+        die_at(at, "no header before this line has a column \"%s\"", blocks->request->name_field);
+    if (!*name) {
+        if (blocks->request->name_field)
+            warn_at(at, "field %zu is empty, so the line names the block", blocks->name_field + 1);
+        snprintf(number, sizeof number, "%lu", at.line);
+        name = number;
+    }
+    rows_start_block(blocks->rows, name);
+}
+
+static void refuse_block(Blocks *blocks, Place at, const char *cause)
+{
+    const Step step = {.line = at.line, .error = cause};
+
+    fail_at(at, "%s", cause);
+    rows_put_step(blocks->rows, &blocks->listing, &step);
+}
+
+/* After bytes that do not decode, the rest of a block is guesswork: it gets that one row. */
+static void put_block(Blocks *blocks, Place at)
+{
+    Listing *listing = &blocks->listing;
+    const Span span = {.bytes = (const uint8_t *)blocks->bytes.data, .size = blocks->bytes.length};
+
+    listing_start(listing, span);
+    listing_scan(listing, 0, span.size);
+    for (size_t i = 0; i < listing->count; i++) {
+        Step *step = &listing->steps[i];
+
+        step->line = at.line;
+        if (!step->decodes) {
+            step->size = span.size - step->address;
+            rows_put_step(blocks->rows, listing, step);
+            return;
+        }
+    }
+    for (size_t i = 0; i < listing->count; i++)
+        rows_put_step(blocks->rows, listing, &listing->steps[i]);
+}
+
+/* How much of a line a message shows: a little, and only ASCII, so that it stays UTF-8. */
+static int quotable(const char *line)
+{
+    int length = 0;
+
+    while (length < 40 && isascii(line[length]) && line[length])
+        length++;
+    return length;
+}
+
+/* As in C, "#line N" gives the next line's number, so a piece of a file can keep its own. */
+static void read_comment(const char *line, Lines *lines)
+{
+    int64_t number;
+
+    if (strncmp(line, "#line ", 6) == 0 && parse_int(line + 6, 1, INT64_MAX, &number))
+        lines->at.line = (unsigned long)number - 1;
+}
+
+static bool has_hex_elsewhere(Blocks *blocks)
+{
+    const char *text = buf_text(&blocks->text);
+
+    for (size_t i = 0; blocks->block_field == 0 && i < blocks->nfields;
+         i++, text = next_field(text))
+        if (i > 0 && strpbrk(text, "abcdefABCDEF") && !hex_decode(&blocks->bytes, text))
+            return true;
+    return false;
+}
+
+static void read_line(Blocks *blocks, const char *line, size_t length, Place at)
+{
+    const char *fault = memchr(line, '\0', length) ? "a NUL byte" : NULL;
+
+    if (length == 5 && strncmp(line, "sep=", 4) == 0) /* Excel's */
+        return;
+    if (!fault && line[strspn(line, ",; \t\"")] == '\0')
+        return;
+    if (!split(blocks, line, length))
+        fault = "a quote is astray";
+    if (!fault)
+        fault = hex_decode(&blocks->bytes, field(blocks, blocks->block_field));
+    if (!fault && blocks->bytes.length == 0)
+        fault = "the block is empty";
+    if (fault && take_header(blocks))
+        return;
+    start_block(blocks, at);
+    if (!fault) {
+        put_block(blocks, at);
+        return;
+    }
+    buf_clear(&blocks->message);
+    buf_printf(&blocks->message, "%s: \"%.*s\"", fault, quotable(line), line);
+    if (has_hex_elsewhere(blocks))
+        buf_puts(&blocks->message,
+                 "; a header with a column \"hex\" would say where the blocks are");
+    refuse_block(blocks, at, buf_text(&blocks->message));
+}
+
+/* A lone carriage return ends a line too, as in the CSV of old Macintosh programs. */
+static void read_pieces(Blocks *blocks, char *line, size_t length, Lines *lines)
+{
+    for (char *end = line + length;; lines->at.line++) {
+        char *stop = memchr(line, '\r', (size_t)(end - line));
+
+        if (stop)
+            *stop = '\0';
+        if (line[0] == '#')
+            read_comment(line, lines);
+        else
+            read_line(blocks, line, (size_t)((stop ? stop : end) - line), lines->at);
+        if (!stop || (line = stop + 1) == end)
+            return;
+    }
+}
+
+void read_blocks(const Request *request, Lines *lines, Rows *rows)
+{
+    Blocks blocks = {.request = request,
+                     .rows = rows,
+                     .listing = request_listing(request, request->target, NULL),
+                     .name_field = NO_FIELD};
+    const unsigned long regions = rows->regions;
+    int64_t number;
+    size_t length;
+
+    if (request->name_field && parse_int(request->name_field, 1, INT32_MAX, &number))
+        blocks.name_field = (size_t)number - 1;
+    csv_init(&blocks.parser, CSV_STRICT | CSV_STRICT_FINI);
+    for (char *line; (line = lines_next(lines, &length));)
+        read_pieces(&blocks, line, length, lines);
+    if (rows->regions == regions)
+        fail_at((Place){rows->file, 0}, "no blocks in the input");
+    csv_free(&blocks.parser);
+    listing_free(&blocks.listing);
+    buf_free(&blocks.text);
+    buf_free(&blocks.bytes);
+    buf_free(&blocks.message);
+}

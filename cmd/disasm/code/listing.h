@@ -1,0 +1,80 @@
+/* A run of code as a list of steps: where each instruction is and where it leads. */
+#ifndef DISASM_LISTING_H
+#define DISASM_LISTING_H
+
+#include "cmd/disasm/target/target.h"
+#include "hints.h"
+
+/* A relocation, by address. */
+typedef struct {
+    uint64_t address;
+    const char *symbol;
+    int64_t addend;
+    size_t section; /* the symbol's, by its number in the file */
+    uint64_t value; /* the symbol's */
+} Fixup;
+
+/* Bytes of code. It borrows them, and its fixups, which are in order of address. */
+typedef struct {
+    const uint8_t *bytes;
+    uint64_t address;
+    size_t size;
+    const Fixup *fixups;
+    size_t nfixups;
+    size_t section;
+} Span;
+
+typedef struct {
+    uint64_t address, target;
+    size_t size;
+    Flow flow;
+    bool has_target;
+    bool leaves;  /* it branches to a symbol that is somewhere else */
+    bool decodes; /* if not, and it has a size, its bytes are no instruction */
+    const char *hints;
+    /* From assembly; each may be 0 or NULL. */
+    unsigned long line;
+    const char *missing; /* the label that it branches to, which the text lacks */
+    const char *error;   /* why the assembler gave no bytes */
+    /* What the compiler made it from. */
+    const char *source_file;
+    uint64_t source_line;
+} Step;
+
+/* Owns its steps, and the decoder once that is needed. */
+typedef struct {
+    const Target *target;
+    const char *features; /* for the decoder */
+    void *decoder;
+    Decoded decoded; /* of the instruction decoded last */
+    Hints hints;
+    Span span;
+    Step *steps;
+    size_t count, capacity;
+} Listing;
+
+/* Empties the listing, for steps in `span`. Start from {.target, .features}. */
+void listing_start(Listing *listing, Span span);
+void listing_free(Listing *listing);
+
+/* The step at an address of the span, which must end by `end`. It is not added. */
+Step listing_read(Listing *listing, uint64_t address, uint64_t end);
+/* Adds a step, with the hints in force. Undecodable bytes join those just before them. */
+void listing_add(Listing *listing, Step step);
+/* Adds the steps from one address to another. */
+void listing_scan(Listing *listing, uint64_t start, uint64_t end);
+/* Fills in all of listing->decoded for a step that decodes. */
+void listing_decode(Listing *listing, const Step *step);
+
+/* After that: how far past its symbol the first relocated operand points. */
+int64_t listing_addend(const Listing *listing, const Step *step);
+
+static inline const uint8_t *span_at(const Span *span, uint64_t address)
+{
+    return span->bytes + (address - span->address);
+}
+
+/* The number of fixups before an address. */
+size_t span_fixups_before(const Span *span, uint64_t address);
+
+#endif
