@@ -33,6 +33,7 @@ run_examples() {
     ((failed == 0))
 }
 
+# bats test_tags=no-tools
 @test "an example with the wrong output is caught" {
     printf '.Bd -literal\n$ echo 1\n2\n.Ed\n' >wrong.1
     run -1 run_examples wrong.1
@@ -40,7 +41,9 @@ run_examples() {
 
 @test "every tool has a page that documents each flag of its usage" {
     for tool in "$BUILD"/bin/*; do
-        for flag in $("$tool" -h | sed -n 's/^ \{1,4\}-\([A-Za-z]\)\b.*/\1/p'); do
+        flags=$("$tool" -h | sed -n 's/^ \{1,4\}-\([A-Za-z]\)\b.*/\1/p')
+        [[ -s $ROOT/man/${tool##*/}.1 ]]
+        for flag in $flags; do
             grep -q "^\.It Fl $flag\b" "$ROOT/man/${tool##*/}.1" ||
                 { echo "${tool##*/} -$flag is not in its page" && false; }
         done

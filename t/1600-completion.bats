@@ -8,11 +8,13 @@ offers() {
         echo "${COMPREPLY[*]}")
 }
 
+# bats test_tags=no-tools
 @test "every tool is registered" {
     same "$(bash -c 'source "$0"; complete -p' "$ROOT/contrib/completion/uopkit.bash" |
         awk '{ print $NF }' | sort)" "$(ls "$BUILD/bin")"
 }
 
+# bats test_tags=no-tools
 @test "CPUs come from the models, also after a comma" {
     same "$(offers schedcheck -m skylake-)" skylake-avx512
     same "$(offers simulate -m znver4,neoverse-n1)" znver4,neoverse-n1
@@ -37,5 +39,5 @@ offers() {
 
 @test "flags come from the help, and other words are left to file completion" {
     same "$(offers cluster cluster -)" '-a -e -n --help --version'
-    same "$(offers cluster -e '')" ''
+    empty "$(offers cluster -e '')"
 }

@@ -22,10 +22,11 @@ installed() {
 @test "a moved tree finds its models, and refers to nothing outside itself" {
     same "$(installed 'echo 480fafc0 | uop-disasm -f hex -t x86_64 | uop-simulate -m znver4' |
         columns cycles_per_iteration)" 3
-    same "$(find "$TREE" -type l -lname '/*' -o -xtype l -o ! -perm -o=r)" ''
+    empty "$(find "$TREE" -type l -lname '/*' -o -xtype l -o ! -perm -o=r)"
     run -1 grep -rIlF -e "$ROOT/" -e /opt/kit "$TREE"
 }
 
+# bats test_tags=no-tools
 @test "each tool has its page and its completion, under the prefix" {
     for tool in "$BUILD"/bin/*; do
         name=uop-${tool##*/}
@@ -40,7 +41,7 @@ installed() {
 }
 
 @test "nothing in bin or man has the name of one of LLVM's commands" {
-    same "$(find "$TREE"/{bin,share/man,share/bash-completion} -name 'llvm-*')" ''
+    empty "$(find "$TREE"/{bin,share/man,share/bash-completion} -name 'llvm-*')"
 }
 
 @test "the wrappers find the tools of their own tree, under either name" {
@@ -70,6 +71,7 @@ installed() {
     same "$(find . ! -type d -o -name 'uopkit*')" "./it's/bin/other"
 }
 
+# bats test_tags=no-tools
 @test "another program called cluster is neither replaced nor removed" {
     mkdir bin && echo graphviz >bin/cluster
     run -2 project install PREFIX="$PWD"

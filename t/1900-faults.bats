@@ -26,7 +26,7 @@ setup() {
 }
 
 teardown() {
-    same "$(ls -A "$BATS_TEST_TMPDIR/tmp")" ''
+    empty "$(ls -A "$BATS_TEST_TMPDIR/tmp")"
 }
 
 # Sets the array `command` to tool $1 with the flags that it needs, and `input` to its good input.
@@ -49,7 +49,7 @@ ends() {
     if [[ $2 ]]; then
         contains "$(grep "^${command[0]}: " errors)" "$2"
     else
-        same "$(<errors)" ''
+        empty "$(<errors)"
     fi
 }
 

@@ -33,7 +33,7 @@ unstable_yaml() {
 
 @test "the clustering flags reach cluster" {
     unstable_yaml >in.yaml
-    same "$(clusters -benchmarks-file=- <in.yaml | ids)" ''
+    empty "$(clusters -benchmarks-file=- <in.yaml | ids)"
     same "$(clusters -benchmarks-file=in.yaml -analysis-clustering-epsilon=30 | ids | xargs)" '0 0 0'
     same "$(clusters -benchmarks-file=in.yaml -analysis-clustering-epsilon=30 -analysis-clustering=naive |
         ids | uniq | wc -l)" 2
@@ -88,7 +88,7 @@ unstable_yaml() {
     refused() {
         TMPDIR=$PWD run -2 analyse "${@:2}"
         contains "$output" "$1"
-        same "$(find . -name 'tmp.*' -o -name out)" ''
+        empty "$(find . -name 'tmp.*' -o -name out)"
     }
     out=-analysis-clusters-output-file=out
     refused 'only -mode=analysis' -mode=latency

@@ -60,7 +60,7 @@ last_instruction() { sed -n '$s/^[ .0-9-]*//p'; }
     printf '%s\n' 'bzhi %eax, %ebx, %ecx' frob nop >mixed.s
     for mode in none lack-sched parse-failure; do
         run -1 --separate-stderr jaguar -skip-unsupported-instructions=$mode mixed.s
-        same "$output" ""
+        empty "$output"
     done
     contains "$stderr" "lacks BZHI32rr"
     run -0 --separate-stderr jaguar -skip-unsupported-instructions=any -timeline mixed.s
@@ -71,7 +71,7 @@ last_instruction() { sed -n '$s/^[ .0-9-]*//p'; }
 
 @test "a CPU that borrows a model gets no warning" {
     run -0 --separate-stderr mca -mtriple=x86_64 -mcpu=slm <<<nop
-    same "$stderr" ""
+    empty "$stderr"
 }
 
 @test "a bad flag, target or file is status 1, with the cause" {

@@ -8,17 +8,24 @@ programs: $(TEST_PROGRAMS)
 test: all programs
 	$(BATS) $(or $(T),t)
 
+vacuous: all programs
+	$(RUN) t/vacuous $(or $(T),t)
+
 compare: all programs
 	$(BATS) $(or $(T),t/llvm)
 
 browser: all
 	$(BATS) $(or $(T),t/browser)
 
-bench accuracy: all programs
-	$(RUN) t/$@/run $(T)
+bench: all programs
+	$(RUN) t/bench/run $(T)
+
+accuracy: all programs
+	status=0; for name in $(or $(T),$(basename $(notdir $(wildcard t/accuracy/*.sh)))); do \
+		printf '\n== %s\n' $$name; $(RUN) t/accuracy/$$name.sh || status=1; done; exit $$status
 
 fuzz:
-	$(RUN) t/fuzz/run $(T)
+	$(RUN) LIBS='$(LIBS)' t/fuzz/run $(T)
 
 sanitize:
 	$(MAKE) B=$(B)/sanitize CFLAGS='$(SANITIZE)' test
@@ -52,4 +59,4 @@ lint:
 	echo $(C_FILES) | $(EACH) sh -c 'clang-tidy --quiet "$$@" -- $$0' \
 		'$(subst ',,$(ALL_CPPFLAGS)) $(ANALYZER)' 2>&1 | sed '/warnings* generated\.$$/d'
 
-.PHONY: programs test compare browser bench accuracy fuzz sanitize coverage format lint
+.PHONY: programs test vacuous compare browser bench accuracy fuzz sanitize coverage format lint

@@ -34,12 +34,19 @@ columns() {
         { for (i = 1; i <= n; i++) printf "%s%s", $at[name[i]], i < n ? " " : "\n" }'
 }
 
-# same ACTUAL EXPECTED: fails with a diff unless they are equal.
+# empty TEXT: fails unless it is. A tool that failed prints nothing too, so check more than this.
+empty() {
+    [[ -z $1 ]] || { printf 'expected nothing, but got:\n%s\n' "$1" >&2 && false; }
+}
+
+# same ACTUAL EXPECTED: fails with a diff unless they are equal, and also if both are empty, as
+# the outputs of two failed commands are.
 same() {
+    [[ $1$2 ]] || { echo 'same: both texts are empty' >&2 && return 1; }
     [[ $1 == "$2" ]] || { diff -u <(printf '%s\n' "$2") <(printf '%s\n' "$1") >&2 || false; }
 }
 
 # contains TEXT PART: fails, showing both, unless TEXT holds PART.
 contains() {
-    [[ $1 == *"$2"* ]] || { printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2 && false; }
+    [[ $2 && $1 == *"$2"* ]] || { printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2 && false; }
 }
