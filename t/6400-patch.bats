@@ -16,7 +16,7 @@ patched() {
 # refused_file MESSAGE: p.tsv stops simulate before any output.
 refused_file() {
     run -2 --separate-stderr simulate -m skylake -p p.tsv /dev/null
-    same "$output" ''
+    empty "$output"
     # shellcheck disable=SC2154 # set by run
     contains "$stderr" "simulate: p.tsv$1"
 }

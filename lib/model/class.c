@@ -1,6 +1,7 @@
 /* Scheduling classes: reading them, editing them, and the figures that follow from them. */
 #include "lib/model/store.h"
 
+#include "lib/model/resource.h"
 #include "lib/text.h"
 
 #include <fnmatch.h>
@@ -108,27 +109,14 @@ bool class_parse_advances(Model *model, char *text, SchedClass *class, Buf *why)
     return true;
 }
 
-/* Whether a use of `inner` is charged to `outer` as well. */
-static bool contains(const Model *model, size_t outer, size_t inner)
-{
-    const uint64_t members = model->resources[inner].members;
-
-    for (int super = model->resources[inner].super; super >= 0;
-         super = model->resources[super].super)
-        if ((size_t)super == outer)
-            return true;
-    return outer != inner &&
-           !((members ? members : UINT64_C(1) << inner) & ~model->resources[outer].members);
-}
-
 /* One of the set that contains no other; of two groups with the same members, the first. */
 static size_t innermost(const Model *model, uint64_t set)
 {
-    size_t inner = (size_t)__builtin_ctzll(set);
+    size_t inner = take_resource(&set);
 
-    for (uint64_t rest = set; rest; rest &= rest - 1) {
-        const size_t other = (size_t)__builtin_ctzll(rest);
-        if (contains(model, inner, other) && !contains(model, other, inner))
+    while (set) {
+        const size_t other = take_resource(&set);
+        if (resource_contains(model, inner, other) && !resource_contains(model, other, inner))
             inner = other;
     }
     return inner;
@@ -147,9 +135,9 @@ static void own_cycles(const Model *model, const SchedClass *class, size_t nlist
     while (open) {
         const size_t inner = innermost(model, open);
         open &= ~(UINT64_C(1) << inner);
-        for (uint64_t rest = open; rest; rest &= rest - 1) {
-            const size_t outer = (size_t)__builtin_ctzll(rest);
-            if (outer < nlisted && contains(model, outer, inner))
+        for (uint64_t rest = open; rest;) {
+            const size_t outer = take_resource(&rest);
+            if (outer < nlisted && resource_contains(model, outer, inner))
                 cycles[outer] -= cycles[inner] < cycles[outer] ? cycles[inner] : cycles[outer];
         }
     }
@@ -174,7 +162,7 @@ static void charge_containers(Model *model, SchedClass *class, size_t first)
             const ResourceUse *use = &class->uses[i];
             if (use->resource == outer)
                 cycles += use->release - use->acquire;
-            else if (outer >= first && contains(model, outer, use->resource))
+            else if (outer >= first && resource_contains(model, outer, use->resource))
                 cycles += own[use->resource];
             else
                 continue;
@@ -302,13 +290,13 @@ const SchedClass *model_class(Model *model, uint16_t id)
     if (entry->value)
         return entry->value;
     SchedClass *class = entry->value = arena_alloc(&store->arena, 1, sizeof *class);
-    const Subject subject = {.hints = "", .class_id = id};
+    const RuleInput input = {.hints = "", .class_id = id};
     class->id = id;
     read_class(model, class);
     const MapEntry *edits = map_find(&store->class_edits, class->name, strlen(class->name));
     for (const EditLink *link = edits ? ((EditList *)edits->value)->first : NULL; link;
          link = link->next)
-        if (condition_holds(&link->edit->when, &subject))
+        if (condition_holds(&link->edit->when, &input))
             class_apply(model, class, link->edit);
     return class;
 }

@@ -1,6 +1,7 @@
 /* Opens a CPU's model: its parameters, resources and register files. */
 #include "lib/model/store.h"
 
+#include "lib/model/resource.h"
 #include "lib/text.h"
 
 #include <ctype.h>
@@ -39,6 +40,14 @@ int model_find_resource(const Model *model, const char *name)
         if (!strcmp(model->resources[i].name, name))
             return (int)i;
     return -1;
+}
+
+bool resource_contains(const Model *model, size_t outer, size_t inner)
+{
+    for (int whole = (int)inner; whole >= 0; whole = model->resources[whole].super)
+        if ((size_t)whole == outer)
+            return true;
+    return !(resource_span(model, inner) & ~model->resources[outer].members);
 }
 
 int model_need_resource(const Model *model, const char *name, Buf *why)
@@ -262,6 +271,7 @@ void model_close(Model *model)
     arena_free(&store->arena);
     free(store->opcodes);
     free(model->formulas);
+    free(model->texts);
     free(store);
     isa_close(model->isa);
     free(model);

@@ -75,6 +75,14 @@ typedef struct {
     const RegisterCost *costs;
 } RegisterFile;
 
+/* The value of a trait that the simulator parses, such as a formula. The trait holds 1 + its place
+ * in Model.texts, or 0 for "none". */
+typedef struct {
+    Trait trait;
+    const char *text;
+    Place at; /* of the patch's row */
+} TraitText;
+
 /* What the model says of one instruction. */
 typedef struct {
     const SchedClass *class; /* variants resolved and patches applied; never NULL */
@@ -100,7 +108,9 @@ typedef struct {
     size_t nregister_files;
     RegisterFile *register_files;
     const struct Formulas **formulas; /* see trait.h */
-    struct ModelStore *store;         /* the reader's own */
+    size_t ntexts;
+    TraitText *texts;
+    struct ModelStore *store; /* the reader's own */
 } Model;
 
 /* Opens the model of a CPU. `arch` may be NULL; it settles names that several architectures

@@ -21,6 +21,7 @@ typedef struct {
      * so its classes and opcodes are not looked up. */
     bool shipped;
     unsigned files;
+    Place at;                /* of the row in hand */
     size_t applied, skipped; /* rows */
     Map known_cpus;
     Buf why;
@@ -102,7 +103,7 @@ static bool parse_edit_value(Patcher *patcher, Edit *edit, char *value)
     case EDIT_TRAIT:
         return edit->trait == TRAIT_IDIOM
                    ? parse_idiom_answer(value, &edit->number, why)
-                   : trait_parse(model, edit->trait, value, &edit->value, why);
+                   : trait_parse(model, edit->trait, value, patcher->at, &edit->value, why);
     }
     return false;
 }
@@ -328,6 +329,7 @@ static void read_patch(Patcher *patcher, const char *path)
     patcher->files++;
     patch_file_open(&file, path);
     while (patch_file_row(&file)) {
+        patcher->at = file.lines.at;
         if (!is_for_cpu(patcher, file.row[PATCH_CPU], file.lines.at))
             patcher->skipped++;
         else if (apply_row(patcher, file.row, path))

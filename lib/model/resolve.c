@@ -124,7 +124,7 @@ static EditKind field_of(const Edit *edit)
 
 /* Within a patch an opcode's row wins over its class's, but a later patch has the last word. */
 static bool is_overruled(const struct ModelStore *store, const Edit *edit, const SchedClass *class,
-                         const Subject *subject)
+                         const RuleInput *input)
 {
     if (edit->layer + 1 == store->nlayers)
         return false;
@@ -132,13 +132,13 @@ static bool is_overruled(const struct ModelStore *store, const Edit *edit, const
     for (const EditLink *link = edits ? ((EditList *)edits->value)->first : NULL; link;
          link = link->next)
         if (link->edit->layer > edit->layer && field_of(link->edit) == field_of(edit) &&
-            condition_holds(&link->edit->when, subject))
+            condition_holds(&link->edit->when, input))
             return true;
     return false;
 }
 
 /* A row without a condition is about the opcode at work, so it spares a zero idiom's own class. */
-static void apply_edits(Model *model, const struct OpcodeEntry *entry, const Subject *subject,
+static void apply_edits(Model *model, const struct OpcodeEntry *entry, const RuleInput *input,
                         Resolved *resolved, uint64_t *idioms)
 {
     const bool spared = resolved->variant && *idioms & IDIOM_ZERO;
@@ -147,13 +147,13 @@ static void apply_edits(Model *model, const struct OpcodeEntry *entry, const Sub
     buf_clear(key);
     for (size_t i = 0; i < entry->nedits; i++) {
         const Edit *edit = entry->edits[i];
-        if (!condition_holds(&edit->when, subject))
+        if (!condition_holds(&edit->when, input))
             continue;
         if (edit->kind == EDIT_TRAIT) {
             resolved->traits[edit->trait] = edit->value;
             *idioms = edit->trait == TRAIT_IDIOM ? edit->number : *idioms;
         } else if ((!spared || edit->when.ntests) &&
-                   !is_overruled(model->store, edit, resolved->class, subject)) {
+                   !is_overruled(model->store, edit, resolved->class, input)) {
             buf_add(key, &edit, sizeof edit);
         }
     }
@@ -164,22 +164,22 @@ static void apply_edits(Model *model, const struct OpcodeEntry *entry, const Sub
 Resolved model_resolve(Model *model, const Insn *insn, const char *hints)
 {
     const struct OpcodeEntry *entry = opcode_entry(model, insn->opcode);
-    Subject subject = {insn, hints, insn->opcode->class_id};
+    RuleInput input = {insn, hints, insn->opcode->class_id};
     Resolved resolved = {.class = entry->class};
 
     if (!resolved.class) {
-        subject.class_id = (uint16_t)rule_answer(&entry->by_hints, &subject, subject.class_id);
+        input.class_id = (uint16_t)rule_answer(&entry->by_hints, &input, input.class_id);
         const Variant *variant = entry->variants;
-        while (variant && variant->from != subject.class_id)
+        while (variant && variant->from != input.class_id)
             variant = variant->next;
         resolved.variant = variant != NULL;
         if (variant)
-            subject.class_id = (uint16_t)rule_answer(&variant->rule, &subject, 0);
-        resolved.class = model_class(model, subject.class_id);
+            input.class_id = (uint16_t)rule_answer(&variant->rule, &input, 0);
+        resolved.class = model_class(model, input.class_id);
     }
-    uint64_t idioms = rule_answer(&entry->idioms, &subject, 0);
+    uint64_t idioms = rule_answer(&entry->idioms, &input, 0);
     if (entry->nedits)
-        apply_edits(model, entry, &subject, &resolved, &idioms);
+        apply_edits(model, entry, &input, &resolved, &idioms);
     resolved.zero_idiom = idioms & IDIOM_ZERO;
     resolved.breaks_dependency = idioms & IDIOM_BREAKS;
     resolved.independent_reads = idioms >> IDIOM_READS_SHIFT;

@@ -1,5 +1,6 @@
 #include "lib/model/rule.h"
 
+#include "lib/model/hints.h"
 #include "lib/text.h"
 
 #include <string.h>
@@ -190,23 +191,24 @@ static bool in_ranges(const struct OperandTest *test, OperandKind kind, int64_t 
     return false;
 }
 
-static bool has_word(const char *text, const char *word)
+/* `hint` is a whole word, such as "lmul=M2". */
+static bool has_hint(const char *hints, const char *hint)
 {
-    const size_t length = strlen(word);
-    for (const char *p = text; (p = strstr(p, word)); p++)
-        if ((p == text || p[-1] == ' ') && (p[length] == '\0' || p[length] == ' '))
-            return true;
-    return false;
+    const char *wanted = strchr(hint, '=') + 1;
+    size_t length;
+    const char *value = hint_find(hints, hint, &length);
+
+    return value && length == strlen(wanted) && !memcmp(value, wanted, length);
 }
 
-static bool test_holds(const struct OperandTest *test, const Subject *subject)
+static bool test_holds(const struct OperandTest *test, const RuleInput *input)
 {
-    const Insn *insn = subject->insn;
+    const Insn *insn = input->insn;
 
     if (test->kind == TEST_CLASS)
-        return in_ranges(test, OPERAND_IMM, subject->class_id);
+        return in_ranges(test, OPERAND_IMM, input->class_id);
     if (test->kind == TEST_HINT)
-        return has_word(subject->hints, test->hint);
+        return has_hint(input->hints, test->hint);
     if (test->kind == TEST_PREFIX)
         return insn && insn->prefixes & test->prefix;
     const Operand *operand = insn ? named_operand(insn, test->operand) : NULL;
@@ -218,18 +220,18 @@ static bool test_holds(const struct OperandTest *test, const Subject *subject)
     return in_ranges(test, operand->kind, operand_value(operand));
 }
 
-bool condition_holds(const Condition *condition, const Subject *subject)
+bool condition_holds(const Condition *condition, const RuleInput *input)
 {
     for (size_t i = 0; i < condition->ntests; i++)
-        if (test_holds(&condition->tests[i], subject) == condition->tests[i].negated)
+        if (test_holds(&condition->tests[i], input) == condition->tests[i].negated)
             return false;
     return true;
 }
 
-uint64_t rule_answer(const Rule *rule, const Subject *subject, uint64_t otherwise)
+uint64_t rule_answer(const Rule *rule, const RuleInput *input, uint64_t otherwise)
 {
     for (size_t i = 0; i < rule->ncases; i++)
-        if (condition_holds(&rule->cases[i].condition, subject))
+        if (condition_holds(&rule->cases[i].condition, input))
             return rule->cases[i].answer;
     return otherwise;
 }

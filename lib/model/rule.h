@@ -14,7 +14,7 @@ typedef struct {
     const Insn *insn; /* NULL where only the class is known: tests on operands then fail */
     const char *hints;
     uint16_t class_id;
-} Subject;
+} RuleInput;
 
 /* "CONDITION:ANSWER; ...; ANSWER". The first case that holds counts. */
 typedef struct {
@@ -43,7 +43,7 @@ static inline const Operand *named_operand(const Insn *insn, unsigned name)
     return at < insn->noperands ? &insn->operands[at] : NULL;
 }
 
-bool condition_holds(const Condition *condition, const Subject *subject);
-uint64_t rule_answer(const Rule *rule, const Subject *subject, uint64_t otherwise);
+bool condition_holds(const Condition *condition, const RuleInput *input);
+uint64_t rule_answer(const Rule *rule, const RuleInput *input, uint64_t otherwise);
 
 #endif

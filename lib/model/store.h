@@ -52,6 +52,7 @@ struct ModelStore {
     EditList pattern_edits;
     uint32_t nedits, nlayers;
     size_t nformulas, formulas_capacity; /* of Model.formulas */
+    size_t texts_capacity;               /* of Model.texts */
     bool prefixes[UINT8_MAX + 1];
     Buf key; /* scratch */
     Arena arena;

@@ -154,7 +154,19 @@ static bool parse_formulas(Model *model, char *text, bool assigns, int *value, B
     return true;
 }
 
-bool trait_parse(Model *model, Trait trait, char *text, int *value, Buf *why)
+static int keep_text(Model *model, Trait trait, const char *text, Place at)
+{
+    Arena *arena = &model->store->arena;
+
+    if (!strcasecmp(text, "none"))
+        return 0;
+    RESERVE(model->texts, model->store->texts_capacity, model->ntexts + 1);
+    model->texts[model->ntexts++] =
+        (TraitText){trait, arena_strdup(arena, text), {arena_strdup(arena, at.file), at.line}};
+    return (int)model->ntexts;
+}
+
+bool trait_parse(Model *model, Trait trait, char *text, Place at, int *value, Buf *why)
 {
 #define AS_FORM(constant, name, form, words) {form, words},
     static const struct {
@@ -168,6 +180,8 @@ bool trait_parse(Model *model, Trait trait, char *text, int *value, Buf *why)
         return (*value = find_word(traits[trait].words, text, why)) >= 0;
     if (form == FORM_SET)
         return parse_word_set(traits[trait].words, text, value, why);
+    if (form == FORM_TEXT)
+        return (*value = keep_text(model, trait, text, at)) >= 0;
     if (form == FORM_ADDRESSES || form == FORM_ASSIGNMENTS)
         return parse_formulas(model, text, form == FORM_ASSIGNMENTS, value, why);
     const bool parsed = parse_bounded(text, form == FORM_STEP ? -CYCLE_LIMIT : 0,

@@ -12,6 +12,7 @@ typedef enum {
     FORM_CYCLES,      /* not negative */
     FORM_WIDTH,       /* bytes, up to WIDTH_LIMIT */
     FORM_STEP,        /* bytes, of either sign */
+    FORM_TEXT,        /* see TraitText */
     FORM_ADDRESSES,   /* "op1+op2*8, op1+op2*8+8", or "none" */
     FORM_ASSIGNMENTS, /* "op0=data, RSP=RSP+8", or "none" */
 } TraitForm;
@@ -50,7 +51,7 @@ typedef struct Formulas {
 } Formulas;
 
 /* Each cuts up `text`, and appends a failure's cause to `why`. */
-bool trait_parse(Model *model, Trait trait, char *text, int *value, Buf *why);
+bool trait_parse(Model *model, Trait trait, char *text, Place at, int *value, Buf *why);
 bool parse_word_set(const char *words, char *text, int *set, Buf *why);
 /* The processor's prefix_bytes: numbers and ranges, as in "0x26 0x40..0x4f". */
 bool parse_prefix_bytes(Model *model, char *text, Buf *why);
