@@ -83,5 +83,5 @@ chain() { code 'imul %eax, %eax' 'add %eax, %ebx'; }
     code 'vhaddps %xmm0, %xmm0, %xmm1' >port.tsv
     same "$(causes port.tsv)" "pressure resources JFPA JFPU0"
     same "$(steps port.tsv)" "resource JFPA"
-    same "$(code nop | causes)$(code nop | steps)" ""
+    empty "$(code nop | causes)$(code nop | steps)"
 }

@@ -8,7 +8,7 @@
 
 typedef struct {
     int id, mode, cpu, triple, instructions;
-    Source *sources;
+    InstructionRow *rows;
     size_t room;
     Buf snippet;
 } Points;
@@ -29,8 +29,9 @@ static size_t split_snippet(Points *points, const char *instructions)
         text += strspn(text, " ");
         if (!*text)
             continue;
-        RESERVE(points->sources, points->room, count + 1);
-        points->sources[count] = (Source){text, "", "", "", "", "", (int64_t)count, 0, 0, false};
+        RESERVE(points->rows, points->room, count + 1);
+        points->rows[count] =
+            (InstructionRow){text, "", "", "", "", "", (int64_t)count, 0, 0, false};
         count++;
     }
     return count;
@@ -48,8 +49,8 @@ static Report run_point(Simulator *simulator, Points *points, const Tsv *in, uns
     if (!*name)
         return (Report){.region = id, .cpu = name, .error = "it names no CPU: use -m"};
     const size_t count = split_snippet(points, tsv_get(in, points->instructions));
-    return simulator_run(simulator, simulator_cpu(simulator, name, arch), id, points->sources,
-                         count, needs);
+    return simulator_run(simulator, simulator_cpu(simulator, name, arch), id, points->rows, count,
+                         needs);
 }
 
 static double uops_of(const Plan *plan)
@@ -102,6 +103,6 @@ void predict_points(Simulator *simulator, Tsv *in)
     }
     tsv_filter_close(&filter);
     failures_warn(&failures, "point");
-    free(points.sources);
+    free(points.rows);
     buf_free(&points.snippet);
 }

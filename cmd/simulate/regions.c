@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const char *name, *arch;
     Place at;
-    Source *sources;
+    InstructionRow *rows;
     size_t count, room;
     Arena arena;
 } Region;
@@ -56,7 +56,7 @@ static const char *keep(Region *region, const Tsv *in, int column)
 }
 
 /* Whether the field holds a number. One that holds anything else spoils the instruction. */
-static bool read_number(const Tsv *in, int column, uint64_t *number, Source *source)
+static bool read_number(const Tsv *in, int column, uint64_t *number, InstructionRow *row)
 {
     const char *text = tsv_get(in, column), *digit = text;
 
@@ -64,13 +64,13 @@ static bool read_number(const Tsv *in, int column, uint64_t *number, Source *sou
         *number = *number * 10 + (uint64_t)(*digit - '0');
     if (*digit) {
         fail_at(in->at, "%s is not a number: '%s'", in->names[column], text);
-        source->error = "a row of the region cannot be read";
+        row->error = "a row of the region cannot be read";
     }
     return digit > text && !*digit;
 }
 
 /* Past the limit one more instruction is kept, so that the region is refused. */
-static void add_row(Region *region, const Tsv *in, const Columns *columns, Source source)
+static void add_row(Region *region, const Tsv *in, const Columns *columns, InstructionRow row)
 {
     if (!region->count) {
         region->name = keep(region, in, columns->region);
@@ -79,25 +79,25 @@ static void add_row(Region *region, const Tsv *in, const Columns *columns, Sourc
     }
     if (region->count > REGION_LIMIT)
         return;
-    source.notation = keep(region, in, columns->instruction);
-    source.prefixes = keep(region, in, columns->prefixes);
-    source.hints = keep(region, in, columns->hints);
-    source.text = keep(region, in, columns->text);
-    source.bytes = keep(region, in, columns->bytes);
-    read_number(in, columns->address, &source.address, &source);
-    source.has_target = read_number(in, columns->target, &source.target, &source);
-    if (!source.error)
-        source.error = keep(region, in, columns->error);
+    row.notation = keep(region, in, columns->instruction);
+    row.prefixes = keep(region, in, columns->prefixes);
+    row.hints = keep(region, in, columns->hints);
+    row.text = keep(region, in, columns->text);
+    row.bytes = keep(region, in, columns->bytes);
+    read_number(in, columns->address, &row.address, &row);
+    row.has_target = read_number(in, columns->target, &row.target, &row);
+    if (!row.error)
+        row.error = keep(region, in, columns->error);
     if (region->count == region->room)
-        RESERVE(region->sources, region->room, region->count + 1);
-    region->sources[region->count++] = source;
+        RESERVE(region->rows, region->room, region->count + 1);
+    region->rows[region->count++] = row;
 }
 
 static void finish_region(Job *job, Region *region)
 {
     for (size_t i = 0; i < job->ncpus; i++) {
         const Cpu *cpu = simulator_cpu(job->simulator, job->cpus[i], region->arch);
-        const Report report = simulator_run(job->simulator, cpu, region->name, region->sources,
+        const Report report = simulator_run(job->simulator, cpu, region->name, region->rows,
                                             region->count, job->tables.needs);
 
         if (!cpu->error)
@@ -118,21 +118,21 @@ static void read_regions(Job *job, Tsv *in, const Columns *columns)
     unsigned long done = 0;
 
     while (tsv_row(in)) {
-        Source source = {0};
+        InstructionRow row = {0};
         uint64_t index;
-        const bool numbered = read_number(in, columns->index, &index, &source);
+        const bool numbered = read_number(in, columns->index, &index, &row);
 
         if (region.count &&
             (strcmp(tsv_get(in, columns->region), region.name) != 0 || (numbered && index == 0))) {
             finish_region(job, &region);
             progress(++done, "regions");
         }
-        source.index = numbered ? (int64_t)(index & INT64_MAX) : (int64_t)region.count;
-        add_row(&region, in, columns, source);
+        row.index = numbered ? (int64_t)(index & INT64_MAX) : (int64_t)region.count;
+        add_row(&region, in, columns, row);
     }
     if (region.count)
         finish_region(job, &region);
-    free(region.sources);
+    free(region.rows);
     arena_free(&region.arena);
 }
 

@@ -90,16 +90,16 @@ void simulator_close(Simulator *simulator)
 }
 
 /* Returns how many instructions there are to simulate; if none, simulator->error says why. */
-static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const Source *sources, size_t count,
-                          Report *report)
+static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const InstructionRow *rows,
+                          size_t count, Report *report)
 {
     Buf *why = &simulator->error;
     size_t kept = 0;
 
     RESERVE(simulator->instructions, simulator->instructions_room, count + 1);
     for (size_t i = 0; i < count; i++) {
-        const Source *source = &sources[i];
-        if (source_resolve(source, cpu->machine, &simulator->instructions[kept], why)) {
+        const InstructionRow *row = &rows[i];
+        if (row_resolve(row, cpu->machine, &simulator->instructions[kept], why)) {
             kept++;
             continue;
         }
@@ -108,7 +108,7 @@ static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const Source *so
         report->skipped++;
         if (++simulator->skipped <= SKIPS_NAMED)
             warn_at(NOWHERE, "%s: skipped instruction %lld: %s", report->region,
-                    (long long)source->index, buf_text(why));
+                    (long long)row->index, buf_text(why));
         buf_clear(why);
     }
     if (!kept)
@@ -160,7 +160,7 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
 }
 
 Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
-                     const Source *sources, size_t count, unsigned needs)
+                     const InstructionRow *rows, size_t count, unsigned needs)
 {
     Report report = {
         .region = region,
@@ -178,7 +178,7 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
     buf_clear(&simulator->error);
     if (count > REGION_LIMIT) {
         buf_printf(&simulator->error, "there are more than %d instructions", REGION_LIMIT);
-    } else if ((count = resolve_all(simulator, cpu, sources, count, &report))) {
+    } else if ((count = resolve_all(simulator, cpu, rows, count, &report))) {
         make_plan(simulator, cpu, count);
         run_plan(simulator, cpu, needs, &report);
     }

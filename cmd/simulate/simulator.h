@@ -5,7 +5,7 @@
 
 #include "cmd/simulate/analysis/bounds.h"
 #include "cmd/simulate/engine/watch.h"
-#include "cmd/simulate/input/source.h"
+#include "cmd/simulate/input/row.h"
 #include "options.h"
 
 enum { REGION_LIMIT = 1000000 }; /* instructions */
@@ -42,7 +42,7 @@ const Cpu *simulator_cpu(Simulator *simulator, const char *name, const char *arc
 
 /* Works out what `needs` asks for, as in View. The report lasts until the next call. */
 Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
-                     const Source *sources, size_t count, unsigned needs);
+                     const InstructionRow *rows, size_t count, unsigned needs);
 
 /* The reports that had an error, for one warning at the end. Start from {0}. */
 typedef struct {

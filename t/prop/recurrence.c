@@ -14,8 +14,8 @@ static uint32_t below(uint32_t limit)
 }
 
 /* The slowest way back to `first` from `at`, through nodes that are not in `seen`. */
-static double search(const Graph *graph, uint32_t first, uint32_t at, uint32_t seen, double delay,
-                     double distance)
+static double search(const DependencyGraph *graph, uint32_t first, uint32_t at, uint32_t seen,
+                     double delay, double distance)
 {
     double best = 0;
     for (size_t i = 0; i < graph->narcs; i++) {
@@ -31,7 +31,7 @@ static double search(const Graph *graph, uint32_t first, uint32_t at, uint32_t s
     return best;
 }
 
-static bool cycle_is_closed_and_takes(const Graph *graph, double pace)
+static bool cycle_is_closed_and_takes(const DependencyGraph *graph, double pace)
 {
     double delay = 0, distance = 0;
     for (size_t i = 0; i < graph->length; i++) {
@@ -44,7 +44,7 @@ static bool cycle_is_closed_and_takes(const Graph *graph, double pace)
     return graph->length ? delay / distance == pace : pace == 0;
 }
 
-static bool agrees(Graph *graph, uint32_t nnodes)
+static bool agrees(DependencyGraph *graph, uint32_t nnodes)
 {
     double expected = 0, found = graph_slowest_cycle(graph, nnodes);
     for (uint32_t node = 0; node < nnodes; node++)
@@ -54,7 +54,7 @@ static bool agrees(Graph *graph, uint32_t nnodes)
 
 int main(void)
 {
-    Graph graph = {0};
+    DependencyGraph graph = {0};
     int wrong = 0;
     srand48(1);
     for (int i = 0; i < GRAPHS; i++) {

@@ -6,23 +6,27 @@
 #define EXPLAINED_BY_RECURRENCE 1.5
 #define EQUAL 1e-9
 
+static Limit limit_of(Bound bound, double cycles)
+{
+    return (Limit){bound_words[bound].name, cycles, bound, 0};
+}
+
 static void add_limit(Bounds *bounds, Limit limit)
 {
     if (limit.cycles > 0)
         bounds->limits[bounds->nlimits++] = limit;
 }
 
-static Limit slowest_recurrence(Graph *graph, const Plan *plan)
+static Limit slowest_recurrence(DependencyGraph *graph, const Plan *plan)
 {
-    Limit limit = {"register-recurrence", graph_slowest_cycle(graph, plan->nops), LIMIT_RECURRENCE,
-                   0};
+    Limit limit = limit_of(BOUND_REGISTERS, graph_slowest_cycle(graph, plan->nops));
 
     for (size_t i = 0; i < graph->length; i++) {
         const uint32_t edge = graph->arcs[graph->cycle[i]].label;
         if (edge == ARC_OF_ORDER)
-            return (Limit){"in-order", limit.cycles, LIMIT_IN_ORDER, 0};
+            return limit_of(BOUND_IN_ORDER, limit.cycles);
         if (plan->edges[edge].kind == EDGE_MEMORY)
-            limit.name = "memory-recurrence";
+            limit = limit_of(BOUND_MEMORY, limit.cycles);
     }
     return limit;
 }
@@ -42,7 +46,7 @@ static bool holds_write_back(const Op *op)
 }
 
 /* Ops issue in order, and most also write their results in order. */
-static void add_order(Graph *graph, const Plan *plan)
+static void add_order(DependencyGraph *graph, const Plan *plan)
 {
     const uint32_t nops = (uint32_t)plan->nops;
     uint32_t writer = nops;
@@ -62,7 +66,7 @@ static void add_order(Graph *graph, const Plan *plan)
     }
 }
 
-Limit find_recurrence(Graph *graph, const Plan *plan, bool in_order)
+Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order)
 {
     graph->narcs = 0;
     for (uint32_t i = 0; i < plan->nedges; i++) {
@@ -75,7 +79,7 @@ Limit find_recurrence(Graph *graph, const Plan *plan, bool in_order)
     return slowest_recurrence(graph, plan);
 }
 
-Limit next_recurrence(Graph *graph, const Plan *plan)
+Limit next_recurrence(DependencyGraph *graph, const Plan *plan)
 {
     graph_cut_cycle(graph);
     return slowest_recurrence(graph, plan);
@@ -109,7 +113,7 @@ static Limit port_limit(const Bounds *bounds, const Machine *machine, int resour
         if (!(members & ~port->members) && !(members & lifted))
             cycles += bounds->own[lowest_bit(rest)];
     }
-    return (Limit){port->name, cycles ? (double)cycles / port->units : 0, LIMIT_PORT, resource};
+    return (Limit){port->name, cycles ? (double)cycles / port->units : 0, BOUND_PORT, resource};
 }
 
 /* A model may have several names for one group of ports, and charges them all alike. */
@@ -119,9 +123,9 @@ static void use_labels(Bounds *bounds, const Machine *machine)
         if (!(machine->model->resources[r].roles & ROLE_LABEL))
             continue;
         for (Limit *limit = bounds->limits; limit < bounds->limits + bounds->nlimits; limit++)
-            if (limit->kind == LIMIT_PORT &&
+            if (limit->bound == BOUND_PORT &&
                 machine->ports[limit->resource].members == machine->ports[r].members)
-                *limit = (Limit){machine->ports[r].name, limit->cycles, LIMIT_PORT, r};
+                *limit = (Limit){machine->ports[r].name, limit->cycles, BOUND_PORT, r};
     }
 }
 
@@ -205,16 +209,16 @@ static void add_width_limits(Bounds *bounds, const Effects *effects, const Plan 
     const Stage *stages;
     const size_t nstages = effects_stages(effects, &stages);
 
-    add_limit(bounds, (Limit){"dispatch", dispatch_cycles(plan), LIMIT_DISPATCH, 0});
+    add_limit(bounds, limit_of(BOUND_DISPATCH, dispatch_cycles(plan)));
     for (size_t i = 0; i < nstages; i++)
         add_limit(bounds, (Limit){stages[i].name, stages[i].cycles,
-                                  stages[i].of_cache ? LIMIT_CACHE : LIMIT_FRONT_END, 0});
+                                  stages[i].of_cache ? BOUND_CACHE_LOADS : BOUND_DECODE, 0});
 }
 
 /* Nearly every loop has a counter, so a recurrence of one cycle says less than an equal limit. */
 static bool outranks(Limit limit, Limit earlier)
 {
-    const bool counter = earlier.kind == LIMIT_RECURRENCE && earlier.cycles < 1 + EQUAL;
+    const bool counter = is_recurrence(earlier) && earlier.cycles < 1 + EQUAL;
     return limit.cycles > earlier.cycles + (counter ? -EQUAL : EQUAL);
 }
 
@@ -244,7 +248,7 @@ static void add_remainder(Bounds *bounds, const Plan *plan, double recurrence)
 {
     const bool in_order = plan->machine->in_order;
     double explained = bounds->nlimits ? bounds->limits[largest_limit(bounds)].cycles : 0;
-    Limit rest = {in_order ? "in-order" : "window", 0, in_order ? LIMIT_IN_ORDER : LIMIT_WINDOW, 0};
+    Limit rest = limit_of(in_order ? BOUND_IN_ORDER : BOUND_WINDOW, 0);
 
     if (in_order) {
         const double stalls = find_recurrence(&bounds->graph, plan, true).cycles;
@@ -255,12 +259,12 @@ static void add_remainder(Bounds *bounds, const Plan *plan, double recurrence)
     if (bounds->steady > explained * room || rest.cycles >= explained)
         rest.cycles = bounds->steady;
     if (rest.cycles > 0 && waits_for_calls(plan, rest.cycles))
-        rest.name = "call-latency";
+        rest.name = bound_words[BOUND_CALLS].name;
     add_limit(bounds, rest);
 }
 
 /* An in-order core still stalls on the dependencies that are left. */
-static Limit lift_recurrence(Graph *graph, const Plan *plan)
+static Limit lift_recurrence(DependencyGraph *graph, const Plan *plan)
 {
     find_recurrence(graph, plan, false);
     const Limit next = next_recurrence(graph, plan);
@@ -275,15 +279,15 @@ Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which)
 {
     const Limit lifted = bounds->limits[which];
     const Machine *machine = plan->machine;
-    Limit slowest = {"", 0, LIMIT_WINDOW, 0};
+    Limit slowest = {"", 0, BOUND_WINDOW, 0};
 
     for (size_t i = 0; i < bounds->nlimits; i++) {
         Limit limit = bounds->limits[i];
-        if (i == which && limit.kind == LIMIT_RECURRENCE)
+        if (i == which && is_recurrence(limit))
             limit = lift_recurrence(&bounds->graph, plan);
-        else if (i == which || (limit.kind == LIMIT_IN_ORDER && lifted.kind == LIMIT_RECURRENCE))
+        else if (i == which || (limit.bound == BOUND_IN_ORDER && is_recurrence(lifted)))
             continue;
-        else if (limit.kind == LIMIT_PORT && lifted.kind == LIMIT_PORT)
+        else if (limit.bound == BOUND_PORT && lifted.bound == BOUND_PORT)
             limit = port_limit(bounds, machine, limit.resource,
                                machine->ports[lifted.resource].members);
         if (limit.cycles > 0 && outranks(limit, slowest))

@@ -5,40 +5,35 @@
 #define SIMULATE_BOUNDS_H
 
 #include "cmd/simulate/effects/effects.h"
-#include "cmd/simulate/views/view.h"
 #include "recurrence.h"
 
-/* Of two equal limits, the one that comes first here is named, unless it is a mere counter. */
-typedef enum {
-    LIMIT_RECURRENCE,
-    LIMIT_PORT,
-    LIMIT_DISPATCH,
-    LIMIT_FRONT_END,
-    LIMIT_CACHE,
-    LIMIT_IN_ORDER,
-    LIMIT_WINDOW,
-} LimitKind;
+#include "lib/bound.h"
 
 typedef struct {
     const char *name;
     double cycles;
-    LimitKind kind;
+    Bound bound;
     int resource; /* of a port */
 } Limit;
 
 enum { LIMIT_LIMIT = RESOURCE_LIMIT + STAGE_LIMIT + 5 };
 #define ARC_OF_ORDER UINT32_MAX /* the label of an arc that is not an edge of the plan */
 
-typedef struct Bounds {
+typedef struct {
     const char *bound, *lifted_bound;
-    double lifted_cycles; /* what the other limits allow once the bound is lifted */
-    double steady;        /* as simulated, but no less than a limit */
-    Limit limits[LIMIT_LIMIT];
+    double lifted_cycles;      /* what the other limits allow once the bound is lifted */
+    double steady;             /* as simulated, but no less than a limit */
+    Limit limits[LIMIT_LIMIT]; /* of two equal ones the first is named, unless it is a counter */
     size_t nlimits, binding;
     uint64_t claimed;            /* the resources that ops ask for */
     int64_t own[RESOURCE_LIMIT]; /* for those, the cycles that they ask for */
-    Graph graph;                 /* an arc's label is its place in Plan.edges */
+    DependencyGraph graph;       /* an arc's label is its place in Plan.edges */
 } Bounds;
+
+static inline bool is_recurrence(Limit limit)
+{
+    return limit.bound == BOUND_REGISTERS || limit.bound == BOUND_MEMORY;
+}
 
 /* `steady`: the simulated cycles per iteration. */
 void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bounds *bounds);
@@ -47,10 +42,8 @@ void bounds_free(Bounds *bounds);
 /* What sets the pace once one limit is lifted. It reuses bounds->graph. */
 Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which);
 /* Leaves the slowest recurrence in the graph; `in_order` adds the order of issue to it. */
-Limit find_recurrence(Graph *graph, const Plan *plan, bool in_order);
+Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order);
 /* Cuts the recurrence that the graph holds, and leaves the next there. */
-Limit next_recurrence(Graph *graph, const Plan *plan);
-
-extern const View bounds_view, critical_view;
+Limit next_recurrence(DependencyGraph *graph, const Plan *plan);
 
 #endif

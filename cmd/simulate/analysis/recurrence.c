@@ -21,7 +21,7 @@ typedef struct Node {
     uint32_t cut;   /* the node whose arcs to this one are being removed, or NONE */
 } Node;
 
-void graph_add(Graph *graph, Arc arc)
+void graph_add(DependencyGraph *graph, Arc arc)
 {
     if (graph->narcs == graph->arcs_capacity)
         RESERVE(graph->arcs, graph->arcs_capacity, graph->narcs + 1);
@@ -33,7 +33,7 @@ static double start_after(const Node *from, const Arc *arc)
     return from->start + arc->delay - from->pace * arc->distance;
 }
 
-static double pace_around(const Graph *graph, uint32_t first)
+static double pace_around(const DependencyGraph *graph, uint32_t first)
 {
     double delay = 0, distance = 0;
     uint32_t at = first;
@@ -48,7 +48,7 @@ static double pace_around(const Graph *graph, uint32_t first)
 
 /* Follows the choices back from `first`, and times the nodes that this round has not reached yet.
  * Returns a node of the cycle that it closed, or NONE. */
-static uint32_t time_ancestors(Graph *graph, uint32_t first)
+static uint32_t time_ancestors(DependencyGraph *graph, uint32_t first)
 {
     Node *nodes = graph->nodes;
     uint32_t at = first, last = NONE, anchor = NONE;
@@ -73,7 +73,7 @@ static uint32_t time_ancestors(Graph *graph, uint32_t first)
 }
 
 /* Returns a node of the slowest cycle among the choices, or NONE. */
-static uint32_t time_choices(Graph *graph, size_t nnodes)
+static uint32_t time_choices(DependencyGraph *graph, size_t nnodes)
 {
     Node *nodes = graph->nodes;
     uint32_t slowest = NONE;
@@ -87,7 +87,7 @@ static uint32_t time_choices(Graph *graph, size_t nnodes)
     return slowest;
 }
 
-static bool improve_choices(Graph *graph)
+static bool improve_choices(DependencyGraph *graph)
 {
     bool changed = false;
     for (uint32_t i = 0; i < graph->narcs; i++) {
@@ -105,7 +105,7 @@ static bool improve_choices(Graph *graph)
     return changed;
 }
 
-static void keep_cycle(Graph *graph, uint32_t anchor)
+static void keep_cycle(DependencyGraph *graph, uint32_t anchor)
 {
     uint32_t lowest = anchor, at = anchor;
     do {
@@ -121,7 +121,7 @@ static void keep_cycle(Graph *graph, uint32_t anchor)
     }
 }
 
-double graph_slowest_cycle(Graph *graph, size_t nnodes)
+double graph_slowest_cycle(DependencyGraph *graph, size_t nnodes)
 {
     RESERVE(graph->nodes, graph->nodes_capacity, nnodes);
     for (size_t i = 0; i < nnodes; i++)
@@ -136,7 +136,7 @@ double graph_slowest_cycle(Graph *graph, size_t nnodes)
     return graph->nodes[slowest].pace;
 }
 
-void graph_cut_cycle(Graph *graph)
+void graph_cut_cycle(DependencyGraph *graph)
 {
     size_t kept = 0;
     for (size_t i = 0; i < graph->length; i++) {
@@ -154,7 +154,7 @@ void graph_cut_cycle(Graph *graph)
     graph->length = 0;
 }
 
-void graph_free(Graph *graph)
+void graph_free(DependencyGraph *graph)
 {
     free(graph->arcs);
     free(graph->cycle);

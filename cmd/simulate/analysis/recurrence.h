@@ -1,5 +1,5 @@
 /* Finds the slowest cycle in a graph of dependencies: the one with the most latency per iteration.
- * A Graph owns its arrays and is reused from region to region. Start from {0}. */
+ * A DependencyGraph owns its arrays and is reused from region to region. Start from {0}. */
 #ifndef SIMULATE_RECURRENCE_H
 #define SIMULATE_RECURRENCE_H
 
@@ -21,13 +21,13 @@ typedef struct {
     size_t length, cycle_capacity;
     struct Node *nodes;
     size_t nodes_capacity;
-} Graph;
+} DependencyGraph;
 
-void graph_add(Graph *graph, Arc arc);
+void graph_add(DependencyGraph *graph, Arc arc);
 /* Cycles per iteration of the slowest cycle, which it leaves in graph->cycle; 0 if none delays. */
-double graph_slowest_cycle(Graph *graph, size_t nnodes);
+double graph_slowest_cycle(DependencyGraph *graph, size_t nnodes);
 /* Removes the arcs by which graph->cycle passes from one iteration to a later one. */
-void graph_cut_cycle(Graph *graph);
-void graph_free(Graph *graph);
+void graph_cut_cycle(DependencyGraph *graph);
+void graph_free(DependencyGraph *graph);
 
 #endif

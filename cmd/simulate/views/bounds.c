@@ -1,8 +1,6 @@
 /* The views that say why: every limit, and the chain of dependencies from iteration to iteration.
  */
-#include "cmd/simulate/analysis/bounds.h"
-
-#include <string.h>
+#include "views.h"
 
 enum { CUT_LIMIT = 8 }; /* recurrences that are passed over in search of one of the other kind */
 
@@ -13,7 +11,7 @@ static void add_other_recurrence(Bounds *bounds, const Plan *plan)
 
     for (int cuts = 0; cuts < CUT_LIMIT && bounds->graph.length; cuts++) {
         const Limit next = next_recurrence(&bounds->graph, plan);
-        if (next.cycles > 0 && strcmp(next.name, first.name) != 0) {
+        if (next.cycles > 0 && next.bound != first.bound) {
             bounds->limits[bounds->nlimits++] = next;
             return;
         }
@@ -32,12 +30,10 @@ static void sort_limits(const Bounds *bounds, size_t order[LIMIT_LIMIT])
 
 static void write_bounds(const Report *report, TsvOut *out)
 {
-    static const char *const kinds[] = {"recurrence", "port",     "dispatch", "front-end",
-                                        "cache",      "in-order", "window"};
     Bounds bounds = *report->bounds;
     size_t order[LIMIT_LIMIT] = {0};
 
-    bounds.graph = (Graph){0};
+    bounds.graph = (DependencyGraph){0};
     add_other_recurrence(&bounds, report->plan);
     sort_limits(&bounds, order);
     for (size_t i = 0; i < bounds.nlimits; i++) {
@@ -46,7 +42,7 @@ static void write_bounds(const Report *report, TsvOut *out)
 
         report_row(report, out);
         tsv_put(out, limit->name);
-        tsv_put(out, kinds[limit->kind]);
+        tsv_put(out, bound_words[limit->bound].kind);
         tsv_put_real(out, limit->cycles, VIEW_DECIMALS);
         tsv_put_int(out, binding);
         tsv_put_real(out,
@@ -87,11 +83,11 @@ static void write_critical(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
     const Bounds *bounds = report->bounds;
-    Graph graph = {0};
+    DependencyGraph graph = {0};
     int64_t step = 0, latency = 0;
 
     find_recurrence(&graph, plan,
-                    bounds->nlimits && bounds->limits[bounds->binding].kind == LIMIT_IN_ORDER);
+                    bounds->nlimits && bounds->limits[bounds->binding].bound == BOUND_IN_ORDER);
     for (size_t i = 0; i < graph.length; i++) {
         const Arc *arc = &graph.arcs[graph.cycle[i]];
 

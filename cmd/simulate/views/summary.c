@@ -1,5 +1,4 @@
 /* The summary: a row for each region and CPU. */
-#include "cmd/simulate/analysis/bounds.h"
 #include "views.h"
 
 enum { FIGURES = 10 }; /* the columns from iterations to bound */

@@ -3,6 +3,7 @@
 #ifndef SIMULATE_VIEW_H
 #define SIMULATE_VIEW_H
 
+#include "cmd/simulate/analysis/bounds.h"
 #include "cmd/simulate/engine/engine.h"
 
 #include "lib/tsv.h"
@@ -18,8 +19,8 @@ typedef struct {
     int64_t iterations;
     Outcome outcome;
     const Watch *watch;
-    struct Effects *effects;
-    const struct Bounds *bounds;
+    Effects *effects;
+    const Bounds *bounds;
 } Report;
 
 /* What a view needs besides the plan. Views may also ask for any WATCH_* of watch.h. */

@@ -1,7 +1,5 @@
 #include "views.h"
 
-#include "cmd/simulate/analysis/bounds.h"
-
 #include "lib/text.h"
 
 #include <errno.h>

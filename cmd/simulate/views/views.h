@@ -4,7 +4,7 @@
 
 #include "view.h"
 
-extern const View summary_view;
+extern const View summary_view, bounds_view, critical_view;
 extern const View info_view, resources_view;
 extern const View pressure_view, static_pressure_view;
 extern const View timeline_view, waits_view;

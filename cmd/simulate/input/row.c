@@ -1,4 +1,4 @@
-#include "source.h"
+#include "row.h"
 
 #include "lib/text.h"
 
@@ -67,34 +67,34 @@ static void resolve_other_encoding(const Machine *machine, Instruction *instruct
     }
 }
 
-bool source_resolve(const Source *source, const Machine *machine, Instruction *instruction,
-                    Buf *why)
+bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction *instruction,
+                 Buf *why)
 {
     Model *model = machine->model;
 
-    if (*source->error) {
-        buf_puts(why, source->error);
+    if (*row->error) {
+        buf_puts(why, row->error);
         return false;
     }
-    if (!insn_parse(model->isa, source->notation, source->prefixes, &instruction->insn, why) ||
-        !read_latency(source->hints, &instruction->latency, why))
+    if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why) ||
+        !read_latency(row->hints, &instruction->latency, why))
         return false;
-    instruction->resolved = model_resolve(model, &instruction->insn, source->hints);
-    if (*source->bytes)
-        resolve_other_encoding(machine, instruction, source->hints);
+    instruction->resolved = model_resolve(model, &instruction->insn, row->hints);
+    if (*row->bytes)
+        resolve_other_encoding(machine, instruction, row->hints);
     if (!instruction->resolved.class->valid) {
         buf_printf(why, "the model of %s lacks %s", model->cpu, instruction->insn.opcode->name);
-        if (*source->text)
-            buf_printf(why, " (%s)", source->text);
+        if (*row->text)
+            buf_printf(why, " (%s)", row->text);
         return false;
     }
-    instruction->text = *source->text ? source->text : source->notation;
-    instruction->hints = source->hints;
-    instruction->bytes = source->bytes;
-    instruction->size = (int)(strlen(source->bytes) / 2);
-    instruction->index = source->index;
-    instruction->address = source->address;
-    instruction->target = source->target;
-    instruction->has_target = source->has_target;
+    instruction->text = *row->text ? row->text : row->notation;
+    instruction->hints = row->hints;
+    instruction->bytes = row->bytes;
+    instruction->size = (int)(strlen(row->bytes) / 2);
+    instruction->index = row->index;
+    instruction->address = row->address;
+    instruction->target = row->target;
+    instruction->has_target = row->has_target;
     return true;
 }

@@ -1,6 +1,6 @@
 /* From an instruction as a stream gives it to what a model says of it. */
-#ifndef SIMULATE_SOURCE_H
-#define SIMULATE_SOURCE_H
+#ifndef SIMULATE_ROW_H
+#define SIMULATE_ROW_H
 
 #include "cmd/simulate/plan/plan.h"
 
@@ -11,10 +11,10 @@ typedef struct {
     int64_t index;
     uint64_t address, target;
     bool has_target;
-} Source;
+} InstructionRow;
 
-/* The instruction borrows the source's strings. On failure it appends the cause to `why`. */
-bool source_resolve(const Source *source, const Machine *machine, Instruction *instruction,
-                    Buf *why);
+/* The instruction borrows the row's strings. On failure it appends the cause to `why`. */
+bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction *instruction,
+                 Buf *why);
 
 #endif
