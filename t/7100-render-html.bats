@@ -88,8 +88,8 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
 }
 
 @test "the order of the columns makes no difference" {
-    cmp <(reversed <"$POINTS" | render-html) <(render-html "$POINTS")
-    cmp <(reversed <"$VIEWS" | render-html) <(render-html "$VIEWS")
+    same "$(reversed <"$POINTS" | render-html)" "$(render-html "$POINTS")"
+    same "$(reversed <"$VIEWS" | render-html)" "$(render-html "$VIEWS")"
 }
 
 @test "any one column may be missing" {
@@ -157,5 +157,5 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
 
 @test "input without a header is trouble, and gives no page" {
     run -2 --separate-stderr render-html </dev/null
-    same "$output" ""
+    empty "$output"
 }

@@ -1,6 +1,6 @@
 /* render-html: draws a stream as one self-contained page. */
 #include "lib/cli.h"
-#include "sweep.h"
+#include "sweep/sweep.h"
 
 #include <stdlib.h>
 

@@ -1,10 +1,10 @@
 /* The whole page: sweeps, then simulations, then any other tables. */
-#include "sweep.h"
+#include "sweep/sweep.h"
 
-static void begin_page(const Survey *survey, const Runs *runs, const Sheet *first)
+static void begin_page(const Sweeps *sweeps, const Runs *runs, const Sheet *first)
 {
-    if (survey->count)
-        html_begin("Measurements", survey->sweeps->cpu);
+    if (sweeps->count)
+        html_begin("Measurements", sweeps->list->cpu);
     else if (runs->count)
         html_begin("Simulation", runs->nregions == 1 ? runs->list->region : "");
     else
@@ -29,19 +29,19 @@ static void write_other(const Sheet *sheet)
 void html_page(const Sheet *sheets, size_t count, size_t limit)
 {
     Map ids = {0};
-    Survey survey;
+    Sweeps sweeps;
     Runs runs;
 
-    survey_gather(&survey, sheets, count, &ids);
+    sweeps_gather(&sweeps, sheets, count, &ids);
     runs_gather(&runs, sheets, count);
-    begin_page(&survey, &runs, sheets);
-    html_survey(&survey);
+    begin_page(&sweeps, &runs, sheets);
+    html_sweeps(&sweeps);
     html_runs(&runs, &ids);
     for (size_t i = 0; i < count; i++)
         write_other(&sheets[i]);
     html_end();
-    hovers_flush(&survey.hovers, limit);
+    tooltips_flush(&sweeps.tooltips, limit);
     runs_free(&runs);
-    arena_free(&survey.arena);
+    arena_free(&sweeps.arena);
     map_free(&ids);
 }

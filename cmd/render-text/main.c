@@ -40,15 +40,15 @@ static size_t page_width(void)
     return !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) && window.ws_col ? window.ws_col : PAGE_WIDTH;
 }
 
-static void draw_views(Pen *pen, Views *views)
+static void draw_views(Terminal *term, Views *views)
 {
     if (views->count)
-        text_runs(pen, views->sheets, views->count);
+        text_runs(term, views->sheets, views->count);
     while (views->count)
         sheet_free(&views->sheets[--views->count]);
 }
 
-static void draw_tally(Pen *pen, Rows rows)
+static void draw_verdict_counts(Terminal *term, Rows rows)
 {
     size_t ok = 0, mismatches = 0;
     Buf line = {0};
@@ -62,11 +62,11 @@ static void draw_tally(Pen *pen, Rows rows)
     if (ok + mismatches < rows.count)
         buf_printf(&line, "; %zu more could not be judged", rows.count - ok - mismatches);
     buf_putc(&line, '.');
-    pen_block(pen, buf_text(&line));
+    term_block(term, buf_text(&line));
     buf_free(&line);
 }
 
-static void take_table(Pen *pen, Views *views, Tsv *in, const SheetType *type)
+static void take_table(Terminal *term, Views *views, Tsv *in, const SheetType *type)
 {
     Sheet sheet;
 
@@ -78,14 +78,14 @@ static void take_table(Pen *pen, Views *views, Tsv *in, const SheetType *type)
         views->sheets[views->count++] = sheet;
         return;
     }
-    draw_views(pen, views);
+    draw_views(term, views);
     if (!more && type->kind != SHEET_PLAIN && tsv_find(in, "verdict") >= 0)
-        draw_tally(pen, sheet_rows(&sheet));
-    pen_block(pen, NULL);
+        draw_verdict_counts(term, sheet_rows(&sheet));
+    term_block(term, NULL);
     if (more)
-        text_stream(pen, &sheet, in);
+        text_stream(term, &sheet, in);
     else
-        text_table(pen, sheet_rows(&sheet), NULL);
+        text_table(term, sheet_rows(&sheet), NULL);
     sheet_free(&sheet);
 }
 
@@ -105,13 +105,13 @@ int main(int argc, char *argv[])
         else
             plain = true;
     }
-    Pen pen = {.colour = wants_colour(when), .width = width ? width : SIZE_MAX};
+    Terminal term = {.colour = wants_colour(when), .width = width ? width : SIZE_MAX};
     tsv_open(&in, argv + optind, argc - optind);
     in.several = true;
     do
-        take_table(&pen, &views, &in, plain ? &plain_sheet : sheet_type(&in));
+        take_table(&term, &views, &in, plain ? &plain_sheet : sheet_type(&in));
     while (tsv_next_table(&in));
-    draw_views(&pen, &views);
+    draw_views(&term, &views);
     free(views.sheets);
     tsv_close(&in);
     return finish(STATUS_DONE);

@@ -25,28 +25,28 @@ static const char *cell_at(const Busy *busy, size_t row, size_t column, char num
     return cycles ? shown_number(cycles, 2, number) : "-";
 }
 
-static void draw_band(Pen *pen, const Busy *busy, const Run *run, size_t start, size_t end)
+static void draw_band(Terminal *term, const Busy *busy, const Run *run, size_t start, size_t end)
 {
     char number[SHOWN_SIZE];
 
     for (size_t row = 0; row <= busy->grid->nrows; row++) {
-        pen_margin(pen, run_chains(run, cell_at(busy, row, 0, number)));
+        term_margin(term, run_chains(run, cell_at(busy, row, 0, number)));
         for (size_t i = 0; i < end; i = i + 1 == KEYS ? start : i + 1)
-            pen_cell(pen, cell_at(busy, row, i, number), busy->widths[i], i != 1, INK_NONE);
-        pen_newline(pen);
+            term_cell(term, cell_at(busy, row, i, number), busy->widths[i], i != 1, ATTR_NONE);
+        term_newline(term);
     }
 }
 
-static void draw_idle(Pen *pen, const Pressure *grid)
+static void draw_idle(Terminal *term, const Pressure *grid)
 {
     fputs("  idle:", stdout);
     for (size_t unit = 0; unit < grid->nunits; unit++)
         if (!grid->busy[unit])
             printf(" %s", grid->units[unit]);
-    pen_newline(pen);
+    term_newline(term);
 }
 
-void text_pressure(Pen *pen, const Pressure *grid, const Run *run)
+void text_pressure(Terminal *term, const Pressure *grid, const Run *run)
 {
     char number[SHOWN_SIZE];
     Busy busy = {grid, xcalloc(KEYS + grid->nunits, sizeof *busy.units),
@@ -60,14 +60,14 @@ void text_pressure(Pen *pen, const Pressure *grid, const Run *run)
         for (size_t i = 0; i < busy.count; i++)
             text_widen(&busy.widths[i], cell_at(&busy, row, i, number));
     do {
-        const size_t end = pen_band_end(pen, busy.widths, busy.count, KEYS, start);
+        const size_t end = term_band_end(term, busy.widths, busy.count, KEYS, start);
         if (start > KEYS)
-            pen_newline(pen);
-        draw_band(pen, &busy, run, start, end);
+            term_newline(term);
+        draw_band(term, &busy, run, start, end);
         start = end;
     } while (start < busy.count);
     if (busy.count < KEYS + grid->nunits)
-        draw_idle(pen, grid);
+        draw_idle(term, grid);
     free(busy.units);
     free(busy.widths);
 }

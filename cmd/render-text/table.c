@@ -47,40 +47,40 @@ static size_t next_column(const Layout *layout, size_t column)
     return column + 1 == layout->keys ? layout->start : column + 1;
 }
 
-static void draw_header(Pen *pen, const Layout *layout, const Sheet *sheet)
+static void draw_header(Terminal *term, const Layout *layout, const Sheet *sheet)
 {
     Buf label = {0};
 
     for (size_t i = 0; i < layout->end; i = next_column(layout, i))
-        pen_cell(pen, column_label(sheet, layout->columns[i].name, &label), layout->widths[i],
-                 layout->columns[i].style >= STYLE_NUMBER, INK_NONE);
-    pen_newline(pen);
+        term_cell(term, column_label(sheet, layout->columns[i].name, &label), layout->widths[i],
+                  layout->columns[i].style >= STYLE_NUMBER, ATTR_NONE);
+    term_newline(term);
     buf_free(&label);
 }
 
-static void draw_cells(Pen *pen, const Layout *layout, Rows rows, size_t row)
+static void draw_cells(Terminal *term, const Layout *layout, Rows rows, size_t row)
 {
-    static const Ink inks[] = {
-        [WAIT_HALF] = INK_YELLOW, [WAIT_FULL] = INK_RED, [WAIT_UNBUFFERED] = INK_MAGENTA};
+    static const Attribute attributes[] = {
+        [WAIT_HALF] = ATTR_YELLOW, [WAIT_FULL] = ATTR_RED, [WAIT_UNBUFFERED] = ATTR_MAGENTA};
     char number[SHOWN_SIZE];
 
     for (size_t i = 0; i < layout->end; i = next_column(layout, i)) {
         const Column *column = &layout->columns[i];
-        pen_cell(pen, cell_text(rows, row, column, number), layout->widths[i],
-                 column->style >= STYLE_NUMBER, inks[wait_level(rows, row, column)]);
+        term_cell(term, cell_text(rows, row, column, number), layout->widths[i],
+                  column->style >= STYLE_NUMBER, attributes[wait_level(rows, row, column)]);
     }
 }
 
-static void draw_bar(Pen *pen, double share)
+static void draw_bar(Terminal *term, double share)
 {
     char bar[BAR_WIDTH + 1] = "";
 
     if (share > 0)
         memset(bar, '#', (size_t)lround(fmin(share, 1) * BAR_WIDTH));
-    pen_cell(pen, bar, BAR_WIDTH, false, INK_NONE);
+    term_cell(term, bar, BAR_WIDTH, false, ATTR_NONE);
 }
 
-static void draw_band(Pen *pen, const Layout *layout, Rows rows, const Run *run)
+static void draw_band(Terminal *term, const Layout *layout, Rows rows, const Run *run)
 {
     const SheetKind kind = rows.sheet->type->kind;
     double longest = 0;
@@ -88,23 +88,23 @@ static void draw_band(Pen *pen, const Layout *layout, Rows rows, const Run *run)
     for (size_t row = 0; kind == SHEET_BOUNDS && row < rows.count; row++)
         longest = fmax(longest, rows_number(rows, row, "cycles"));
     if (run)
-        pen_margin(pen, false);
-    draw_header(pen, layout, rows.sheet);
+        term_margin(term, false);
+    draw_header(term, layout, rows.sheet);
     for (size_t row = 0; row < rows.count; row++) {
         if (run)
-            pen_margin(pen, run_chains(run, rows_text(rows, row, "index")));
-        draw_cells(pen, layout, rows, row);
+            term_margin(term, run_chains(run, rows_text(rows, row, "index")));
+        draw_cells(term, layout, rows, row);
         if (kind == SHEET_STATISTICS)
-            draw_bar(pen, rows_number(rows, row, "percent") / 100);
+            draw_bar(term, rows_number(rows, row, "percent") / 100);
         if (kind == SHEET_BOUNDS) {
-            draw_bar(pen, rows_number(rows, row, "cycles") / longest);
-            pen_text(pen, rows_number(rows, row, "binding") == 1 ? "<- binds" : "", INK_BOLD);
+            draw_bar(term, rows_number(rows, row, "cycles") / longest);
+            term_text(term, rows_number(rows, row, "binding") == 1 ? "<- binds" : "", ATTR_BOLD);
         }
-        pen_newline(pen);
+        term_newline(term);
     }
 }
 
-void text_table(Pen *pen, Rows rows, const Run *run)
+void text_table(Terminal *term, Rows rows, const Run *run)
 {
     Layout layout = {0};
 
@@ -115,17 +115,18 @@ void text_table(Pen *pen, Rows rows, const Run *run)
     layout.start = layout.keys;
     do {
         if (layout.start > layout.keys)
-            pen_newline(pen);
+            term_newline(term);
         if (layout.keys)
-            layout.end = pen_band_end(pen, layout.widths, layout.count, layout.keys, layout.start);
-        draw_band(pen, &layout, rows, run);
+            layout.end =
+                term_band_end(term, layout.widths, layout.count, layout.keys, layout.start);
+        draw_band(term, &layout, rows, run);
         layout.start = layout.end;
     } while (layout.end < layout.count);
     free(layout.columns);
     free(layout.widths);
 }
 
-void text_transposed(Pen *pen, Rows rows)
+void text_transposed(Terminal *term, Rows rows)
 {
     char number[SHOWN_SIZE];
     size_t count, label_width = 0, *widths = xcalloc(rows.count + 1, sizeof *widths);
@@ -138,29 +139,30 @@ void text_transposed(Pen *pen, Rows rows)
             text_widen(&widths[row], cell_text(rows, row, &columns[i], number));
     }
     for (size_t i = 0; i < count; i++) {
-        pen_margin(pen, false);
-        pen_cell(pen, column_label(rows.sheet, columns[i].name, &label), label_width, false,
-                 INK_NONE);
+        term_margin(term, false);
+        term_cell(term, column_label(rows.sheet, columns[i].name, &label), label_width, false,
+                  ATTR_NONE);
         for (size_t row = 0; row < rows.count; row++)
-            pen_cell(pen, cell_text(rows, row, &columns[i], number), widths[row], false, INK_NONE);
-        pen_newline(pen);
+            term_cell(term, cell_text(rows, row, &columns[i], number), widths[row], false,
+                      ATTR_NONE);
+        term_newline(term);
     }
     buf_free(&label);
     free(columns);
     free(widths);
 }
 
-void text_stream(Pen *pen, Sheet *sheet, Tsv *in)
+void text_stream(Terminal *term, Sheet *sheet, Tsv *in)
 {
     const size_t limit = sheet->nrows;
     Layout layout = {0};
 
     measure(&layout, sheet_rows(sheet), false);
-    draw_header(pen, &layout, sheet);
+    draw_header(term, &layout, sheet);
     for (bool more = true; sheet->nrows && !ferror(stdout);) {
         for (size_t row = 0; row < sheet->nrows; row++) {
-            draw_cells(pen, &layout, sheet_rows(sheet), row);
-            pen_newline(pen);
+            draw_cells(term, &layout, sheet_rows(sheet), row);
+            term_newline(term);
         }
         if (!more)
             break;

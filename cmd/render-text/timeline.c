@@ -21,30 +21,30 @@ static const char *timeline_label(Rows rows, size_t row, Buf *label)
     return buf_text(label);
 }
 
-void text_timeline(Pen *pen, Rows rows, long end, const Run *run)
+void text_timeline(Terminal *term, Rows rows, long end, const Run *run)
 {
     size_t label_width = strlen("cycle");
     Buf line = {0};
 
     for (size_t row = 0; row < rows.count; row++)
         text_widen(&label_width, timeline_label(rows, row, &line));
-    pen_margin(pen, false);
-    pen_cell(pen, "cycle", label_width, false, INK_NONE);
+    term_margin(term, false);
+    term_cell(term, "cycle", label_width, false, ATTR_NONE);
     buf_clear(&line);
     for (long cycle = 0; cycle < end; cycle += 10)
         buf_printf(&line, "%-*ld", cycle + 10 < end ? 10 : 0, cycle);
-    pen_text(pen, buf_text(&line), INK_NONE);
-    pen_newline(pen);
+    term_text(term, buf_text(&line), ATTR_NONE);
+    term_newline(term);
     for (size_t row = 0; row < rows.count; row++) {
         const Stages stages = timeline_stages(rows, row, end);
-        pen_margin(pen, run_chains(run, rows_text(rows, row, "index")));
-        pen_cell(pen, timeline_label(rows, row, &line), label_width, false, INK_NONE);
+        term_margin(term, run_chains(run, rows_text(rows, row, "index")));
+        term_cell(term, timeline_label(rows, row, &line), label_width, false, ATTR_NONE);
         buf_clear(&line);
         for (long cycle = 0; cycle < end; cycle++)
             buf_putc(&line, stage_letter(stages, cycle));
-        pen_cell(pen, buf_text(&line), 0, false, INK_NONE);
-        pen_text(pen, rows_text(rows, row, "text"), INK_NONE);
-        pen_newline(pen);
+        term_cell(term, buf_text(&line), 0, false, ATTR_NONE);
+        term_text(term, rows_text(rows, row, "text"), ATTR_NONE);
+        term_newline(term);
     }
     puts("  D dispatched, = waiting, e executing, E executed, - waiting to retire, R retired");
     buf_free(&line);

@@ -2,7 +2,7 @@
 // seeds: t/data/render/*.tsv
 #include "harness.h"
 
-#include "cmd/render-html/sweep.h"
+#include "cmd/render-html/sweep/sweep.h"
 #include "cmd/render-text/text.h"
 
 enum { MOST_SHEETS = 16 };
@@ -32,12 +32,12 @@ static void read_stream(void *context)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     Stream stream = {.path = fuzz_file(data, size)};
-    Pen pen = {.colour = true, .width = size % 200};
+    Terminal term = {.colour = true, .width = size % 200};
 
     if (fuzz_survive(read_stream, &stream)) {
         html_page(stream.sheets, stream.count, size % 2 ? SIZE_MAX : 30000 + size);
-        text_runs(&pen, stream.sheets, stream.count);
-        text_table(&pen, sheet_rows(stream.sheets), NULL);
+        text_runs(&term, stream.sheets, stream.count);
+        text_table(&term, sheet_rows(stream.sheets), NULL);
     }
     while (stream.count)
         sheet_free(&stream.sheets[--stream.count]);

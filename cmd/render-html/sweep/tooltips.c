@@ -11,11 +11,11 @@ enum { LINES_COUNTED = 64 };
 #define OPEN " title=\""
 #define CUT "\n… %zu more"
 
-typedef struct Hover {
+typedef struct Tooltip {
     size_t offset; /* in the page */
     const char *text;
-    Tier tier;
-} Hover;
+    Priority priority;
+} Tooltip;
 
 size_t take_instruction(const char *text, const char **next)
 {
@@ -27,13 +27,13 @@ size_t take_instruction(const char *text, const char **next)
     return (size_t)((end ? end : *next) - text);
 }
 
-void hovers_add(Hovers *hovers, const SweepPoint *point)
+void tooltips_add(Tooltips *tooltips, const SweepPoint *point)
 {
     const char *text = point->field[*point->field[P_ASM] ? P_ASM : P_INSTRUCTIONS];
 
-    RESERVE(hovers->list, hovers->capacity, hovers->count + 1);
-    hovers->list[hovers->count] = (Hover){html_size(), text, point->tier};
-    hovers->count += *text != '\0';
+    RESERVE(tooltips->list, tooltips->capacity, tooltips->count + 1);
+    tooltips->list[tooltips->count] = (Tooltip){html_size(), text, point->priority};
+    tooltips->count += *text != '\0';
 }
 
 /* Adds the bytes of each line to `costs`. The first pays for the note of a cut too, and for the
@@ -49,23 +49,23 @@ static void add_costs(const char *text, size_t costs[LINES_COUNTED])
         costs[line] += take_instruction(text, &text) + 1;
 }
 
-/* How many lines each tier may show. Whatever the room, a snippet that ran keeps its first. */
-static void share_room(const Hovers *hovers, size_t room, size_t lines[TIER_COUNT])
+/* How many lines each priority may show. Whatever the room, a snippet that ran keeps its first. */
+static void share_room(const Tooltips *tooltips, size_t room, size_t lines[PRIORITY_COUNT])
 {
-    size_t costs[TIER_COUNT][LINES_COUNTED] = {{0}};
+    size_t costs[PRIORITY_COUNT][LINES_COUNTED] = {{0}};
 
-    for (size_t i = 0; i < hovers->count; i++)
-        add_costs(hovers->list[i].text, costs[hovers->list[i].tier]);
-    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
-        lines[tier] = tier != TIER_FAILED;
-        if (lines[tier])
-            room -= costs[tier][0] < room ? costs[tier][0] : room;
+    for (size_t i = 0; i < tooltips->count; i++)
+        add_costs(tooltips->list[i].text, costs[tooltips->list[i].priority]);
+    for (Priority priority = 0; priority < PRIORITY_COUNT; priority++) {
+        lines[priority] = priority != PRIORITY_FAILED;
+        if (lines[priority])
+            room -= costs[priority][0] < room ? costs[priority][0] : room;
     }
-    for (Tier tier = 0; tier < TIER_COUNT; tier++) {
-        while (lines[tier] < LINES_COUNTED && costs[tier][lines[tier]] <= room)
-            room -= costs[tier][lines[tier]++];
-        if (lines[tier] == LINES_COUNTED)
-            lines[tier] = SIZE_MAX;
+    for (Priority priority = 0; priority < PRIORITY_COUNT; priority++) {
+        while (lines[priority] < LINES_COUNTED && costs[priority][lines[priority]] <= room)
+            room -= costs[priority][lines[priority]++];
+        if (lines[priority] == LINES_COUNTED)
+            lines[priority] = SIZE_MAX;
     }
 }
 
@@ -84,24 +84,24 @@ static void write_title(const char *text, size_t limit)
     html("\"");
 }
 
-void hovers_flush(Hovers *hovers, size_t limit)
+void tooltips_flush(Tooltips *tooltips, size_t limit)
 {
     Buf page = html_take();
-    size_t lines[TIER_COUNT], sent = 0;
+    size_t lines[PRIORITY_COUNT], sent = 0;
 
-    share_room(hovers, limit > page.length ? limit - page.length : 0, lines);
-    for (size_t i = 0; i < hovers->count; i++) {
-        const Hover *hover = &hovers->list[i];
-        if (!lines[hover->tier])
+    share_room(tooltips, limit > page.length ? limit - page.length : 0, lines);
+    for (size_t i = 0; i < tooltips->count; i++) {
+        const Tooltip *tooltip = &tooltips->list[i];
+        if (!lines[tooltip->priority])
             continue;
-        fwrite(page.data + sent, 1, hover->offset - sent, stdout);
-        sent = hover->offset;
-        write_title(hover->text, lines[hover->tier]);
+        fwrite(page.data + sent, 1, tooltip->offset - sent, stdout);
+        sent = tooltip->offset;
+        write_title(tooltip->text, lines[tooltip->priority]);
         Buf title = html_take();
         fwrite(title.data, 1, title.length, stdout);
         buf_free(&title);
     }
     fwrite(page.data + sent, 1, page.length - sent, stdout);
     buf_free(&page);
-    free(hovers->list);
+    free(tooltips->list);
 }

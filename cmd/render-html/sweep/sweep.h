@@ -2,7 +2,7 @@
 #ifndef RENDER_SWEEP_H
 #define RENDER_SWEEP_H
 
-#include "html.h"
+#include "cmd/render-html/page/html.h"
 
 /* The columns of a sheet of points, in its order. */
 typedef enum {
@@ -46,20 +46,20 @@ typedef enum {
 typedef enum { POINT_MEASURED, POINT_OK, POINT_MISMATCH, POINT_UNKNOWN, POINT_FAILED } PointState;
 
 /* How much a snippet matters when there is not room for the assembly of all. */
-typedef enum { TIER_FINDING, TIER_AGREES, TIER_FAILED, TIER_COUNT } Tier;
+typedef enum { PRIORITY_FINDING, PRIORITY_AGREES, PRIORITY_FAILED, PRIORITY_COUNT } Priority;
 
 typedef struct {
     const char **field; /* by PointField */
     double value, expected;
     PointState state;
-    Tier tier;
+    Priority priority;
     const char *card; /* the id of its class's, if it was judged */
 } SweepPoint;
 
 typedef struct {
-    struct Hover *list;
+    struct Tooltip *list;
     size_t count, capacity;
-} Hovers;
+} Tooltips;
 
 typedef struct PointSet PointSet;
 
@@ -75,8 +75,8 @@ struct PointSet {
     double mean, min, max, expected;
     double distance; /* of the mean from the model */
     bool mismatch;
-    const char *id;  /* of its card, if it has one */
-    PointSets parts; /* of a class: its clusters, worst first */
+    const char *id;   /* of its card, if it has one */
+    PointSets groups; /* of a class: its clusters, worst first */
 };
 
 typedef struct {
@@ -84,32 +84,32 @@ typedef struct {
     PointSet all;
     PointSets classes; /* worst first */
     size_t nfindings;  /* the classes that mismatch */
-    PointSets clusters, unstable, loose, unknown, failed;
-    bool clustered; /* if not, every point that has no class is loose; if so, the noise is */
+    PointSets clusters, unstable, unclustered, unknown, failed;
+    bool clustered; /* if not, every point that has no class is unclustered; if so, the noise is */
     bool by_port;   /* points have several measurements */
-    Hovers *hovers;
+    Tooltips *tooltips;
 } Sweep;
 
 typedef struct {
-    Sweep *sweeps;
+    Sweep *list;
     size_t count;
-    Hovers hovers;
+    Tooltips tooltips;
     Arena arena;
-} Survey;
+} Sweeps;
 
-/* survey.c: sorts points into sweeps, classes and clusters. They point into the sheets. */
+/* gather.c: sorts points into sweeps, classes and clusters. They point into the sheets. */
 extern const char *const point_columns[P_COUNT];
-void survey_gather(Survey *survey, const Sheet *sheets, size_t nsheets, Map *ids);
+void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids);
 /* A field of the set's first point. */
 const char *set_field(const PointSet *set, PointField field);
 
-/* hovers.c */
+/* tooltips.c */
 /* The length of the first of some instructions; `next` is set to the second. */
 size_t take_instruction(const char *text, const char **next);
 /* Keeps the present place in the page for a point's title attribute. */
-void hovers_add(Hovers *hovers, const SweepPoint *point);
+void tooltips_add(Tooltips *tooltips, const SweepPoint *point);
 /* Sends the finished page to stdout, with as much of each title as fits in `limit` bytes. */
-void hovers_flush(Hovers *hovers, size_t limit);
+void tooltips_flush(Tooltips *tooltips, size_t limit);
 
 /* snippets.c */
 void html_snippets(const Sweep *sweep, const PointSet *set, bool values);
@@ -136,10 +136,10 @@ const char *sweep_quantity(const Sweep *sweep);
 void html_class_table(const Sweep *sweep);
 void html_cluster_table(const Sweep *sweep);
 void html_unstable_table(const Sweep *sweep);
-void html_loose_table(const Sweep *sweep);
+void html_unclustered_table(const Sweep *sweep);
 void html_message_groups(const Sweep *sweep, const PointSets *groups);
 
-/* sweep.c */
-void html_survey(const Survey *survey);
+/* section.c */
+void html_sweeps(const Sweeps *sweeps);
 
 #endif

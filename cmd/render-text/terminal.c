@@ -30,35 +30,36 @@ void text_widen(size_t *width, const char *text)
         *width = used;
 }
 
-void pen_text(Pen *pen, const char *text, Ink ink)
+void term_text(Terminal *term, const char *text, Attribute attribute)
 {
     if (!*text)
         return;
-    for (; pen->owed; pen->owed--)
+    for (; term->padding; term->padding--)
         putchar_unlocked(' ');
-    if (pen->colour && ink)
-        printf("\033[%dm%s\033[0m", ink, text);
+    if (term->colour && attribute)
+        printf("\033[%dm%s\033[0m", attribute, text);
     else
         while (*text)
             putchar_unlocked(*text++);
 }
 
-void pen_cell(Pen *pen, const char *text, size_t width, bool right, Ink ink)
+void term_cell(Terminal *term, const char *text, size_t width, bool right, Attribute attribute)
 {
-    const size_t used = text_width(text), padding = used < width ? width - used : 0;
+    const size_t used = text_width(text), spare = used < width ? width - used : 0;
 
-    pen->owed += right ? padding : 0;
-    pen_text(pen, text, ink);
-    pen->owed += (right ? 0 : padding) + GAP;
+    term->padding += right ? spare : 0;
+    term_text(term, text, attribute);
+    term->padding += (right ? 0 : spare) + GAP;
 }
 
-void pen_margin(Pen *pen, bool marked)
+void term_margin(Terminal *term, bool marked)
 {
-    pen_text(pen, marked ? ">" : "", INK_BOLD);
-    pen->owed = marked ? 1 : 2;
+    term_text(term, marked ? ">" : "", ATTR_BOLD);
+    term->padding = marked ? 1 : 2;
 }
 
-size_t pen_band_end(const Pen *pen, const size_t *widths, size_t count, size_t keys, size_t start)
+size_t term_band_end(const Terminal *term, const size_t *widths, size_t count, size_t keys,
+                     size_t start)
 {
     size_t used = 0, end = start;
 
@@ -66,25 +67,25 @@ size_t pen_band_end(const Pen *pen, const size_t *widths, size_t count, size_t k
         used += GAP + widths[i];
     for (; end < count; end++) {
         used += GAP + widths[end];
-        if (used > pen->width && end > start)
+        if (used > term->width && end > start)
             break;
     }
     return end;
 }
 
-void pen_newline(Pen *pen)
+void term_newline(Terminal *term)
 {
-    pen->owed = 0;
+    term->padding = 0;
     putchar_unlocked('\n');
 }
 
-void pen_block(Pen *pen, const char *title)
+void term_block(Terminal *term, const char *title)
 {
-    if (pen->started)
-        pen_newline(pen);
-    pen->started = true;
+    if (term->started)
+        term_newline(term);
+    term->started = true;
     if (title) {
-        pen_text(pen, title, INK_BOLD);
-        pen_newline(pen);
+        term_text(term, title, ATTR_BOLD);
+        term_newline(term);
     }
 }

@@ -42,7 +42,7 @@ void html_snippets(const Sweep *sweep, const PointSet *set, bool values)
             html("</summary><ul>");
         }
         html("<li");
-        hovers_add(sweep->hovers, point);
+        tooltips_add(sweep->tooltips, point);
         html(">");
         write_label(point);
         /* A point is marked where it mismatches though its set does not. */

@@ -10,12 +10,12 @@ typedef enum {
     FINDINGS,
     CLUSTERS,
     UNSTABLE,
-    LOOSE,
+    UNCLUSTERED,
     UNKNOWN,
     FAILED,
     AGREEING,
-    NCHAPTERS
-} Chapter;
+    NSECTIONS
+} Section;
 
 static size_t count_points(const PointSets *sets)
 {
@@ -26,25 +26,25 @@ static size_t count_points(const PointSets *sets)
     return count;
 }
 
-/* How many items a chapter has; it is left out if none. */
-static size_t chapter_size(const Sweep *sweep, Chapter chapter)
+/* How many items a section has; it is left out if none. */
+static size_t section_size(const Sweep *sweep, Section section)
 {
     const size_t sizes[] = {[CLASSES] = sweep->classes.count,
                             [FINDINGS] = sweep->nfindings,
                             [CLUSTERS] = sweep->classes.count ? 0 : sweep->clusters.count,
                             [UNSTABLE] = sweep->unstable.count,
-                            [LOOSE] = sweep->loose.count,
+                            [UNCLUSTERED] = sweep->unclustered.count,
                             [UNKNOWN] = count_points(&sweep->unknown),
                             [FAILED] = count_points(&sweep->failed),
                             [AGREEING] = sweep->classes.count - sweep->nfindings};
-    return sizes[chapter];
+    return sizes[section];
 }
 
 typedef struct {
     const char *link, *title, *note;
 } Heading;
 
-static Heading chapter_heading(const Sweep *sweep, Chapter chapter)
+static Heading section_heading(const Sweep *sweep, Section section)
 {
     static const Heading headings[] = {
         [CLASSES] = {"Ranking", "Classes, worst first", "A row gives the class's worst cluster."},
@@ -52,24 +52,25 @@ static Heading chapter_heading(const Sweep *sweep, Chapter chapter)
         [CLUSTERS] = {"Clusters", "Clusters", ""},
         [UNSTABLE] = {"Unstable", "Unstable opcodes",
                       "Their snippets fell into different clusters, and were split off."},
-        [LOOSE] = {"Noise", "Noise", "Snippets with too few others near them to make a cluster."},
+        [UNCLUSTERED] = {"Noise", "Noise",
+                         "Snippets with too few others near them to make a cluster."},
         [UNKNOWN] = {"Unknown", "Not judged", ""},
         [FAILED] = {"Failed", "Failed runs", ""},
         [AGREEING] = {"Agreeing", "Classes that agree with the model", ""}};
 
-    if (chapter == LOOSE && !sweep->clustered)
+    if (section == UNCLUSTERED && !sweep->clustered)
         return (Heading){"Snippets", "Snippets", ""};
-    return headings[chapter];
+    return headings[section];
 }
 
-static void write_chapter(const Sweep *sweep, Chapter chapter)
+static void write_section(const Sweep *sweep, Section section)
 {
-    const Heading heading = chapter_heading(sweep, chapter);
+    const Heading heading = section_heading(sweep, section);
 
     html("<h3 id=\"%s:%s\">%s</h3>\n", sweep->id, heading.link, heading.title);
     if (*heading.note)
         html("<p class=note>%s</p>", heading.note);
-    switch (chapter) {
+    switch (section) {
     case CLASSES:
         html_class_table(sweep);
         break;
@@ -80,30 +81,30 @@ static void write_chapter(const Sweep *sweep, Chapter chapter)
     case UNSTABLE:
         html_unstable_table(sweep);
         break;
-    case LOOSE:
-        html_loose_table(sweep);
+    case UNCLUSTERED:
+        html_unclustered_table(sweep);
         break;
     case UNKNOWN:
     case FAILED:
-        html_message_groups(sweep, chapter == FAILED ? &sweep->failed : &sweep->unknown);
+        html_message_groups(sweep, section == FAILED ? &sweep->failed : &sweep->unknown);
         break;
     default:
         for (size_t i = 0; i < sweep->classes.count; i++)
-            if (sweep->classes.list[i].mismatch == (chapter == FINDINGS))
+            if (sweep->classes.list[i].mismatch == (section == FINDINGS))
                 html_class_card(sweep, &sweep->classes.list[i]);
     }
 }
 
 static void write_worst(const Sweep *sweep)
 {
-    const PointSet *class = sweep->classes.list, *part = class->parts.list;
-    const char *keys = set_field(part, P_CLASS_DIFFERS);
+    const PointSet *class = sweep->classes.list, *group = class->groups.list;
+    const char *keys = set_field(group, P_CLASS_DIFFERS);
 
     html("; the worst is <a href=\"#%s\">", class->id);
     html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
     html("</a>");
     if (!sweep->by_port)
-        html(", measured at %.2f where the model has %.2f", part->mean, part->expected);
+        html(", measured at %.2f where the model has %.2f", group->mean, group->expected);
     else if (*keys)
         html(", which differs in %s", keys);
 }
@@ -129,7 +130,7 @@ static void write_answer(const Sweep *sweep)
         html(" fall into ");
         html_count(sweep->clusters.count, "cluster", "s");
         html(", with ");
-        html_count(sweep->loose.count, "left over as noise", "");
+        html_count(sweep->unclustered.count, "left over as noise", "");
     } else {
         html_count(measured, "of", "");
         html(" ");
@@ -161,7 +162,7 @@ static void write_tiles(const Sweep *sweep)
     write_tile(states[POINT_UNKNOWN], "not judged");
     write_tile(states[POINT_FAILED], "failed");
     write_tile(sweep->clusters.count, "clusters");
-    write_tile(sweep->clustered ? sweep->loose.count : 0, "noise");
+    write_tile(sweep->clustered ? sweep->unclustered.count : 0, "noise");
     write_tile(sweep->unstable.count, "unstable opcodes");
     html("</dl>\n");
 }
@@ -175,9 +176,9 @@ static void write_search(const char *name, const char *label)
 static void write_toolbar(const Sweep *sweep)
 {
     html("<div class=toolbar><nav>");
-    for (Chapter chapter = 0; chapter < NCHAPTERS; chapter++) {
-        const char *link = chapter_heading(sweep, chapter).link;
-        if (chapter_size(sweep, chapter))
+    for (Section section = 0; section < NSECTIONS; section++) {
+        const char *link = section_heading(sweep, section).link;
+        if (section_size(sweep, section))
             html("<a href=\"#%s:%s\">%s</a> ", sweep->id, link, link);
     }
     html("</nav><form class=filter data-unit=%s hidden><output></output>",
@@ -217,22 +218,22 @@ static void write_sweep(const Sweep *sweep)
     html("<div class=columns>");
     if (sweep->classes.count)
         html_model_plot(sweep);
-    if (sweep->clustered && sweep->clusters.count + sweep->loose.count)
+    if (sweep->clustered && sweep->clusters.count + sweep->unclustered.count)
         html_cluster_plot(sweep);
-    if (chapter_size(sweep, CLUSTERS))
+    if (section_size(sweep, CLUSTERS))
         html_cluster_table(sweep);
     html("</div>\n");
-    for (Chapter chapter = 0; chapter < NCHAPTERS; chapter++)
-        if (chapter_size(sweep, chapter))
-            write_chapter(sweep, chapter);
+    for (Section section = 0; section < NSECTIONS; section++)
+        if (section_size(sweep, section))
+            write_section(sweep, section);
     html("</section>\n");
 }
 
-void html_survey(const Survey *survey)
+void html_sweeps(const Sweeps *sweeps)
 {
-    if (survey->count > 1) {
+    if (sweeps->count > 1) {
         html("<nav class=sweeps>");
-        for (const Sweep *sweep = survey->sweeps; sweep < survey->sweeps + survey->count; sweep++) {
+        for (const Sweep *sweep = sweeps->list; sweep < sweeps->list + sweeps->count; sweep++) {
             html("<a href=\"#%s\">%s %s", sweep->id, sweep->cpu, sweep_quantity(sweep));
             if (sweep->classes.count) {
                 html(": ");
@@ -242,6 +243,6 @@ void html_survey(const Survey *survey)
         }
         html("</nav>\n");
     }
-    for (size_t i = 0; i < survey->count; i++)
-        write_sweep(&survey->sweeps[i]);
+    for (size_t i = 0; i < sweeps->count; i++)
+        write_sweep(&sweeps->list[i]);
 }

@@ -6,33 +6,33 @@
 
 enum { TABLE_FOLD = 100, SEARCH_FROM = 5 }; /* rows */
 
-void listing_begin(const Listing *listing, bool search)
+void sorted_table_begin(const SortedTable *table, bool search)
 {
     html("<div class=table>");
-    if (search && listing->count >= SEARCH_FROM)
+    if (search && table->count >= SEARCH_FROM)
         html("<form class=search hidden><input type=search name=words placeholder=\"Filter rows\" "
              "aria-label=\"Filter rows\" autocomplete=off><output></output></form>");
     html("<div class=scroll><table class=sort><thead><tr>");
 }
 
-void listing_row(Listing *listing)
+void sorted_table_row(SortedTable *table)
 {
-    if (listing->written == 0)
+    if (table->written == 0)
         html("<tbody>");
-    else if (listing->written == listing->fold)
+    else if (table->written == table->fold)
         html("<tbody class=rest>");
-    listing->written++;
+    table->written++;
     html("\n<tr>");
 }
 
-void listing_end(const Listing *listing)
+void sorted_table_end(const SortedTable *table)
 {
-    if (!listing->count)
+    if (!table->count)
         html("<tbody>");
     html("</table></div>");
-    if (listing->count > listing->fold) {
+    if (table->count > table->fold) {
         html("<label class=unfold><input type=checkbox> Show all <span>");
-        html_count(listing->count, "", "");
+        html_count(table->count, "", "");
         html("</span> rows</label>");
     }
     html("</div>\n");
@@ -83,15 +83,15 @@ static void write_cell(Rows rows, size_t row, const Column *column)
 
 void html_table(Rows rows, const Map *links)
 {
-    Listing listing = {.count = rows.count, .fold = TABLE_FOLD};
+    SortedTable table = {.count = rows.count, .fold = TABLE_FOLD};
     size_t count;
     Column *columns = rows_columns(rows, true, &count);
 
-    listing_begin(&listing, true);
+    sorted_table_begin(&table, true);
     for (size_t i = 0; i < count; i++)
         write_heading(rows.sheet, &columns[i]);
     for (size_t row = 0; row < rows.count; row++) {
-        listing_row(&listing);
+        sorted_table_row(&table);
         for (size_t i = 0; i < count; i++) {
             const char *text = rows_cell(rows, row, columns[i].at);
             const bool region = links && !strcmp(columns[i].name, "region");
@@ -102,7 +102,7 @@ void html_table(Rows rows, const Map *links)
                 write_cell(rows, row, &columns[i]);
         }
     }
-    listing_end(&listing);
+    sorted_table_end(&table);
     free(columns);
 }
 

@@ -135,32 +135,32 @@ static void write_entries(const PointSet *class)
     buf_free(&key);
 }
 
-static void write_figures(const PointSet *part)
+static void write_figures(const PointSet *group)
 {
     html("<td class=n>");
-    html_real(part->mean, false);
-    if (part->count > 1)
-        html("<small>[%.2f;%.2f]</small>", part->min, part->max);
+    html_real(group->mean, false);
+    if (group->count > 1)
+        html("<small>[%.2f;%.2f]</small>", group->min, group->max);
     html("<td class=n>");
-    html_real(part->expected, false);
+    html_real(group->expected, false);
     html("<td class=n>");
-    html_real(part->mean - part->expected, true);
+    html_real(group->mean - group->expected, true);
 }
 
-static void write_part(const Sweep *sweep, const PointSet *part)
+static void write_group(const Sweep *sweep, const PointSet *group)
 {
-    html("\n<tr><td>%s", set_field(part, P_CLUSTER));
-    if (!strcmp(set_field(part, P_STABLE), "0"))
+    html("\n<tr><td>%s", set_field(group, P_CLUSTER));
+    if (!strcmp(set_field(group, P_STABLE), "0"))
         html("<small>unstable</small>");
     html("<td>");
-    html_snippets(sweep, part, part->count > 1 && !sweep->by_port);
+    html_snippets(sweep, group, group->count > 1 && !sweep->by_port);
     if (!sweep->by_port)
-        write_figures(part);
+        write_figures(group);
     html("<td>");
-    html_verdict(part->mismatch ? POINT_MISMATCH : POINT_OK);
+    html_verdict(group->mismatch ? POINT_MISMATCH : POINT_OK);
     if (sweep->by_port) {
         html("<tr class=under><td colspan=3>");
-        html_counters(part);
+        html_counters(group);
     }
 }
 
@@ -179,8 +179,8 @@ void html_class_card(const Sweep *sweep, const PointSet *class)
     if (!sweep->by_port)
         html("<th class=n>measured<th class=n>model<th class=n>gap");
     html("<th>");
-    for (size_t i = 0; i < class->parts.count; i++)
-        write_part(sweep, &class->parts.list[i]);
+    for (size_t i = 0; i < class->groups.count; i++)
+        write_group(sweep, &class->groups.list[i]);
     html("</table>");
     write_notes(class, P_FIX, "Proposed fix");
     write_notes(class, P_NO_FIX, "Left out of the patch");

@@ -8,10 +8,10 @@
 
 typedef struct {
     double sum, count, min, max;
-} Tally;
+} Sample;
 
 typedef struct {
-    Tally measured, expected;
+    Sample measured, expected;
     bool differs;
 } Counter;
 
@@ -30,14 +30,14 @@ static Counter *counter_named(Counters *counters, const char *key)
     return entry->value;
 }
 
-static void add_value(Tally *tally, double value)
+static void add_value(Sample *sample, double value)
 {
     if (isnan(value))
         return;
-    tally->min = tally->count > 0 ? fmin(tally->min, value) : value;
-    tally->max = tally->count > 0 ? fmax(tally->max, value) : value;
-    tally->sum += value;
-    tally->count++;
+    sample->min = sample->count > 0 ? fmin(sample->min, value) : value;
+    sample->max = sample->count > 0 ? fmax(sample->max, value) : value;
+    sample->sum += value;
+    sample->count++;
 }
 
 /* Takes in a list of key=value, or of the keys that differ. */
@@ -64,15 +64,15 @@ static void write_means(const Map *keys, const char *title, bool measured)
     html("<tr><th>%s", title);
     for (size_t i = 0; i < keys->count; i++) {
         const Counter *counter = keys->entries[i].value;
-        const Tally *tally = measured ? &counter->measured : &counter->expected;
+        const Sample *sample = measured ? &counter->measured : &counter->expected;
         html("<td>");
         if (measured && counter->differs)
             html("<mark>");
-        html_real(tally->count > 0 ? tally->sum / tally->count : NAN, false);
+        html_real(sample->count > 0 ? sample->sum / sample->count : NAN, false);
         if (measured && counter->differs)
             html("</mark>");
-        if (measured && tally->count > 1)
-            html("<small>[%.2f;%.2f]</small>", tally->min, tally->max);
+        if (measured && sample->count > 1)
+            html("<small>[%.2f;%.2f]</small>", sample->min, sample->max);
     }
 }
 

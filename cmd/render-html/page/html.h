@@ -27,14 +27,15 @@ size_t html_size(void);
 Buf html_take(void);
 
 /* table.c: a table that sorts, and shows `fold` rows until it is unfolded.
- * Write the header's cells after listing_begin(), and call listing_row() before each row. */
+ * Write the header's cells after sorted_table_begin(), and call sorted_table_row() before each row.
+ */
 typedef struct {
     size_t count, fold, written;
-} Listing;
+} SortedTable;
 
-void listing_begin(const Listing *listing, bool search);
-void listing_row(Listing *listing);
-void listing_end(const Listing *listing);
+void sorted_table_begin(const SortedTable *table, bool search);
+void sorted_table_row(SortedTable *table);
+void sorted_table_end(const SortedTable *table);
 
 /* Any rows as such a table; `links` maps the text of a region to the id of its section. */
 void html_table(Rows rows, const Map *links);

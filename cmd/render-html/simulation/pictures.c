@@ -1,5 +1,5 @@
 /* Port pressure as a heat map, and the timeline as a picture. */
-#include "html.h"
+#include "cmd/render-html/page/html.h"
 
 #include <math.h>
 #include <string.h>

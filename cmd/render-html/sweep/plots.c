@@ -72,24 +72,24 @@ static void begin_mark(const char *id)
         html("\n<a><title>");
 }
 
-static void draw_parts(const Sweep *sweep, const Axis *x, const Axis *y, bool mismatch)
+static void draw_groups(const Sweep *sweep, const Axis *x, const Axis *y, bool mismatch)
 {
     html("<g class=%s>", mismatch ? "differ" : "agree");
     for (size_t i = sweep->classes.count; i--;) {
         const PointSet *class = &sweep->classes.list[i];
-        for (size_t j = class->parts.count; j--;) {
-            const PointSet *part = &class->parts.list[j];
-            if (part->mismatch != mismatch || isnan(part->mean + part->expected))
+        for (size_t j = class->groups.count; j--;) {
+            const PointSet *group = &class->groups.list[j];
+            if (group->mismatch != mismatch || isnan(group->mean + group->expected))
                 continue;
             begin_mark(class->id);
             html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
-            html(": %.2f, model %.2f</title>", part->mean, part->expected);
+            html(": %.2f, model %.2f</title>", group->mean, group->expected);
             if (mismatch)
-                html("<path d=\"M%.0f %.0fl5 5-5 5-5-5z\"/></a>", place(x, part->expected),
-                     place(y, part->mean) - 5);
+                html("<path d=\"M%.0f %.0fl5 5-5 5-5-5z\"/></a>", place(x, group->expected),
+                     place(y, group->mean) - 5);
             else
-                html("<circle cx=%.0f cy=%.0f r=4 /></a>", place(x, part->expected),
-                     place(y, part->mean));
+                html("<circle cx=%.0f cy=%.0f r=4 /></a>", place(x, group->expected),
+                     place(y, group->mean));
         }
     }
     html("</g>");
@@ -100,10 +100,10 @@ void html_model_plot(const Sweep *sweep)
     double least = NAN, most = NAN;
 
     for (size_t i = 0; i < sweep->classes.count; i++) {
-        const PointSets parts = sweep->classes.list[i].parts;
-        for (const PointSet *part = parts.list; part < parts.list + parts.count; part++) {
-            least = fmin(least, fmin(part->mean, part->expected));
-            most = fmax(most, fmax(part->mean, part->expected));
+        const PointSets groups = sweep->classes.list[i].groups;
+        for (const PointSet *group = groups.list; group < groups.list + groups.count; group++) {
+            least = fmin(least, fmin(group->mean, group->expected));
+            most = fmax(most, fmax(group->mean, group->expected));
         }
     }
     const Axis x = make_axis(least, most, LEFT, RIGHT), y = make_axis(least, most, BOTTOM, TOP);
@@ -112,8 +112,8 @@ void html_model_plot(const Sweep *sweep)
     draw_ticks(&y, false, 0);
     html("<path class=equal d=\"M%ld %ldL%ld %ld\"/>", (long)LEFT, (long)BOTTOM, (long)RIGHT,
          (long)TOP);
-    draw_parts(sweep, &x, &y, false);
-    draw_parts(sweep, &x, &y, true);
+    draw_groups(sweep, &x, &y, false);
+    draw_groups(sweep, &x, &y, true);
     html("</svg><figcaption><span class=differ>◆</span> mismatch, <span class=agree>○</span> ok. "
          "Above the line, the hardware %s than the model. Each mark links to its class."
          "</figcaption></figure>\n",
@@ -162,7 +162,7 @@ void html_cluster_plot(const Sweep *sweep)
     begin_plot("Clusters", "measured", "snippets", sweep);
     draw_ticks(&x, true, 0);
     draw_ticks(&y, false, 1);
-    draw_noise(&sweep->loose, &x);
+    draw_noise(&sweep->unclustered, &x);
     html("<g class=clusters>");
     for (size_t i = 0; i < sweep->clusters.count; i++)
         if (!isnan(sweep->clusters.list[i].mean))

@@ -14,18 +14,18 @@ static void write_real(double value, bool sign)
 
 void html_class_table(const Sweep *sweep)
 {
-    Listing listing = {.count = sweep->classes.count, .fold = RANKED_FOLD};
+    SortedTable table = {.count = sweep->classes.count, .fold = RANKED_FOLD};
 
-    listing_begin(&listing, false);
+    sorted_table_begin(&table, false);
     html("<th class=n>rank<th>class<th>opcodes");
     if (sweep->by_port)
         html("<th>differs in<th class=n>distance");
     else
         html("<th class=n>measured<th class=n>model<th class=n>gap");
     html("<th>verdict<th>proposed fix");
-    for (size_t i = 0; i < listing.count; i++) {
-        const PointSet *class = &sweep->classes.list[i], *worst = class->parts.list;
-        listing_row(&listing);
+    for (size_t i = 0; i < table.count; i++) {
+        const PointSet *class = &sweep->classes.list[i], *worst = class->groups.list;
+        sorted_table_row(&table);
         html("<td class=n>%zu<td class=class><a class=card href=\"#%s\">", i + 1, class->id);
         html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
         html("</a><td class=clip>");
@@ -43,19 +43,19 @@ void html_class_table(const Sweep *sweep)
         html("<td class=clip>");
         html_first_fix(class);
     }
-    listing_end(&listing);
+    sorted_table_end(&table);
 }
 
 void html_cluster_table(const Sweep *sweep)
 {
-    Listing listing = {.count = sweep->clusters.count, .fold = CLUSTER_FOLD};
+    SortedTable table = {.count = sweep->clusters.count, .fold = CLUSTER_FOLD};
 
-    listing_begin(&listing, false);
+    sorted_table_begin(&table, false);
     html("<th class=n>cluster<th>opcodes<th class=n>snippets<th class=n>mean<th class=n>min"
          "<th class=n>max");
-    for (size_t i = 0; i < listing.count; i++) {
+    for (size_t i = 0; i < table.count; i++) {
         const PointSet *cluster = &sweep->clusters.list[i];
-        listing_row(&listing);
+        sorted_table_row(&table);
         html("<td class=n><a class=card href=\"#%s\">%s</a><td class=clip>", cluster->id,
              set_field(cluster, P_CLUSTER));
         html_opcodes(cluster);
@@ -64,7 +64,7 @@ void html_cluster_table(const Sweep *sweep)
         write_real(cluster->min, false);
         write_real(cluster->max, false);
     }
-    listing_end(&listing);
+    sorted_table_end(&table);
 }
 
 static void write_cluster_names(const PointSet *set)
@@ -93,23 +93,23 @@ static void write_judgement(const PointSet *set)
     html_verdict(state);
 }
 
-static void begin_snippet_table(const Listing *listing)
+static void begin_snippet_table(const SortedTable *table)
 {
     html("<div class=listed><label class=assembly><input type=checkbox> assembly</label>");
-    listing_begin(listing, false);
+    sorted_table_begin(table, false);
 }
 
 void html_unstable_table(const Sweep *sweep)
 {
-    Listing listing = {.count = sweep->unstable.count, .fold = LIST_FOLD};
+    SortedTable table = {.count = sweep->unstable.count, .fold = LIST_FOLD};
 
-    begin_snippet_table(&listing);
+    begin_snippet_table(&table);
     html("<th>snippets<th>clusters<th class=n>min<th class=n>max<th class=n>spread");
     if (sweep->classes.count)
         html("<th>class<th>verdict");
-    for (size_t i = 0; i < listing.count; i++) {
+    for (size_t i = 0; i < table.count; i++) {
         const PointSet *set = &sweep->unstable.list[i];
-        listing_row(&listing);
+        sorted_table_row(&table);
         html("<td>");
         html_snippets(sweep, set, true);
         html("<td>");
@@ -120,28 +120,28 @@ void html_unstable_table(const Sweep *sweep)
         if (sweep->classes.count)
             write_judgement(set);
     }
-    listing_end(&listing);
+    sorted_table_end(&table);
     html("</div>");
 }
 
-void html_loose_table(const Sweep *sweep)
+void html_unclustered_table(const Sweep *sweep)
 {
-    Listing listing = {.count = sweep->loose.count, .fold = LIST_FOLD};
+    SortedTable table = {.count = sweep->unclustered.count, .fold = LIST_FOLD};
     bool predicted = false;
 
-    for (size_t i = 0; i < listing.count; i++)
-        predicted = predicted || *set_field(&sweep->loose.list[i], P_PREDICTED);
-    begin_snippet_table(&listing);
+    for (size_t i = 0; i < table.count; i++)
+        predicted = predicted || *set_field(&sweep->unclustered.list[i], P_PREDICTED);
+    begin_snippet_table(&table);
     html("<th>snippet<th class=n>measured");
     if (sweep->classes.count || predicted)
         html("<th class=n>model<th class=n>gap");
     if (sweep->classes.count)
         html("<th>class<th>verdict");
-    for (size_t i = 0; i < listing.count; i++) {
-        const PointSet *set = &sweep->loose.list[i];
+    for (size_t i = 0; i < table.count; i++) {
+        const PointSet *set = &sweep->unclustered.list[i];
         const double model =
             sweep->classes.count ? set->expected : number_of(set_field(set, P_PREDICTED));
-        listing_row(&listing);
+        sorted_table_row(&table);
         html("<td>");
         html_snippets(sweep, set, false);
         if (sweep->by_port && !set->points[0]->card)
@@ -154,7 +154,7 @@ void html_loose_table(const Sweep *sweep)
         if (sweep->classes.count)
             write_judgement(set);
     }
-    listing_end(&listing);
+    sorted_table_end(&table);
     html("</div>");
 }
 

@@ -1,5 +1,5 @@
 /* The report of a simulation: an index, and a section for each region. */
-#include "html.h"
+#include "cmd/render-html/page/html.h"
 
 #include <math.h>
 #include <stdlib.h>

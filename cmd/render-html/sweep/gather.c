@@ -139,8 +139,8 @@ static bool by_class(const SweepPoint *point, Buf *name)
     return is_judged(point) && name_by(point, name, P_CLASS_ID, P_CLASS);
 }
 
-/* schedcheck may judge a class's noise in several parts, which their distances tell apart. */
-static bool by_part(const SweepPoint *point, Buf *name)
+/* schedcheck may judge a class's noise in several groups, which their distances tell apart. */
+static bool by_group(const SweepPoint *point, Buf *name)
 {
     if (!*point->field[P_CLASS_VERDICT])
         return name_by(point, name, P_CLUSTER, P_VERDICT);
@@ -160,11 +160,11 @@ static bool by_unstable_opcode(const SweepPoint *point, Buf *name)
     return holds(point, P_STABLE, "0") && name_by(point, name, P_OPCODE, P_CONFIG);
 }
 
-static bool by_loose_point(const SweepPoint *point, Buf *name)
+static bool by_unclustered_point(const SweepPoint *point, Buf *name)
 {
-    const bool loose = *point->field[P_CLUSTER] ? holds(point, P_CLUSTER, "noise")
-                                                : point->state == POINT_MEASURED;
-    if (!loose || point->state == POINT_FAILED)
+    const bool unclustered = *point->field[P_CLUSTER] ? holds(point, P_CLUSTER, "noise")
+                                                      : point->state == POINT_MEASURED;
+    if (!unclustered || point->state == POINT_FAILED)
         return false;
     buf_printf(name, "%p", (const void *)point);
     return true;
@@ -217,16 +217,16 @@ static int largest_first(const void *left, const void *right)
 }
 
 /* Takes schedcheck's verdict on the centroid; failing that, those on the points. */
-static void judge(PointSet *part)
+static void judge(PointSet *group)
 {
-    for (size_t i = 0; i < part->count; i++) {
-        const SweepPoint *point = part->points[i];
+    for (size_t i = 0; i < group->count; i++) {
+        const SweepPoint *point = group->points[i];
         const PointField verdict = *point->field[P_CLASS_VERDICT] ? P_CLASS_VERDICT : P_VERDICT;
-        part->mismatch = part->mismatch || holds(point, verdict, "mismatch");
-        part->distance = fmax(part->distance, number_of(point->field[P_CLASS_DISTANCE]));
+        group->mismatch = group->mismatch || holds(point, verdict, "mismatch");
+        group->distance = fmax(group->distance, number_of(point->field[P_CLASS_DISTANCE]));
     }
-    if (isnan(part->distance))
-        part->distance = fabs(part->mean - part->expected);
+    if (isnan(group->distance))
+        group->distance = fabs(group->mean - group->expected);
 }
 
 static void gather_classes(Sweep *sweep, Arena *arena, Map *ids)
@@ -235,15 +235,15 @@ static void gather_classes(Sweep *sweep, Arena *arena, Map *ids)
     for (size_t i = 0; i < sweep->classes.count; i++) {
         PointSet *class = &sweep->classes.list[i];
         class->id = html_id(ids, sweep->id, set_field(class, P_CLASS));
-        class->parts = split(arena, class, by_part, NULL);
-        for (size_t j = 0; j < class->parts.count; j++)
-            judge(&class->parts.list[j]);
-        qsort(class->parts.list, class->parts.count, sizeof *class, worst_first);
-        class->mismatch = class->parts.list[0].mismatch;
-        class->distance = class->parts.list[0].distance;
+        class->groups = split(arena, class, by_group, NULL);
+        for (size_t j = 0; j < class->groups.count; j++)
+            judge(&class->groups.list[j]);
+        qsort(class->groups.list, class->groups.count, sizeof *class, worst_first);
+        class->mismatch = class->groups.list[0].mismatch;
+        class->distance = class->groups.list[0].distance;
         sweep->nfindings += class->mismatch;
         for (size_t j = 0; j < class->count; j++) {
-            class->points[j]->tier = class->mismatch ? TIER_FINDING : TIER_AGREES;
+            class->points[j]->priority = class->mismatch ? PRIORITY_FINDING : PRIORITY_AGREES;
             class->points[j]->card = class->id;
         }
     }
@@ -267,7 +267,7 @@ static void gather_sweep(Sweep *sweep, Arena *arena, Map *ids)
         sweep->clusters.list[i].id =
             html_id(ids, sweep->id, set_field(&sweep->clusters.list[i], P_CLUSTER));
     sweep->unstable = split(arena, &sweep->all, by_unstable_opcode, widest_first);
-    sweep->loose = split(arena, &sweep->all, by_loose_point, NULL);
+    sweep->unclustered = split(arena, &sweep->all, by_unclustered_point, NULL);
     sweep->unknown = split(arena, &sweep->all, by_reason, largest_first);
     sweep->failed = split(arena, &sweep->all, by_failure, largest_first);
 }
@@ -287,23 +287,23 @@ static PointSet all_points(Arena *arena, const Sheet *sheets, size_t nsheets)
             point->value = number_of(point->field[P_VALUE]);
             point->expected = number_of(point->field[P_EXPECTED]);
             point->state = state_of(point);
-            point->tier = point->state == POINT_FAILED ? TIER_FAILED : TIER_FINDING;
+            point->priority = point->state == POINT_FAILED ? PRIORITY_FAILED : PRIORITY_FINDING;
             all.points[all.count++] = point++;
         }
     }
     return all;
 }
 
-void survey_gather(Survey *survey, const Sheet *sheets, size_t nsheets, Map *ids)
+void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids)
 {
-    *survey = (Survey){0};
-    const PointSet all = all_points(&survey->arena, sheets, nsheets);
-    const PointSets sweeps = split(&survey->arena, &all, by_sweep, NULL);
+    *sweeps = (Sweeps){0};
+    const PointSet all = all_points(&sweeps->arena, sheets, nsheets);
+    const PointSets sets = split(&sweeps->arena, &all, by_sweep, NULL);
 
-    survey->count = sweeps.count;
-    survey->sweeps = arena_alloc(&survey->arena, sweeps.count, sizeof *survey->sweeps);
-    for (size_t i = 0; i < sweeps.count; i++) {
-        survey->sweeps[i] = (Sweep){.all = sweeps.list[i], .hovers = &survey->hovers};
-        gather_sweep(&survey->sweeps[i], &survey->arena, ids);
+    sweeps->count = sets.count;
+    sweeps->list = arena_alloc(&sweeps->arena, sets.count, sizeof *sweeps->list);
+    for (size_t i = 0; i < sets.count; i++) {
+        sweeps->list[i] = (Sweep){.all = sets.list[i], .tooltips = &sweeps->tooltips};
+        gather_sweep(&sweeps->list[i], &sweeps->arena, ids);
     }
 }
