@@ -163,9 +163,7 @@ static void read_points_files(Request *request, Lines *lines, char *paths[], int
 
     check_request(request, FORMAT_POINTS);
     tsv_adopt(&in, lines);
-    in.paths = paths;
-    in.npaths = (size_t)npaths;
-    in.opened = 1;
+    tsv_continue(&in, paths + 1, npaths - 1);
     read_points(request, &in);
     tsv_close(&in);
 }

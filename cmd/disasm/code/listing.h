@@ -4,25 +4,7 @@
 
 #include "cmd/disasm/target/target.h"
 #include "hints.h"
-
-/* A relocation, by address. */
-typedef struct {
-    uint64_t address;
-    const char *symbol;
-    int64_t addend;
-    size_t section; /* the symbol's, by its number in the file */
-    uint64_t value; /* the symbol's */
-} Fixup;
-
-/* Bytes of code. It borrows them, and its fixups, which are in order of address. */
-typedef struct {
-    const uint8_t *bytes;
-    uint64_t address;
-    size_t size;
-    const Fixup *fixups;
-    size_t nfixups;
-    size_t section;
-} Span;
+#include "image.h"
 
 typedef struct {
     uint64_t address, target;
@@ -36,9 +18,11 @@ typedef struct {
     unsigned long line;
     const char *missing; /* the label that it branches to, which the text lacks */
     const char *error;   /* why the assembler gave no bytes */
-    /* What the compiler made it from. */
+    /* What the compiler made it from, unless the listing's image tells that. */
     const char *source_file;
     uint64_t source_line;
+    const char *function;
+    double share; /* its percentage of a profile's samples */
 } Step;
 
 /* Owns its steps, and the decoder once that is needed. */
@@ -49,6 +33,8 @@ typedef struct {
     Decoded decoded; /* of the instruction decoded last */
     Hints hints;
     Span span;
+    Image image;
+    bool has_shares; /* its steps come with a profile */
     Step *steps;
     size_t count, capacity;
 } Listing;

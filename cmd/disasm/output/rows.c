@@ -119,10 +119,29 @@ void rows_put_step(Rows *rows, Listing *listing, const Step *step)
     put_number(rows, step->has_target, step->target);
     put_hints(rows, listing, step);
     buf_clear(&rows->scratch);
-    if (step->source_file && step->source_line > 0)
-        buf_printf(&rows->scratch, "%s:%" PRIu64, step->source_file, step->source_line);
+
+    const Image *image = &listing->image;
+    const Origin origin = image->origin
+                              ? image->origin(image->file, &listing->span, step->address)
+                              : (Origin){.file = step->source_file, .line = step->source_line};
+
+    if (origin.file && origin.line > 0)
+        buf_printf(&rows->scratch, "%s:%" PRIu64, origin.file, origin.line);
     tsv_put(out, buf_text(&rows->scratch));
     tsv_end(out);
+}
+
+void rows_put_block(Rows *rows, Listing *listing, const char *name)
+{
+    rows_start_block(rows, name);
+    for (size_t i = 0; i < listing->count; i++)
+        rows_put_step(rows, listing, &listing->steps[i]);
+}
+
+bool rows_want(const Rows *rows, uint64_t start, uint64_t end)
+{
+    (void)rows;
+    return start < end;
 }
 
 typedef struct {
