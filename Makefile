@@ -83,5 +83,4 @@ clean:
 
 .PHONY: all deps demo clean
 -include $(call under,$(B)/obj,*.d)
-include t/checks.mk contrib/llvm-export/export.mk
--include contrib/install.mk
+include t/checks.mk contrib/install.mk $(filter-out contrib/make/%,$(wildcard contrib/*/*.mk))
