@@ -40,7 +40,7 @@ check_case() {
     # shellcheck disable=SC2154 # set by run
     contains "$stderr" ':3: warning: 1 point is unknown'
     run -0 --separate-stderr check_case renamed_opcode -q
-    same "$stderr" ''
+    empty "$stderr"
 }
 
 @test "too few operands are unknown, not a zero idiom" {

@@ -19,7 +19,7 @@ rows() {
 # left_out REASON [FLAG...]: the points on stdin give no row, for that reason.
 left_out() {
     schedcheck -v patch,omitted "${@:2}" >out 2>err
-    same "$(sed -n 2p out)" ''
+    empty "$(sed -n 2p out)"
     contains "$(tail -n +3 out | columns reason)" "$1"
     contains "$(cat err)" "$1"
 }
@@ -44,10 +44,10 @@ predicted() {
 }
 
 @test "a model that fits gets no rows, and neither does a patched one" {
-    same "$(bits 3 3.05 2.95 3 | rows)" ''
+    empty "$(bits 3 3.05 2.95 3 | rows)"
     bits 2 1 1 1 >in.tsv
     schedcheck -v patch in.tsv >fix.tsv
-    same "$(rows -p fix.tsv in.tsv)" ''
+    empty "$(rows -p fix.tsv in.tsv)"
 }
 
 @test "an opcode that a patch split off is mended by its own row" {

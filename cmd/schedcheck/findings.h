@@ -2,17 +2,17 @@
 #ifndef SCHEDCHECK_FINDINGS_H
 #define SCHEDCHECK_FINDINGS_H
 
-#include "propose.h"
+#include "cmd/schedcheck/propose/propose.h"
 
 typedef struct {
     Tsv in;
     Points points;
     Groups groups;
-    Dossier dossier;
+    Evidence evidence;
     Proposal proposal;
 } Findings;
 
-/* Reads `in` to its end, with the settings that `points` and `dossier` have been given. */
+/* Reads `in` to its end, with the settings that `points` and `evidence` have been given. */
 void findings_make(Findings *findings);
 void findings_free(Findings *findings);
 

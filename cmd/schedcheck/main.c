@@ -1,7 +1,7 @@
 /* schedcheck: compares measurements with a scheduling model, and proposes a patch. */
+#include "cmd/schedcheck/views/views.h"
 #include "lib/cli.h"
 #include "lib/text.h"
-#include "views.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,7 +63,7 @@ static void add_views(Options *options, char *list)
         die("-v: tablegen is no table, so it cannot go with other views");
 }
 
-static Keep parse_keep(const char *text)
+static SnippetFilter parse_keep(const char *text)
 {
     if (strcmp(text, "reg") != 0 && strcmp(text, "mem") != 0)
         die("-k: expected reg or mem, not \"%s\"", text);
@@ -73,13 +73,13 @@ static Keep parse_keep(const char *text)
 static void parse_flags(int argc, char *argv[], Options *options, Findings *findings)
 {
     Catalog *catalog = &findings->points.catalog;
-    Dossier *dossier = &findings->dossier;
+    Evidence *evidence = &findings->evidence;
 
     catalog->patches = arena_alloc(&catalog->arena, (size_t)argc, sizeof *catalog->patches);
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         switch (option) {
         case 'e':
-            dossier->tolerance.absolute = cli_real(option, optarg, 0, 1e9);
+            evidence->tolerance.absolute = cli_real(option, optarg, 0, 1e9);
             break;
         case 'k':
             findings->points.keep = parse_keep(optarg);
@@ -88,7 +88,7 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
             findings->points.cpu = optarg;
             break;
         case 'n':
-            dossier->min_points = (size_t)cli_int(option, optarg, 1, INT32_MAX);
+            evidence->min_points = (size_t)cli_int(option, optarg, 1, INT32_MAX);
             break;
         case 'p':
             catalog->patches[catalog->npatches++] = optarg;
@@ -97,7 +97,7 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
             options->quiet = true;
             break;
         case 'r':
-            dossier->tolerance.relative = cli_real(option, optarg, 0, 1e6) / 100;
+            evidence->tolerance.relative = cli_real(option, optarg, 0, 1e6) / 100;
             break;
         case 'v':
             add_views(options, optarg);
@@ -147,7 +147,7 @@ static bool has_mismatch(const Findings *findings, const Options *options)
 
 int main(int argc, char *argv[])
 {
-    Findings findings = {.dossier.tolerance.absolute = 0.1};
+    Findings findings = {.evidence.tolerance.absolute = 0.1};
     Options options = {0};
 
     parse_flags(argc, argv, &options, &findings);

@@ -1,7 +1,7 @@
 /* schedcheck's reading, judging and fitting of any stream of points. */
 #include "harness.h"
 
-#include "cmd/schedcheck/views.h"
+#include "cmd/schedcheck/views/views.h"
 
 typedef struct {
     char *path;
@@ -25,7 +25,7 @@ static void run_all(void *context)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Run run = {.path = fuzz_file(data, size), .findings.dossier.tolerance.absolute = 0.1};
+    Run run = {.path = fuzz_file(data, size), .findings.evidence.tolerance.absolute = 0.1};
 
     fuzz_survive(run_all, &run);
     findings_free(&run.findings);

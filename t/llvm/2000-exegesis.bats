@@ -146,7 +146,7 @@ synthetic_sweep_agrees() {
     schedcheck points.tsv | their_faults "$1" >faults
     schedcheck -v classes points.tsv | our_findings 1 | uniq >ours
     their_findings | uniq | comm -3 - ours | tr -d '\t' | sort >different
-    same "$(cut -d ' ' -f 1 faults | sort -u | comm -13 - different)" ''
+    empty "$(cut -d ' ' -f 1 faults | sort -u | comm -13 - different)"
     (($(wc -l <ours) >= 10))
     echo "# $1: $(($(wc -l <points.tsv) - 1)) points in the same clusters and classes; $(wc -l <ours) findings," \
         "$(wc -l <different) differences, all among LLVM's faults: $(cut -d ' ' -f 2 faults | sort | uniq -c | xargs)" >&3

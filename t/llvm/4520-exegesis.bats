@@ -51,7 +51,7 @@ sweep_agrees() {
 
     snippets "$@" | with_synthetic_values >sweep.yaml
     # A snippet is judged unless the model has no class for it.
-    same "$(where verdict unknown <judged.tsv | columns reason | sed '/has no entry/d')" ''
+    empty "$(where verdict unknown <judged.tsv | columns reason | sed '/has no entry/d')"
     "$LLVM_BIN/llvm-exegesis" "${flags[@]}" -analysis-clusters-output-file=theirs.csv \
         -analysis-inconsistencies-output-file=theirs.html >/dev/null 2>&1
     "$ROOT/contrib/compat/llvm-exegesis" "${flags[@]}" -analysis-clusters-output-file=ours.csv

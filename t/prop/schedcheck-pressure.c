@@ -1,6 +1,6 @@
 /* Properties of the idealized pressure and of the fits, over every class of every model. */
-#include "cmd/schedcheck/fit.h"
-#include "cmd/schedcheck/pressure.h"
+#include "cmd/schedcheck/model/pressure.h"
+#include "cmd/schedcheck/propose/fit.h"
 #include "random.h"
 
 #include <math.h>
@@ -11,7 +11,7 @@ enum { CLASS_LIMIT = 8192, SAMPLE_ONE_IN = 60 };
 typedef struct {
     uint64_t random;
     size_t classes, fits, missed;
-} Tally;
+} Totals;
 
 static void require(bool holds, const Model *model, const SchedClass *class, const char *what)
 {
@@ -35,24 +35,24 @@ static void check_pressure(const Model *model, const SchedClass *class, const in
 }
 
 /* With a counter on every port, the counts of one class must be reached from another's entry. */
-static void check_fit(const Model *model, const int truth[], int start[], Tally *tally)
+static void check_fit(const Model *model, const int truth[], int start[], Totals *totals)
 {
-    double pressure[RESOURCE_LIMIT], counts[KEY_LIMIT];
-    Keys keys = {0};
+    double pressure[RESOURCE_LIMIT], counts[COUNTER_LIMIT];
+    Counters counters = {0};
 
     idealize_pressure(model, truth, pressure);
     for (size_t i = 0; i < model->nresources; i++) {
         if (!model->resources[i].members) {
-            counts[keys.count] = pressure[i] + 0.02 * random_unit(&tally->random) - 0.01;
-            keys.resources[keys.count++] = (int)i;
+            counts[counters.count] = pressure[i] + 0.02 * random_unit(&totals->random) - 0.01;
+            counters.resources[counters.count++] = (int)i;
         }
     }
-    fit_ports(model, &keys, counts, start);
-    tally->fits++;
-    tally->missed += ports_misfit(model, &keys, counts, start) > 0.1;
+    fit_ports(model, &counters, counts, start);
+    totals->fits++;
+    totals->missed += ports_misfit(model, &counters, counts, start) > 0.1;
 }
 
-static void check_model(Model *model, Tally *tally)
+static void check_model(Model *model, Totals *totals)
 {
     int own[RESOURCE_LIMIT], previous[RESOURCE_LIMIT] = {0};
 
@@ -60,21 +60,21 @@ static void check_model(Model *model, Tally *tally)
         const SchedClass *class = model_class(model, (uint16_t)id);
         if (!class->valid)
             continue;
-        tally->classes++;
+        totals->classes++;
         class_own_cycles(model, class, own);
         check_pressure(model, class, own);
         const double rthroughput = rthroughput_of_cycles(model, own);
         require(rthroughput == 0 || fabs(rthroughput - class_rthroughput(model, class)) < 1e-6,
                 model, class, "the throughput of its own cycles is not the class's");
-        if (!random_below(&tally->random, SAMPLE_ONE_IN))
-            check_fit(model, own, previous, tally);
+        if (!random_below(&totals->random, SAMPLE_ONE_IN))
+            check_fit(model, own, previous, totals);
         memcpy(previous, own, sizeof previous);
     }
 }
 
 int main(void)
 {
-    Tally tally = {.random = 1};
+    Totals totals = {.random = 1};
     Table cpus;
     Arena arena = {0};
     Buf why = {0};
@@ -88,11 +88,12 @@ int main(void)
         Model *model = model_open(fields[0], fields[1], &why);
         if (!model)
             die("%s", buf_text(&why));
-        check_model(model, &tally);
+        check_model(model, &totals);
         model_close(model);
     }
-    printf("%zu classes; %zu of %zu port fits missed\n", tally.classes, tally.missed, tally.fits);
-    if (tally.fits < 100 || tally.missed > tally.fits / 50)
+    printf("%zu classes; %zu of %zu port fits missed\n", totals.classes, totals.missed,
+           totals.fits);
+    if (totals.fits < 100 || totals.missed > totals.fits / 50)
         fail_at(NOWHERE, "too few port fits succeeded");
     table_close(&cpus);
     arena_free(&arena);

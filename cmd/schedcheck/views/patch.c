@@ -38,7 +38,7 @@ static const char *omission(const Findings *findings, const Point *point, Buf *s
 {
     buf_clear(scratch);
     return point->verdict == VERDICT_MISMATCH || point->artefact
-               ? explain_fix(&findings->dossier, point, scratch)
+               ? explain_fix(&findings->evidence, point, scratch)
                : NULL;
 }
 

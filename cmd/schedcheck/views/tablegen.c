@@ -10,19 +10,19 @@ static bool same_costs(const Costs *a, const Costs *b)
            costs_equal(FIELD_RESOURCES, a, b);
 }
 
-static bool leads_its_set(const Evidence *first, const Evidence *evidence)
+static bool leads_its_set(const Samples *first, const Samples *samples)
 {
-    while (!same_costs(&first->patched, &evidence->patched))
+    while (!same_costs(&first->patched, &samples->patched))
         first = first->next;
-    return first == evidence;
+    return first == samples;
 }
 
-static void put_comment(const Evidence *leader)
+static void put_comment(const Samples *leader)
 {
-    const Entry *entry = leader->entry;
+    const ClassEntry *entry = leader->entry;
     bool variant = false;
 
-    for (const Evidence *other = leader; other; other = other->next)
+    for (const Samples *other = leader; other; other = other->next)
         variant |= other->variant && same_costs(&other->patched, &leader->patched);
     printf("// %s, class %s\n", entry->model->cpu, entry->class->name);
     printf("// Was: latency %ld, micro-ops %d, resources %s\n", lround(entry->costs.latency),
@@ -48,7 +48,7 @@ static void put_resources(const Model *model, const Costs *costs, bool names)
     }
 }
 
-static void put_definition(const Evidence *leader)
+static void put_definition(const Samples *leader)
 {
     const Model *model = leader->entry->model;
     const Costs *costs = &leader->patched;
@@ -61,7 +61,7 @@ static void put_definition(const Evidence *leader)
     put_resources(model, costs, false);
     printf("];\n  let NumMicroOps = %d;\n}\n", costs->uops);
     printf("def : InstRW<[%s], (instrs\n  %s", buf_text(&name), leader->opcode->name);
-    for (const Evidence *other = leader->next; other; other = other->next)
+    for (const Samples *other = leader->next; other; other = other->next)
         if (same_costs(&other->patched, costs))
             printf(",\n  %s", other->opcode->name);
     puts(")>;");
@@ -71,15 +71,15 @@ static void put_definition(const Evidence *leader)
 void show_tablegen(const Findings *findings)
 {
     puts("// Proposed by schedcheck. It lists only opcodes that the input names.");
-    for (size_t i = 0; i < findings->dossier.nclasses; i++) {
-        const Evidence *first = findings->dossier.classes[i];
-        for (const Evidence *evidence = first; evidence; evidence = evidence->next) {
-            if (same_costs(&evidence->patched, &evidence->entry->costs) ||
-                !leads_its_set(first, evidence))
+    for (size_t i = 0; i < findings->evidence.nclasses; i++) {
+        const Samples *first = findings->evidence.classes[i];
+        for (const Samples *samples = first; samples; samples = samples->next) {
+            if (same_costs(&samples->patched, &samples->entry->costs) ||
+                !leads_its_set(first, samples))
                 continue;
             putchar('\n');
-            put_comment(evidence);
-            put_definition(evidence);
+            put_comment(samples);
+            put_definition(samples);
         }
     }
 }

@@ -67,7 +67,7 @@ static bool read_number(Reader *reader, Point *point, const char *text, double *
 /* Leaves the counters' names in reader->names. */
 static void read_counts(Reader *reader, Point *point)
 {
-    double counts[KEY_LIMIT];
+    double counts[COUNTER_LIMIT];
     size_t count = 0;
 
     if (reader->column.measurements < 0)
@@ -77,9 +77,9 @@ static void read_counts(Reader *reader, Point *point)
     buf_puts(&reader->list, tsv_get(reader->in, reader->column.measurements));
     for (char *pair, *rest = reader->list.data; rest && (pair = next_word(&rest, " ")); count++) {
         char *equals = strrchr(pair, '=');
-        if (!equals || equals == pair || count == KEY_LIMIT) {
+        if (!equals || equals == pair || count == COUNTER_LIMIT) {
             fail_at(reader->in->at, "measurements must be at most %d of key=value, at \"%s\"",
-                    KEY_LIMIT, pair);
+                    COUNTER_LIMIT, pair);
             reject(reader, point, VERDICT_ERROR, "the measurements cannot be read");
             return;
         }
@@ -147,21 +147,21 @@ static void match_model(Reader *reader, Point *point)
     if (point->verdict != VERDICT_OK)
         return;
 
-    const Entry *entry = point->snippet.entry;
+    const ClassEntry *entry = point->snippet.entry;
     if (entry && !why->length) {
         if (!entry->class->valid)
             buf_printf(why, "%s has no entry for %s", cpu, point->snippet.opcode->name);
         else if (point->mode == MODE_LATENCY && entry->costs.latency < 0)
             buf_printf(why, "%s has no latency for %s", cpu, point->snippet.opcode->name);
         else if (point->mode == MODE_UOPS)
-            point->keys = catalog_keys(catalog, model, buf_text(&reader->names), why);
+            point->counters = catalog_counters(catalog, model, buf_text(&reader->names), why);
     }
     if (why->length)
         reject(reader, point, VERDICT_UNKNOWN, buf_text(why));
 }
 
 /* A snippet whose opcode is unknown could be of either kind, so it stays. */
-static bool is_wanted(Keep keep, const Snippet *snippet)
+static bool is_wanted(SnippetFilter keep, const Snippet *snippet)
 {
     return keep == KEEP_ALL || !snippet->opcode || snippet->memory == (keep == KEEP_MEMORY);
 }

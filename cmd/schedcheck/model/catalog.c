@@ -1,4 +1,4 @@
-#include "entry.h"
+#include "catalog.h"
 
 #include "lib/text.h"
 #include "pressure.h"
@@ -107,7 +107,7 @@ static bool find_counter(const Model *model, const char *name, int *resource, Bu
     if (parse_int(name, 1, (int64_t)model->nresources, &number))
         *resource = (int)number - 1;
     else if (!strcmp(name, uops))
-        *resource = KEY_UOPS;
+        *resource = COUNTER_UOPS;
     else if ((*resource = model_find_resource(model, name)) < 0) {
         nearest_offer(&nearest, uops, strlen(uops));
         for (size_t i = 0; i < model->nresources; i++)
@@ -119,7 +119,7 @@ static bool find_counter(const Model *model, const char *name, int *resource, Bu
     return true;
 }
 
-const Keys *catalog_keys(Catalog *catalog, const Model *model, const char *names, Buf *why)
+const Counters *catalog_counters(Catalog *catalog, const Model *model, const char *names, Buf *why)
 {
     Buf *key = &catalog->scratch;
     const uintptr_t address = (uintptr_t)model;
@@ -127,22 +127,23 @@ const Keys *catalog_keys(Catalog *catalog, const Model *model, const char *names
     buf_clear(key);
     buf_add(key, &address, sizeof address);
     buf_puts(key, names);
-    const MapEntry *known = map_find(&catalog->keys, key->data, key->length);
+    const MapEntry *known = map_find(&catalog->counters, key->data, key->length);
     if (known)
         return known->value;
 
-    Keys keys = {0};
+    Counters counters = {0};
     char *rest = arena_strdup(&catalog->arena, names);
-    for (char *name; keys.count < KEY_LIMIT && (name = next_word(&rest, " ")); keys.count++) {
-        keys.names[keys.count] = name;
-        if (!find_counter(model, name, &keys.resources[keys.count], why))
+    for (char *name; counters.count < COUNTER_LIMIT && (name = next_word(&rest, " "));
+         counters.count++) {
+        counters.names[counters.count] = name;
+        if (!find_counter(model, name, &counters.resources[counters.count], why))
             return NULL;
     }
-    return map_add(&catalog->keys, key->data, key->length)->value =
-               arena_copy(&catalog->arena, &keys, sizeof keys);
+    return map_add(&catalog->counters, key->data, key->length)->value =
+               arena_copy(&catalog->arena, &counters, sizeof counters);
 }
 
-static void describe(Catalog *catalog, Entry *entry)
+static void describe(Catalog *catalog, ClassEntry *entry)
 {
     const Model *model = entry->model;
     const bool valid = entry->class->valid;
@@ -163,14 +164,14 @@ static void describe(Catalog *catalog, Entry *entry)
     entry->text.pressure = keep_scratch(catalog);
 }
 
-const Entry *catalog_entry(Catalog *catalog, Model *model, const SchedClass *class)
+const ClassEntry *catalog_entry(Catalog *catalog, Model *model, const SchedClass *class)
 {
     const uintptr_t key[] = {(uintptr_t)model, (uintptr_t)(class)};
     MapEntry *slot = map_add(&catalog->entries, key, sizeof key);
 
     if (slot->value)
         return slot->value;
-    Entry *entry = slot->value = arena_alloc(&catalog->arena, 1, sizeof *entry);
+    ClassEntry *entry = slot->value = arena_alloc(&catalog->arena, 1, sizeof *entry);
     entry->model = model;
     entry->class = class;
     entry->name_is_shared = class_name_is_shared(model, class);
@@ -192,7 +193,7 @@ void catalog_free(Catalog *catalog)
     map_free(&catalog->models);
     map_free(&catalog->reasons);
     map_free(&catalog->entries);
-    map_free(&catalog->keys);
+    map_free(&catalog->counters);
     arena_free(&catalog->arena);
     buf_free(&catalog->scratch);
 }

@@ -17,17 +17,17 @@ bool tolerates(Tolerance tolerance, double measured, double expected)
 static void compare(const Point *like, double value, double expected, const double *counts,
                     Comparison *comparison)
 {
-    const Entry *entry = like->snippet.entry;
-    const Keys *keys = like->keys;
+    const ClassEntry *entry = like->snippet.entry;
+    const Counters *counters = like->counters;
 
-    comparison->count = keys ? keys->count : 1;
-    comparison->names = keys ? keys->names : &mode_names[like->mode];
+    comparison->count = counters ? counters->count : 1;
+    comparison->names = counters ? counters->names : &mode_names[like->mode];
     comparison->measured[0] = value;
     comparison->expected[0] = expected;
-    for (size_t i = 0; keys && i < keys->count; i++) {
-        const int resource = keys->resources[i];
+    for (size_t i = 0; counters && i < counters->count; i++) {
+        const int resource = counters->resources[i];
         comparison->measured[i] = counts[i];
-        comparison->expected[i] = resource == KEY_UOPS ? expected : entry->pressure[resource];
+        comparison->expected[i] = resource == COUNTER_UOPS ? expected : entry->pressure[resource];
     }
 }
 
@@ -47,7 +47,7 @@ double comparison_distance(const Comparison *comparison)
 
 Verdict comparison_verdict(const Comparison *comparison, Tolerance tolerance, Buf *differs)
 {
-    double gaps[KEY_LIMIT], squares = 0, widest = 0;
+    double gaps[COUNTER_LIMIT], squares = 0, widest = 0;
 
     for (size_t i = 0; i < comparison->count; i++) {
         gaps[i] = fabs(comparison->measured[i] - comparison->expected[i]);
@@ -68,7 +68,7 @@ Verdict comparison_verdict(const Comparison *comparison, Tolerance tolerance, Bu
 
 static double class_expectation(const Point *point)
 {
-    const Entry *entry = point->snippet.entry;
+    const ClassEntry *entry = point->snippet.entry;
 
     return point->mode == MODE_LATENCY      ? entry->costs.latency
            : point->mode == MODE_THROUGHPUT ? entry->rthroughput
@@ -96,7 +96,7 @@ static bool is_chain_bound(const Point *point)
  * that differs then comes from another patch than ours, and must not hide a finding. */
 static bool times_its_class(const Point *point)
 {
-    const Entry *entry = point->snippet.entry;
+    const ClassEntry *entry = point->snippet.entry;
 
     if (point->mode == MODE_LATENCY)
         return is_chain_bound(point) && has_one_latency(entry->class);
@@ -150,12 +150,12 @@ static void join_group(Groups *groups, Point *point)
 {
     const uintptr_t key[] = {(uintptr_t)point->snippet.entry,
                              (uintptr_t)point->cluster,
-                             (uintptr_t)point->keys,
+                             (uintptr_t)point->counters,
                              point->mode,
                              point->unstable,
                              side_of(point)};
     MapEntry *slot = map_add(&groups->groups, key, sizeof key);
-    const size_t ncounts = point->keys ? point->keys->count : 0;
+    const size_t ncounts = point->counters ? point->counters->count : 0;
 
     if (!slot->value) {
         const Group empty = {.number = groups->groups.count - 1,

@@ -1,7 +1,7 @@
 /* Port counts do not say which groups of ports gave them, so this is a local search: from the
  * model's entry, and from a decomposition of the counts that ignores the entry. */
+#include "cmd/schedcheck/model/pressure.h"
 #include "fit.h"
-#include "pressure.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,7 @@ static const double CHANGE_COST = 0.002;
 
 typedef struct {
     const Model *model;
-    const Keys *keys;
+    const Counters *counters;
     const double *counts;
     const int *original;
     uint64_t open; /* the resources that the search may change */
@@ -25,27 +25,27 @@ typedef struct {
     double cost;
 } Guess;
 
-double ports_misfit(const Model *model, const Keys *keys, const double counts[],
+double ports_misfit(const Model *model, const Counters *counters, const double counts[],
                     const int cycles[RESOURCE_LIMIT])
 {
     double pressure[RESOURCE_LIMIT], squares = 0;
 
     idealize_pressure(model, cycles, pressure);
-    for (size_t i = 0; i < keys->count; i++) {
-        const int resource = keys->resources[i];
-        const double gap = resource == KEY_UOPS ? 0 : counts[i] - pressure[resource];
+    for (size_t i = 0; i < counters->count; i++) {
+        const int resource = counters->resources[i];
+        const double gap = resource == COUNTER_UOPS ? 0 : counts[i] - pressure[resource];
         squares += gap * gap;
     }
     return sqrt(squares);
 }
 
-uint64_t counted_resources(const Model *model, const Keys *keys)
+uint64_t counted_resources(const Model *model, const Counters *counters)
 {
     uint64_t ports = 0, counted = 0;
 
-    for (size_t i = 0; i < keys->count; i++)
-        if (keys->resources[i] != KEY_UOPS)
-            ports |= resource_span(model, (size_t)keys->resources[i]);
+    for (size_t i = 0; i < counters->count; i++)
+        if (counters->resources[i] != COUNTER_UOPS)
+            ports |= resource_span(model, (size_t)counters->resources[i]);
     for (size_t i = 0; i < model->nresources; i++)
         counted |= (uint64_t) !(resource_span(model, i) & ~ports) << i;
     return counted;
@@ -54,7 +54,8 @@ uint64_t counted_resources(const Model *model, const Keys *keys)
 /* Takes the guess if it is better than `best`. */
 static bool offer(const Search *search, Guess *guess, Guess *best)
 {
-    const double misfit = ports_misfit(search->model, search->keys, search->counts, guess->cycles);
+    const double misfit =
+        ports_misfit(search->model, search->counters, search->counts, guess->cycles);
 
     guess->cost = misfit * misfit;
     for (size_t i = 0; i < search->model->nresources; i++)
@@ -85,14 +86,14 @@ static bool improve(const Search *search, Guess *best)
     bool better = false;
 
     for (uint64_t sources = search->open; sources;) {
-        const int from = take_resource(&sources), all = now.cycles[from];
+        const int from = (int)take_resource(&sources), all = now.cycles[from];
         better |= try_move(search, &now, -1, 0, from, 1, best);
         if (all <= 0)
             continue;
         better |= try_move(search, &now, from, 1, -1, 0, best);
         better |= all > 1 && try_move(search, &now, from, all, -1, 0, best);
         for (uint64_t targets = search->open; targets;) {
-            const int to = take_resource(&targets);
+            const int to = (int)take_resource(&targets);
             better |= try_move(search, &now, from, 1, to, 1, best);
             better |= all > 1 && try_move(search, &now, from, all, to, all, best);
         }
@@ -116,11 +117,12 @@ static void estimate_ports(const Search *search, double ports[RESOURCE_LIMIT])
 {
     int widths[RESOURCE_LIMIT] = {0};
 
-    for (size_t i = 0; i < search->keys->count; i++) {
-        const int resource = search->keys->resources[i];
-        uint64_t span = resource == KEY_UOPS ? 0 : resource_span(search->model, (size_t)resource);
+    for (size_t i = 0; i < search->counters->count; i++) {
+        const int resource = search->counters->resources[i];
+        uint64_t span =
+            resource == COUNTER_UOPS ? 0 : resource_span(search->model, (size_t)resource);
         for (const int width = __builtin_popcountll(span); span;) {
-            const int port = take_resource(&span);
+            const size_t port = take_resource(&span);
             if (!widths[port] || width < widths[port]) {
                 widths[port] = width;
                 ports[port] = search->counts[i] / width;
@@ -140,8 +142,8 @@ static Guess decompose(const Search *search, int widest)
         guess.cycles[i] = search->open >> i & 1 ? 0 : search->original[i];
     for (int width = widest; width > 0; width--) {
         for (uint64_t open = search->open; open;) {
-            const int resource = take_resource(&open);
-            const uint64_t span = resource_span(search->model, (size_t)resource);
+            const size_t resource = take_resource(&open);
+            const uint64_t span = resource_span(search->model, resource);
             double least = CYCLE_LIMIT;
             if (__builtin_popcountll(span) != width)
                 continue;
@@ -156,9 +158,9 @@ static Guess decompose(const Search *search, int widest)
 }
 
 /* Of groups with the same members, only the one that the class names, or else the first. */
-static uint64_t open_resources(const Model *model, const Keys *keys, const int cycles[])
+static uint64_t open_resources(const Model *model, const Counters *counters, const int cycles[])
 {
-    uint64_t open = counted_resources(model, keys);
+    uint64_t open = counted_resources(model, counters);
 
     for (size_t i = 0; i < model->nresources; i++)
         for (size_t j = 0; j < model->nresources; j++)
@@ -168,10 +170,11 @@ static uint64_t open_resources(const Model *model, const Keys *keys, const int c
     return open;
 }
 
-void fit_ports(const Model *model, const Keys *keys, const double counts[],
+void fit_ports(const Model *model, const Counters *counters, const double counts[],
                int cycles[RESOURCE_LIMIT])
 {
-    const Search search = {model, keys, counts, cycles, open_resources(model, keys, cycles)};
+    const Search search = {model, counters, counts, cycles,
+                           open_resources(model, counters, cycles)};
     Guess best = {.cost = INFINITY}, last = {0};
 
     memcpy(best.cycles, cycles, sizeof best.cycles);

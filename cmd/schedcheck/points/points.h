@@ -2,7 +2,7 @@
 #ifndef SCHEDCHECK_POINTS_H
 #define SCHEDCHECK_POINTS_H
 
-#include "entry.h"
+#include "cmd/schedcheck/model/catalog.h"
 #include "lib/tsv.h"
 #include "spool.h"
 
@@ -12,12 +12,12 @@ extern const char *const mode_names[MODE_COUNT];
 /* In the order of ranking. */
 typedef enum { VERDICT_MISMATCH, VERDICT_OK, VERDICT_UNKNOWN, VERDICT_ERROR } Verdict;
 
-typedef enum { KEEP_ALL, KEEP_REGISTER, KEEP_MEMORY } Keep;
+typedef enum { KEEP_ALL, KEEP_REGISTER, KEEP_MEMORY } SnippetFilter;
 
 /* What the instructions of a snippet tell, without simulating them. */
 typedef struct {
-    const Opcode *opcode; /* the first one; NULL if it is unknown */
-    const Entry *entry;   /* NULL if the class cannot be resolved */
+    const Opcode *opcode;    /* the first one; NULL if it is unknown */
+    const ClassEntry *entry; /* NULL if the class cannot be resolved */
     unsigned length;
     bool variant;
     bool mixed;  /* it has instructions of several opcodes */
@@ -34,9 +34,9 @@ typedef struct {
     const char *reason;  /* for VERDICT_UNKNOWN and VERDICT_ERROR */
     const char *cluster; /* interned; "" without that column */
     bool unstable;
-    bool called_serial; /* llvm-exegesis says that it could not avoid a dependency */
-    double value;       /* NaN for a uops point that did not count micro-ops */
-    const Keys *keys;   /* in uops mode; NULL in the others */
+    bool called_serial;       /* llvm-exegesis says that it could not avoid a dependency */
+    double value;             /* NaN for a uops point that did not count micro-ops */
+    const Counters *counters; /* in uops mode; NULL in the others */
     const double *counts;
     double predicted;  /* by simulate, or NaN */
     const char *bound; /* of that prediction; interned */
@@ -49,7 +49,7 @@ typedef struct {
 
 typedef struct {
     const char *cpu; /* overrides the rows', or NULL */
-    Keep keep;
+    SnippetFilter keep;
     Spool *rows; /* takes each point's row, unless it is NULL */
     Catalog catalog;
 

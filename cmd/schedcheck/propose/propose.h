@@ -4,9 +4,9 @@
 
 #include "field.h"
 
-/* A row of the patch. Its texts belong to the Dossier. */
+/* A row of the patch. Its texts belong to the Evidence. */
 typedef struct {
-    const Entry *entry;
+    const ClassEntry *entry;
     const Opcode *opcode; /* NULL: the whole class */
     bool narrowed;        /* it must name its class by number */
     Field field;
@@ -21,12 +21,12 @@ typedef struct {
     size_t count, capacity;
 } Proposal;
 
-/* Also fills in each Evidence's patched, fix and no_fix. */
-void propose_patch(Dossier *dossier, Proposal *proposal);
+/* Also fills in each Samples's patched, fix and no_fix. */
+void propose_patch(Evidence *evidence, Proposal *proposal);
 void proposal_free(Proposal *proposal);
 
 /* For a point that mismatches: appends the rows that mend it to `fix`, or returns why there
  * are none. */
-const char *explain_fix(const Dossier *dossier, const Point *point, Buf *fix);
+const char *explain_fix(const Evidence *evidence, const Point *point, Buf *fix);
 
 #endif

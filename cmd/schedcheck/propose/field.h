@@ -8,26 +8,26 @@ extern const char *const field_names[FIELD_COUNT];
 
 /* What one field of one class should be. */
 typedef struct {
-    const Entry *entry;
-    Evidence *first; /* of the class */
+    const ClassEntry *entry;
+    Samples *first; /* of the class */
     Field field;
     Tolerance tolerance;
-} Question;
+} FieldFit;
 
 /* The mode whose `value` measures the field. */
 Mode field_mode(Field field);
 /* Whether port counts bear on it too. */
-bool field_has_counts(Field field, const Evidence *evidence);
+bool field_has_counts(Field field, const Samples *samples);
 void field_copy(Field field, Costs *to, const Costs *from);
 bool costs_equal(Field field, const Costs *a, const Costs *b);
 
 /* How far the costs lie from the evidence, in cycles or micro-ops. */
-double costs_misfit(const Question *question, const Costs *costs, const Evidence *evidence);
+double costs_misfit(const FieldFit *fit, const Costs *costs, const Samples *samples);
 /* Within the noise. */
-bool costs_explain(const Question *question, const Costs *costs, const Evidence *evidence);
+bool costs_explain(const FieldFit *fit, const Costs *costs, const Samples *samples);
 /* Less well than that, but well enough to replace a value that is further off. */
-bool costs_come_near(const Question *question, const Costs *costs, const Evidence *evidence);
+bool costs_come_near(const FieldFit *fit, const Costs *costs, const Samples *samples);
 /* The class's costs, with the field as near to the evidence as it can be set. */
-Costs costs_fit(const Question *question, const Evidence *evidence);
+Costs costs_fit(const FieldFit *fit, const Samples *samples);
 
 #endif

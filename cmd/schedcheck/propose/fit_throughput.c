@@ -1,5 +1,5 @@
+#include "cmd/schedcheck/model/pressure.h"
 #include "fit.h"
-#include "pressure.h"
 
 #include <math.h>
 #include <string.h>

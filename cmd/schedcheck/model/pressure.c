@@ -12,19 +12,19 @@ static void fill_members(const Model *model, uint64_t members, double cycles,
         double total = cycles, units = 0;
         before = members;
         for (uint64_t rest = before; rest;) {
-            const int member = take_resource(&rest);
+            const size_t member = take_resource(&rest);
             total += pressure[member];
             units += model->resources[member].units;
         }
         level = total / units;
         for (uint64_t rest = before; rest;) {
-            const int member = take_resource(&rest);
+            const size_t member = take_resource(&rest);
             if (pressure[member] > level * model->resources[member].units)
                 members &= ~(UINT64_C(1) << member);
         }
     }
     while (members) {
-        const int member = take_resource(&members);
+        const size_t member = take_resource(&members);
         pressure[member] = level * model->resources[member].units;
     }
 }
@@ -39,12 +39,12 @@ static void charge_with_supers(const Model *model, int resource, int cycles,
     }
 }
 
-static int narrowest_group(const Model *model, uint64_t groups)
+static size_t narrowest_group(const Model *model, uint64_t groups)
 {
-    int best = take_resource(&groups);
+    size_t best = take_resource(&groups);
 
     while (groups) {
-        const int group = take_resource(&groups);
+        const size_t group = take_resource(&groups);
         if (model->resources[group].units < model->resources[best].units)
             best = group;
     }
@@ -65,26 +65,13 @@ void idealize_pressure(const Model *model, const int own[RESOURCE_LIMIT],
             charge_with_supers(model, (int)i, own[i], pressure);
     }
     while (groups) {
-        const int group = narrowest_group(model, groups);
+        const size_t group = narrowest_group(model, groups);
         fill_members(model, model->resources[group].members, own[group], pressure);
         groups &= ~(UINT64_C(1) << group);
     }
     for (size_t i = 0; i < model->nresources; i++)
         for (uint64_t rest = model->resources[i].members; rest;)
             pressure[i] += pressure[take_resource(&rest)];
-}
-
-static bool is_charged_for(const Model *model, size_t resource, size_t used)
-{
-    if (model->resources[resource].members)
-        return !(resource_span(model, used) & ~model->resources[resource].members);
-    int whole = (int)used;
-    for (size_t depth = 0; whole >= 0 && depth < model->nresources; depth++) {
-        if (whole == (int)resource)
-            return true;
-        whole = model->resources[whole].super;
-    }
-    return false;
 }
 
 static uint64_t used_resources(const Model *model, const int own[RESOURCE_LIMIT])
@@ -102,8 +89,8 @@ static double load_from(const Model *model, const int own[RESOURCE_LIMIT], uint6
     double cycles = 0;
 
     while (used) {
-        const size_t other = (size_t)take_resource(&used);
-        if (is_charged_for(model, resource, other))
+        const size_t other = take_resource(&used);
+        if (resource_contains(model, resource, other))
             cycles += own[other];
     }
     return cycles / model->resources[resource].units;

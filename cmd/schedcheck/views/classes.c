@@ -43,7 +43,7 @@ static void list_opcodes_and_fixes(const Findings *findings, Summary summaries[]
         if (is_new(&seen, point->group, point->snippet.opcode->name))
             list_add_word(&summary->opcodes, point->snippet.opcode->name);
         buf_clear(&fix);
-        if (point->verdict == VERDICT_MISMATCH && !explain_fix(&findings->dossier, point, &fix) &&
+        if (point->verdict == VERDICT_MISMATCH && !explain_fix(&findings->evidence, point, &fix) &&
             is_new(&seen, point->group, buf_text(&fix)))
             buf_printf(&summary->fixes, "%s%s", summary->fixes.length ? "; " : "", buf_text(&fix));
     }

@@ -43,13 +43,13 @@ double sample_slack(const Sample *sample, Tolerance tolerance)
 }
 
 /* The tolerance, and what the long counts need beyond it. */
-double ports_slack(const Evidence *evidence, Tolerance tolerance)
+double ports_slack(const Samples *samples, Tolerance tolerance)
 {
     double slack = tolerance.absolute + 1e-9;
 
-    for (size_t i = 0; i < evidence->keys->count; i++) {
-        const double own = sample_slack(&evidence->ports[i], tolerance);
-        if (evidence->keys->resources[i] != KEY_UOPS && own > tolerance.absolute + 1e-6)
+    for (size_t i = 0; i < samples->counters->count; i++) {
+        const double own = sample_slack(&samples->ports[i], tolerance);
+        if (samples->counters->resources[i] != COUNTER_UOPS && own > tolerance.absolute + 1e-6)
             slack = hypot(slack, own);
     }
     return slack;
@@ -57,10 +57,10 @@ double ports_slack(const Evidence *evidence, Tolerance tolerance)
 
 static bool is_implausible(const Point *point)
 {
-    const Entry *entry = point->snippet.entry;
+    const ClassEntry *entry = point->snippet.entry;
     const int width = entry->model->params[PARAM_DISPATCH_WIDTH];
 
-    for (size_t i = 0; point->keys && i < point->keys->count; i++)
+    for (size_t i = 0; point->counters && i < point->counters->count; i++)
         if (point->counts[i] > PLAUSIBLE_LIMIT)
             return true;
     if (point->value > fmax(SUSPECT_LIMIT, 10 * fmax(point->expected, entry->costs.latency)))
@@ -97,40 +97,40 @@ const char *point_objection(const Point *point, Tolerance tolerance)
     return NULL;
 }
 
-Evidence *dossier_find(const Dossier *dossier, const Point *point)
+Samples *evidence_find(const Evidence *evidence, const Point *point)
 {
     const uintptr_t key[] = {(uintptr_t)point->snippet.entry, (uintptr_t)point->snippet.opcode};
-    return map_find(&dossier->opcodes, key, sizeof key)->value;
+    return map_find(&evidence->opcodes, key, sizeof key)->value;
 }
 
-static Evidence *open_evidence(Dossier *dossier, const Snippet *snippet)
+static Samples *open_samples(Evidence *evidence, const Snippet *snippet)
 {
     const uintptr_t key[] = {(uintptr_t)snippet->entry, (uintptr_t)snippet->opcode};
-    MapEntry *slot = map_add(&dossier->opcodes, key, sizeof key);
+    MapEntry *slot = map_add(&evidence->opcodes, key, sizeof key);
 
     if (!slot->value) {
-        const Evidence blank = {.entry = snippet->entry,
-                                .opcode = snippet->opcode,
-                                .variant = snippet->variant,
-                                .patched = snippet->entry->costs};
-        slot->value = arena_copy(&dossier->arena, &blank, sizeof blank);
+        const Samples blank = {.entry = snippet->entry,
+                               .opcode = snippet->opcode,
+                               .variant = snippet->variant,
+                               .patched = snippet->entry->costs};
+        slot->value = arena_copy(&evidence->arena, &blank, sizeof blank);
     }
     return slot->value;
 }
 
-static void add_counts(Dossier *dossier, Evidence *evidence, const Point *point)
+static void add_counts(Evidence *evidence, Samples *samples, const Point *point)
 {
-    const size_t nkeys = point->keys->count;
+    const size_t ncounters = point->counters->count;
 
-    if (!evidence->keys) {
-        evidence->keys = point->keys;
-        evidence->ports = arena_alloc(&dossier->arena, nkeys, sizeof *evidence->ports);
-        evidence->counts = arena_alloc(&dossier->arena, nkeys, sizeof *evidence->counts);
+    if (!samples->counters) {
+        samples->counters = point->counters;
+        samples->ports = arena_alloc(&evidence->arena, ncounters, sizeof *samples->ports);
+        samples->counts = arena_alloc(&evidence->arena, ncounters, sizeof *samples->counts);
     }
     /* Counts under other names cannot be averaged with these. */
-    for (size_t i = 0; evidence->keys == point->keys && i < nkeys; i++) {
-        sample_add(&evidence->ports[i], point->counts[i]);
-        evidence->counts[i] = evidence->ports[i].mean;
+    for (size_t i = 0; samples->counters == point->counters && i < ncounters; i++) {
+        sample_add(&samples->ports[i], point->counts[i]);
+        samples->counts[i] = samples->ports[i].mean;
     }
 }
 
@@ -142,54 +142,54 @@ static bool confirms_latency(const Point *point, Tolerance tolerance)
            (point->artefact ? point->verdict == VERDICT_OK : fits_own_chain(point, tolerance));
 }
 
-static void add_point(Dossier *dossier, Evidence *evidence, const Point *point)
+static void add_point(Evidence *evidence, Samples *samples, const Point *point)
 {
-    if (point_objection(point, dossier->tolerance)) {
-        if (confirms_latency(point, dossier->tolerance))
-            sample_add(&evidence->values[MODE_LATENCY], evidence->entry->costs.latency);
+    if (point_objection(point, evidence->tolerance)) {
+        if (confirms_latency(point, evidence->tolerance))
+            sample_add(&samples->values[MODE_LATENCY], samples->entry->costs.latency);
         return;
     }
     if (point->unstable)
-        evidence->doubt[point->mode] = "the opcode is unstable";
+        samples->unusable[point->mode] = "the opcode is unstable";
     if (!isnan(point->value))
-        sample_add(&evidence->values[point->mode], point->value);
-    if (point->keys)
-        add_counts(dossier, evidence, point);
+        sample_add(&samples->values[point->mode], point->value);
+    if (point->counters)
+        add_counts(evidence, samples, point);
 }
 
-static void weigh(const Dossier *dossier, const Sample *sample, const char **doubt)
+static void weigh(const Evidence *evidence, const Sample *sample, const char **unusable)
 {
-    if (*doubt || !sample->count)
+    if (*unusable || !sample->count)
         return;
-    if (deviation(sample) > noise_allowance(sample, dossier->tolerance) + 1e-9)
-        *doubt = "the opcode is unstable";
-    else if (sample->count < dossier->min_points)
-        *doubt = "the opcode has too few points";
+    if (deviation(sample) > noise_allowance(sample, evidence->tolerance) + 1e-9)
+        *unusable = "the opcode is unstable";
+    else if (sample->count < evidence->min_points)
+        *unusable = "the opcode has too few points";
 }
 
-void dossier_gather(Dossier *dossier, const Points *points)
+void evidence_gather(Evidence *evidence, const Points *points)
 {
-    dossier->nclasses = points->catalog.entries.count;
-    dossier->classes = arena_alloc(&dossier->arena, dossier->nclasses, sizeof(Evidence *));
+    evidence->nclasses = points->catalog.entries.count;
+    evidence->classes = arena_alloc(&evidence->arena, evidence->nclasses, sizeof(Samples *));
     for (size_t i = 0; i < points->count; i++) {
         const Point *point = &points->points[i];
-        Evidence *evidence = point->snippet.entry ? open_evidence(dossier, &point->snippet) : NULL;
-        if (evidence && point_is_judged(point))
-            add_point(dossier, evidence, point);
+        Samples *samples = point->snippet.entry ? open_samples(evidence, &point->snippet) : NULL;
+        if (samples && point_is_judged(point))
+            add_point(evidence, samples, point);
     }
-    for (size_t i = dossier->opcodes.count; i-- > 0;) {
-        Evidence *evidence = dossier->opcodes.entries[i].value;
+    for (size_t i = evidence->opcodes.count; i-- > 0;) {
+        Samples *samples = evidence->opcodes.entries[i].value;
         for (size_t mode = 0; mode < MODE_COUNT; mode++)
-            weigh(dossier, &evidence->values[mode], &evidence->doubt[mode]);
-        for (size_t key = 0; evidence->keys && key < evidence->keys->count; key++)
-            weigh(dossier, &evidence->ports[key], &evidence->doubt[MODE_UOPS]);
-        evidence->next = dossier->classes[evidence->entry->number];
-        dossier->classes[evidence->entry->number] = evidence;
+            weigh(evidence, &samples->values[mode], &samples->unusable[mode]);
+        for (size_t key = 0; samples->counters && key < samples->counters->count; key++)
+            weigh(evidence, &samples->ports[key], &samples->unusable[MODE_UOPS]);
+        samples->next = evidence->classes[samples->entry->number];
+        evidence->classes[samples->entry->number] = samples;
     }
 }
 
-void dossier_free(Dossier *dossier)
+void evidence_free(Evidence *evidence)
 {
-    map_free(&dossier->opcodes);
-    arena_free(&dossier->arena);
+    map_free(&evidence->opcodes);
+    arena_free(&evidence->arena);
 }

@@ -2,7 +2,7 @@
 #ifndef SCHEDCHECK_JUDGE_H
 #define SCHEDCHECK_JUDGE_H
 
-#include "points.h"
+#include "cmd/schedcheck/points/points.h"
 
 /* A value matches if it is within either. */
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     size_t count;
     const char *const *names;
-    double measured[KEY_LIMIT], expected[KEY_LIMIT];
+    double measured[COUNTER_LIMIT], expected[COUNTER_LIMIT];
 } Comparison;
 
 /* The points of one class, mode and cluster. */

@@ -43,7 +43,7 @@ typedef struct {
 
 static void fill_class(Row *row, const Snippet *snippet)
 {
-    const Entry *entry = snippet->entry;
+    const ClassEntry *entry = snippet->entry;
 
     row->cells[CLASS] = entry->class->name;
     row->cells[CLASS_ID] = entry->text.id;
@@ -56,7 +56,7 @@ static void fill_class(Row *row, const Snippet *snippet)
     row->cells[MODEL_PRESSURE] = entry->text.pressure;
 }
 
-static void fill_judgement(Row *row, const Point *point, const Dossier *dossier)
+static void fill_judgement(Row *row, const Point *point, const Evidence *evidence)
 {
     Comparison comparison;
 
@@ -78,10 +78,10 @@ static void fill_judgement(Row *row, const Point *point, const Dossier *dossier)
         return;
 
     buf_clear(&row->differs);
-    comparison_verdict(&comparison, dossier->tolerance, &row->differs);
+    comparison_verdict(&comparison, evidence->tolerance, &row->differs);
     row->cells[DIFFERS] = buf_text(&row->differs);
     buf_clear(&row->fix);
-    const char *no_fix = explain_fix(dossier, point, &row->fix);
+    const char *no_fix = explain_fix(evidence, point, &row->fix);
     row->cells[FIX] = buf_text(&row->fix);
     row->cells[NO_FIX] = no_fix ? no_fix : "";
 }
@@ -104,7 +104,7 @@ void show_points(const Findings *findings)
     Buf tolerance = {0};
 
     spool_rewind(points->rows);
-    describe_tolerance(findings->dossier.tolerance, &tolerance);
+    describe_tolerance(findings->evidence.tolerance, &tolerance);
     tsv_filter_open(&filter, &findings->in, names, points->cpu ? COLUMN_COUNT : CPU);
     for (size_t n = 0; n < points->count; n++) {
         const Point *point = &points->points[n];
@@ -116,7 +116,7 @@ void show_points(const Findings *findings)
         if (point->snippet.entry)
             fill_class(&row, &point->snippet);
         if (point_is_judged(point))
-            fill_judgement(&row, point, &findings->dossier);
+            fill_judgement(&row, point, &findings->evidence);
         else
             row.cells[REASON] = point->reason;
         tsv_filter_row(&filter, spool_next(points->rows), row.cells);

@@ -1,12 +1,12 @@
 /* What a model expects of a class in each mode. A Catalog owns the models and all that it returns.
  */
-#ifndef SCHEDCHECK_ENTRY_H
-#define SCHEDCHECK_ENTRY_H
+#ifndef SCHEDCHECK_CATALOG_H
+#define SCHEDCHECK_CATALOG_H
 
 #include "lib/map.h"
 #include "lib/model/model.h"
 
-enum { KEY_LIMIT = RESOURCE_LIMIT + 1, KEY_UOPS = -1, DECIMALS = 4 };
+enum { COUNTER_LIMIT = RESOURCE_LIMIT + 1, COUNTER_UOPS = -1, DECIMALS = 4 };
 
 /* The figures of a class that measurements can confirm or correct. */
 typedef struct {
@@ -26,22 +26,22 @@ typedef struct {
     struct {
         const char *id, *uops, *latencies, *rthroughput, *resources, *pressure;
     } text;
-} Entry;
+} ClassEntry;
 
 /* The counters of a uops point, in its order. */
 typedef struct {
     size_t count;
-    const char *names[KEY_LIMIT];
-    int resources[KEY_LIMIT]; /* or KEY_UOPS */
-} Keys;
+    const char *names[COUNTER_LIMIT];
+    int resources[COUNTER_LIMIT]; /* or COUNTER_UOPS */
+} Counters;
 
 typedef struct {
     const char **patches;
     size_t npatches;
-    Map models;  /* "arch cpu" -> Model, or NULL */
-    Map reasons; /* what was looked for in vain -> why, since suggestions are slow to find */
-    Map entries; /* SchedClass pointer -> Entry */
-    Map keys;    /* Model pointer and names -> Keys */
+    Map models;   /* "arch cpu" -> Model, or NULL */
+    Map reasons;  /* what was looked for in vain -> why, since suggestions are slow to find */
+    Map entries;  /* SchedClass pointer -> ClassEntry */
+    Map counters; /* Model pointer and names -> Counters */
     Arena arena;
     Buf scratch;
 } Catalog;
@@ -50,9 +50,9 @@ typedef struct {
 Model *catalog_model(Catalog *catalog, const char *cpu, const char *triple, Buf *why);
 const Opcode *catalog_opcode(Catalog *catalog, Isa *isa, const char *name, Buf *why);
 /* `names` are joined by spaces. */
-const Keys *catalog_keys(Catalog *catalog, const Model *model, const char *names, Buf *why);
+const Counters *catalog_counters(Catalog *catalog, const Model *model, const char *names, Buf *why);
 
-const Entry *catalog_entry(Catalog *catalog, Model *model, const SchedClass *class);
+const ClassEntry *catalog_entry(Catalog *catalog, Model *model, const SchedClass *class);
 void catalog_free(Catalog *catalog);
 
 /* Append to a list of words, or of key=value, joined by spaces. */

@@ -2,23 +2,7 @@
 #ifndef SCHEDCHECK_PRESSURE_H
 #define SCHEDCHECK_PRESSURE_H
 
-#include "lib/model/model.h"
-
-/* Takes the lowest resource out of a non-empty set. */
-static inline int take_resource(uint64_t *set)
-{
-    const int resource = __builtin_ctzll(*set);
-
-    *set &= *set - 1;
-    return resource;
-}
-
-/* A group's members; for any other resource, itself. */
-static inline uint64_t resource_span(const Model *model, size_t resource)
-{
-    const uint64_t members = model->resources[resource].members;
-    return members ? members : UINT64_C(1) << resource;
-}
+#include "lib/model/resource.h"
 
 /* Spreads each group's own cycles over its least busy members, narrow groups first; no cycle is
  * lost. A group's pressure is the sum of its members'. */

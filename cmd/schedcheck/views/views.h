@@ -2,7 +2,7 @@
 #ifndef SCHEDCHECK_VIEWS_H
 #define SCHEDCHECK_VIEWS_H
 
-#include "findings.h"
+#include "cmd/schedcheck/findings.h"
 
 extern const char *const verdict_names[];
 

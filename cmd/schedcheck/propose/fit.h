@@ -3,7 +3,7 @@
 #ifndef SCHEDCHECK_FIT_H
 #define SCHEDCHECK_FIT_H
 
-#include "entry.h"
+#include "cmd/schedcheck/model/catalog.h"
 
 /* Models count whole cycles, so a new value is worth having if it is within this fraction. */
 static const double NEAR_ENOUGH = 0.1;
@@ -14,14 +14,14 @@ void fit_throughput(const Model *model, double target, double slack, uint64_t fi
                     int cycles[RESOURCE_LIMIT]);
 
 /* `counts` has a figure per key. Resources that no counter sees are left alone. */
-void fit_ports(const Model *model, const Keys *keys, const double counts[],
+void fit_ports(const Model *model, const Counters *counters, const double counts[],
                int cycles[RESOURCE_LIMIT]);
 
 /* The Euclidean distance between the counts and the pressure of `cycles`. */
-double ports_misfit(const Model *model, const Keys *keys, const double counts[],
+double ports_misfit(const Model *model, const Counters *counters, const double counts[],
                     const int cycles[RESOURCE_LIMIT]);
 
 /* The resources whose every use would show in one of the counters. */
-uint64_t counted_resources(const Model *model, const Keys *keys);
+uint64_t counted_resources(const Model *model, const Counters *counters);
 
 #endif
