@@ -13,7 +13,12 @@ WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 ALL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -DVERSION='"$(VERSION)"' -I. $(CPPFLAGS)
 ALL_CFLAGS = $(ALL_CPPFLAGS) $(WARNINGS) $(CFLAGS)
 # Each tool keeps only the libraries that it calls.
-LIBS = -Wl,--as-needed -lyaml -ldl -lcsv -ldw -lelf -liberty -lseccomp -lm -pthread $(LDLIBS)
+LIBS = -Wl,--as-needed -lyaml $(CAPSTONE) -lcsv -ldw -lelf -lz -liberty -lseccomp -lm -pthread \
+	$(LDLIBS)
+# Relocating capstone's tables would add 2 ms to each start of disasm. CAPSTONE=-lcapstone takes
+# the shared library all the same.
+CAPSTONE = -l:libcapstone.a
+$(B)/bin/disasm: LIBS += $(if $(filter %.a,$(CAPSTONE)),-no-pie)
 
 # The files that match the patterns $2, at any depth below the folders $1.
 under = $(sort $(foreach d,$(1:/=),$(wildcard $(addprefix $d/,$2)) \
@@ -67,8 +72,8 @@ $(MODELS_LINK):
 
 # What the build needs, and then what only `make test` does.
 PACKAGES = gcc libc6-dev binutils libyaml-dev libcapstone-dev libcsv-dev libelf-dev libdw-dev \
-	libiberty-dev libseccomp-dev \
-	bats jq miller parallel binutils-aarch64-linux-gnu binutils-riscv64-linux-gnu
+	libiberty-dev libseccomp-dev zlib1g-dev \
+	bats jq nasm gdb miller parallel binutils-aarch64-linux-gnu binutils-riscv64-linux-gnu
 
 deps:
 	contrib/deps.sh $(PACKAGES)
