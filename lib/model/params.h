@@ -4,7 +4,8 @@
 
 enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a register's name */
 
-/* Numbers that describe a processor: X(constant, name, least, greatest). They default to 0. */
+/* Numbers that describe a processor: X(constant, name, least, greatest). They default to 0,
+ * but for PARAM_DEFAULTS. */
 #define PROCESSOR_PARAMS(X)                                                                        \
     X(PARAM_DISPATCH_WIDTH, "dispatch_width", 1, 64)                                               \
     X(PARAM_MICRO_OP_BUFFER, "micro_op_buffer", 0, 16384) /* 0 or 1: the core is in-order */       \
@@ -31,7 +32,22 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_CACHE_STORE_BYTES, "cache_store_bytes", 0, 64)                                         \
     X(PARAM_STORE_LINE, "store_line", 0, 4096)                                                     \
     X(PARAM_FLAGS_REGISTER, "flags_register", 0, A_REGISTER)                                       \
-    X(PARAM_STACK_POINTER, "stack_pointer", 0, A_REGISTER)
+    X(PARAM_STACK_POINTER, "stack_pointer", 0, A_REGISTER)                                         \
+    /* llvm-mca's settings, for which simulate -o is shorthand. A size of 0 keeps the model's. */  \
+    X(PARAM_DISPATCH_SLOTS, "dispatch_slots", 0, 32767)                                            \
+    X(PARAM_PHYSICAL_REGISTERS, "physical_registers", 0, 32767)                                    \
+    X(PARAM_LOAD_QUEUE_SIZE, "load_queue_size", 0, 32767)                                          \
+    X(PARAM_STORE_QUEUE_SIZE, "store_queue_size", 0, 32767)                                        \
+    X(PARAM_UOP_QUEUE, "uop_queue", 0, 32767)                                                      \
+    X(PARAM_UOP_QUEUE_FILL, "uop_queue_fill", 0, 32767)                                            \
+    X(PARAM_CALL_LATENCY, "call_latency", 0, 32767)                                                \
+    X(PARAM_MAY_ALIAS, "may_alias", 0, 1)                                                          \
+    X(PARAM_HOOKS, "hooks", 0, 1)
+
+#define PARAM_DEFAULTS                                                                             \
+    {                                                                                              \
+        [PARAM_DISPATCH_WIDTH] = 1, [PARAM_CALL_LATENCY] = 100, [PARAM_HOOKS] = 1                  \
+    }
 
 /* What patches say of instructions, for the simulator's effects: X(constant, name, form, words).
  * They default to 0. trait.h has the forms; the enums below follow the order of the words. */
@@ -62,7 +78,7 @@ enum { RESULT_UNREAD, RESULT_READ, RESULT_MERGED };
 enum { DECODER_FIRST = 1 << 0, DECODER_LAST = 1 << 1 };
 enum { FLAGS_ALL, FLAGS_CARRY, FLAGS_OTHERS };
 enum { FUSION_NONE, FUSION_DECODE, FUSION_PAIRS, FUSION_WHOLE };
-enum { RENAMING_NONE, RENAMING_EVIDENT, RENAMING_PREDICTED };
+enum { RENAMING_NONE, RENAMING_EXACT, RENAMING_PREDICTED };
 enum { CHASE_GIVES = 1 << 0, CHASE_TAKES = 1 << 1 };
 
 /* What a resource is for; a set. */

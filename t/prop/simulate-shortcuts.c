@@ -4,7 +4,7 @@
  * Usage: simulate-shortcuts SEED CASES CPU... */
 #include "random.h"
 
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/observer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,27 +30,24 @@ static int sometimes(Maker *maker, int odds, int most)
     return below(maker, odds) ? 0 : 1 + below(maker, most);
 }
 
-static Overrides random_overrides(Maker *maker)
+static void random_settings(Maker *maker, int params[PARAM_COUNT])
 {
-    Overrides overrides = {.hooks = true};
-
-    overrides.dispatch_width = sometimes(maker, 4, 9);
-    overrides.register_file = sometimes(maker, 6, 30);
-    overrides.load_queue = sometimes(maker, 6, 8);
-    overrides.store_queue = sometimes(maker, 6, 8);
-    overrides.uop_queue = sometimes(maker, 5, 12);
-    overrides.decode_width = sometimes(maker, 2, 4);
-    overrides.alias = sometimes(maker, 3, 1);
-    return overrides;
+    params[PARAM_DISPATCH_SLOTS] = sometimes(maker, 4, 9);
+    params[PARAM_PHYSICAL_REGISTERS] = sometimes(maker, 6, 30);
+    params[PARAM_LOAD_QUEUE_SIZE] = sometimes(maker, 6, 8);
+    params[PARAM_STORE_QUEUE_SIZE] = sometimes(maker, 6, 8);
+    params[PARAM_UOP_QUEUE] = sometimes(maker, 5, 12);
+    params[PARAM_UOP_QUEUE_FILL] = sometimes(maker, 2, 4);
+    params[PARAM_MAY_ALIAS] = sometimes(maker, 3, 1);
 }
 
 /* A machine with other queues and units than the model's, as a patch could give it. */
 static Machine *random_machine(Maker *maker)
 {
-    const Overrides overrides = random_overrides(maker);
     Model *model = maker->model;
     Resource saved[RESOURCE_LIMIT];
 
+    random_settings(maker, model->params);
     memcpy(saved, model->resources, sizeof saved);
     for (int changes = sometimes(maker, 2, 12); changes--;) {
         Resource *resource = &model->resources[below(maker, (int)model->nresources)];
@@ -59,7 +56,7 @@ static Machine *random_machine(Maker *maker)
         if (!resource->members)
             resource->units = (unsigned)(1 + below(maker, 3));
     }
-    Machine *machine = machine_new(model, &overrides);
+    Machine *machine = machine_open(model, false);
     memcpy(model->resources, saved, sizeof saved);
     return machine;
 }
@@ -158,7 +155,7 @@ static void make_plan(Maker *maker, Machine *machine)
     }
 }
 
-static bool same_peaks(const Gauge *a, const Gauge *b, size_t count)
+static bool same_peaks(const Occupancy *a, const Occupancy *b, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (a[i].peak != b[i].peak)
@@ -166,11 +163,11 @@ static bool same_peaks(const Gauge *a, const Gauge *b, size_t count)
     return true;
 }
 
-static bool same_views(const Watch *a, const Watch *b, size_t ninstructions)
+static bool same_views(const Observer *a, const Observer *b, size_t ninstructions)
 {
-    for (TallyKind kind = 0; kind < TALLY_COUNT; kind++)
-        for (size_t i = 0; i < a->tallies[kind].size + b->tallies[kind].size; i++)
-            if (watch_count(a, kind, i) != watch_count(b, kind, i))
+    for (CounterKind kind = 0; kind < COUNTER_COUNT; kind++)
+        for (size_t i = 0; i < a->counters[kind].size + b->counters[kind].size; i++)
+            if (observer_count(a, kind, i) != observer_count(b, kind, i))
                 return false;
     return same_peaks(a->queues, b->queues, RESOURCE_LIMIT) && same_peaks(&a->rob, &b->rob, 1) &&
            same_peaks(a->mappings, b->mappings, FILE_LIMIT) &&
@@ -179,21 +176,22 @@ static bool same_views(const Watch *a, const Watch *b, size_t ninstructions)
 }
 
 /* What is wrong with the engine on this plan, or NULL. */
-static const char *fault(Maker *maker, Engine *engine, Watch watches[2])
+static const char *fault(Maker *maker, Engine *engine, Observer observers[2])
 {
     const Plan *plan = &maker->plan;
     const int64_t iterations = 1 + below(maker, below(maker, 3) ? 700 : 30);
-    const Outcome plain = engine_run(engine, plan, &(Run){iterations, true, true, &watches[0]});
-    const Outcome watched = engine_run(engine, plan, &(Run){iterations, true, false, &watches[1]});
+    const Outcome plain = engine_run(engine, plan, &(Run){iterations, true, true, &observers[0]});
+    const Outcome observed =
+        engine_run(engine, plan, &(Run){iterations, true, false, &observers[1]});
     const Outcome quick = engine_run(engine, plan, &(Run){iterations, true, false, NULL});
     const Outcome again = engine_run(engine, plan, &(Run){iterations, true, false, NULL});
     const Outcome steady = engine_run(engine, plan, &(Run){0, true, false, NULL});
 
     if (quick.cycles != plain.cycles || again.cycles != plain.cycles)
         return "the total cycles differ";
-    if (watched.cycles != plain.cycles)
-        return "the total cycles differ under a watch";
-    if (!same_views(&watches[0], &watches[1], plan->ninstructions))
+    if (observed.cycles != plain.cycles)
+        return "the total cycles differ under an observer";
+    if (!same_views(&observers[0], &observers[1], plan->ninstructions))
         return "a view differs";
     if (quick.steady != steady.steady || plain.steady != steady.steady)
         return "the steady state depends on the run";
@@ -202,8 +200,8 @@ static const char *fault(Maker *maker, Engine *engine, Watch watches[2])
 
 static int check_cpu(Maker *maker, const char *cpu, long cases)
 {
-    const Watch wanted = {.wants = WATCH_ANY & ~WATCH_BOTTLENECK, .stamp_limit = 4};
-    Watch watches[2] = {wanted, wanted};
+    const Observer wanted = {.wants = OBSERVE_ANY & ~OBSERVE_BOTTLENECK, .stamp_limit = 4};
+    Observer observers[2] = {wanted, wanted};
     Machine *machines[8];
     Engine *engine = engine_new();
     Buf why = {0};
@@ -215,14 +213,14 @@ static int check_cpu(Maker *maker, const char *cpu, long cases)
         machines[i] = random_machine(maker);
     for (long i = 0; i < cases; i++) {
         make_plan(maker, machines[below(maker, COUNT(machines))]);
-        const char *found = fault(maker, engine, watches);
+        const char *found = fault(maker, engine, observers);
         if (found && faults++ < 5)
             printf("%s, case %ld: %s\n", cpu, i, found);
     }
     for (size_t i = 0; i < COUNT(machines); i++)
         machine_free(machines[i]);
-    watch_free(&watches[0]);
-    watch_free(&watches[1]);
+    observer_free(&observers[0]);
+    observer_free(&observers[1]);
     engine_free(engine);
     model_close(maker->model);
     return faults;

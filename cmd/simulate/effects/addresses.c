@@ -17,7 +17,7 @@ typedef struct {
     uint32_t access, distance;
     bool partial; /* it wrote only some of the bytes */
     bool aligned; /* it starts at that address */
-} Source;
+} Writer;
 
 /* One address of a load or a store. */
 typedef struct {
@@ -26,7 +26,7 @@ typedef struct {
     bool loads, stores;
     int width; /* 0: unknown */
     Value addresses[PASSES];
-    Source sources[PASSES];
+    Writer writers[PASSES];
 } Access;
 
 typedef struct Tracer {
@@ -76,15 +76,15 @@ static bool list_accesses(Tracer *tracer, const Plan *plan)
         }
     }
     stores_reset(&tracer->stores, nstores * PASSES);
-    return nstores && (nloads || plan->machine->model->params[PARAM_STORE_LINE]);
+    return nstores && (nloads || plan->machine->params[PARAM_STORE_LINE]);
 }
 
-static Source source_of(const Tracer *tracer, const Stored *stored, const Access *load,
+static Writer writer_of(const Tracer *tracer, const Stored *stored, const Access *load,
                         Value address, uint32_t pass)
 {
     const int64_t offset = (int64_t)(address.constant - stored->address.constant);
     const bool sized = load->width && tracer->accesses[stored->access].width;
-    return (Source){stored->access, pass - stored->pass,
+    return (Writer){stored->access, pass - stored->pass,
                     sized && (offset < 0 || offset + load->width > stored->width), offset == 0};
 }
 
@@ -94,15 +94,15 @@ static Value visit(const Tracer *tracer, Access *access, uint32_t pass)
     const Instruction *instruction = &tracer->values.plan->instructions[access->instruction];
     Value *address = &access->addresses[pass];
 
-    access->sources[pass] = (Source){.access = NO_STORE};
+    access->writers[pass] = (Writer){.access = NO_STORE};
     if (!value_of_formula(&tracer->values, instruction, access->formula, value_number(0), address))
         access->loads = access->stores = false;
     if (!access->loads)
         return value_number(0);
-    const Stored *stored = stores_find(&tracer->stores, *address, at_least(1, access->width));
+    const Stored *stored = stores_find(&tracer->stores, *address, max_int(1, access->width));
     if (!stored)
         return value_mix(*address, value_number((uint64_t)access->width));
-    access->sources[pass] = source_of(tracer, stored, access, *address, pass);
+    access->writers[pass] = writer_of(tracer, stored, access, *address, pass);
     if (values_equal(stored->address, *address) && access->width <= stored->width)
         return stored->data;
     return value_mix(value_mix(*address, stored->data), value_number((uint64_t)access->width));
@@ -165,7 +165,7 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
             data = end == first ? found : value_mix(data, found);
         }
         if (plan->instructions[i].resolved.call) {
-            return_from_call(tracer, (RegId)plan->machine->model->params[PARAM_STACK_POINTER]);
+            return_from_call(tracer, (RegId)plan->machine->params[PARAM_STACK_POINTER]);
             continue;
         }
         if (first == end && plan->ops[i].flags & OP_LOAD)
@@ -173,7 +173,7 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
         data = execute(tracer, &plan->ops[i], data, pass);
         for (uint32_t a = first; a < end; a++) {
             const Access *access = &tracer->accesses[a];
-            const Stored stored = {access->addresses[pass], data, at_least(1, access->width), a,
+            const Stored stored = {access->addresses[pass], data, max_int(1, access->width), a,
                                    pass};
             if (access->stores)
                 stores_add(&tracer->stores, &stored);
@@ -188,9 +188,9 @@ static Value stride_of(const Access *access)
 }
 
 /* The store that a load reads from in every iteration; one that it merely crosses is not that. */
-static Source steady_source(const Tracer *tracer, const Access *load, bool stores_move)
+static Writer steady_writer(const Tracer *tracer, const Access *load, bool stores_move)
 {
-    const Source last = load->sources[LAST], before = load->sources[LAST - 1];
+    const Writer last = load->writers[LAST], before = load->writers[LAST - 1];
     const Value stride = stride_of(load);
 
     if (last.access != NO_STORE &&
@@ -198,14 +198,14 @@ static Source steady_source(const Tracer *tracer, const Access *load, bool store
          values_equal(stride, stride_of(&tracer->accesses[last.access]))))
         return last;
     if (!stores_move || values_equal(stride, value_number(0)))
-        return (Source){.access = NO_STORE};
+        return (Writer){.access = NO_STORE};
     for (uint32_t ahead = 1; ahead + LAST <= REACH; ahead++) {
         const Value address = value_add(load->addresses[LAST], stride, ahead);
-        const Stored *stored = stores_find(&tracer->stores, address, at_least(1, load->width));
+        const Stored *stored = stores_find(&tracer->stores, address, max_int(1, load->width));
         if (stored && values_equal(stride, stride_of(&tracer->accesses[stored->access])))
-            return source_of(tracer, stored, load, address, LAST + ahead);
+            return writer_of(tracer, stored, load, address, LAST + ahead);
     }
-    return (Source){.access = NO_STORE};
+    return (Writer){.access = NO_STORE};
 }
 
 static void list_forwards(Effects *effects, const Tracer *tracer)
@@ -219,17 +219,17 @@ static void list_forwards(Effects *effects, const Tracer *tracer)
         const Access *load = &tracer->accesses[i];
         if (!load->loads)
             continue;
-        const Source source = steady_source(tracer, load, stores_move);
-        if (source.access == NO_STORE)
+        const Writer writer = steady_writer(tracer, load, stores_move);
+        if (writer.access == NO_STORE)
             continue;
-        const Access *store = &tracer->accesses[source.access];
-        const bool evident = source.distance <= 1 &&
-                             values_equal(load->addresses[LAST], store->addresses[LAST]) &&
-                             load->width == store->width;
+        const Access *store = &tracer->accesses[writer.access];
+        const bool exact = writer.distance <= 1 &&
+                           values_equal(load->addresses[LAST], store->addresses[LAST]) &&
+                           load->width == store->width;
         RESERVE(effects->forwards, effects->forwards_capacity, effects->nforwards + 1);
         effects->forwards[effects->nforwards++] =
-            (Forward){store->instruction, load->instruction, source.distance,
-                      source.partial,     source.aligned,    evident};
+            (Forward){store->instruction, load->instruction, writer.distance,
+                      writer.partial,     writer.aligned,    exact};
     }
 }
 

@@ -12,7 +12,7 @@ static int old_base(const Opcode *opcode)
     return -1;
 }
 
-bool take_base_update(const Effects *effects, Plan *plan, Op *access, Op *update)
+bool take_base_update(Plan *plan, Op *access, Op *update)
 {
     if (!trait_of(plan, access->instruction, TRAIT_UPDATES_BASE))
         return false;
@@ -22,7 +22,7 @@ bool take_base_update(const Effects *effects, Plan *plan, Op *access, Op *update
 
     /* The model's class counts this micro-op's slot and port already. */
     *update = (Op){
-        .usage = effects->no_port,
+        .usage = plan->no_port,
         .instruction = access->instruction,
         .flags = OP_FUSED | OP_RETIRE_EARLY,
         .latency = plan->writes[access->first_write].latency,

@@ -6,8 +6,7 @@ Effects *effects_new(Machine *machine)
 {
     Effects *effects = xcalloc(1, sizeof *effects);
     effects->machine = machine;
-    effects->params = machine->model->params;
-    effects->no_port = usage_of_claims(machine, NULL, 0);
+    effects->params = machine->params;
     for (int r = 0; r < machine->nports; r++) {
         const Claim claim = {.resource = (uint8_t)r, .cycles = 1};
         if (machine->model->resources[r].roles & ROLE_STACK_SYNC)
@@ -42,7 +41,7 @@ void effects_rewrite(Effects *effects, Plan *plan, RunAs run_as)
     for (size_t i = 0; i < plan->ninstructions; i++)
         effects->notes[i] = (Note){0};
 
-    apply_idioms(effects, plan);
+    apply_idioms(plan);
     trace_addresses(effects, plan);
     rename_flags_in_parts(effects, plan);
     find_stack_syncs(effects, plan);
@@ -57,9 +56,7 @@ void effects_rewrite(Effects *effects, Plan *plan, RunAs run_as)
 void effects_link(Effects *effects, Plan *plan)
 {
     shorten_pointer_chases(effects, plan);
-    link_forwards(effects, plan);
-    link_stalls(effects, plan);
-    link_atomics(effects, plan);
+    link_memory_accesses(effects, plan);
 }
 
 size_t effects_stages(const Effects *effects, const Stage **stages)

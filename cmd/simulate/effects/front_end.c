@@ -1,4 +1,6 @@
-/* The front end. Each stage is worked out apart, as the cycles that it needs for an iteration. */
+/* The front end. Each stage is worked out apart, as the cycles that it needs for an iteration.
+ * The rules for the predecoder, the decoders, the micro-op cache and the loop buffer are those that
+ * Abel, Sharma and Reineke published with Facile (IISWC 2023). */
 #include "passes.h"
 
 #include "lib/model/trait.h"
@@ -35,9 +37,9 @@ typedef struct {
 
 static void finish_block(Predecoder *predecoder)
 {
-    const int cycles = at_least(1, (int)divide_up(predecoder->marked, predecoder->width));
+    const int cycles = max_int(1, (int)divide_up(predecoder->marked, predecoder->width));
 
-    predecoder->cycles += cycles + at_least(0, predecoder->stall - predecoder->hidden);
+    predecoder->cycles += cycles + max_int(0, predecoder->stall - predecoder->hidden);
     predecoder->hidden = cycles - 1;
     predecoder->marked = predecoder->stall = 0;
     predecoder->used -= predecoder->block_size;
@@ -126,7 +128,7 @@ static int64_t decode_copy(const Effects *effects, const Plan *plan, Group *grou
             *group = (Group){1, 0};
         } else if (uops > 1 && uop_width) {
             cycles++;
-            *group = (Group){1, at_least(0, at_most(width - 1, uop_width - uops))};
+            *group = (Group){1, max_int(0, min_int(width - 1, uop_width - uops))};
         } else if (uops && (group->left == 0 || held || decoder & DECODER_FIRST)) {
             cycles++;
             *group = (Group){1, width - 1};
@@ -166,7 +168,7 @@ static double decode_cycles(const Effects *effects, const Plan *plan)
 static double loop_buffer_cycles(const Effects *effects, int64_t slots)
 {
     const int fitting = (int)(effects->params[PARAM_LOOP_BUFFER] / slots);
-    const int copies = at_most(fitting, at_least(1, effects->params[PARAM_LOOP_COPIES]));
+    const int copies = min_int(fitting, max_int(1, effects->params[PARAM_LOOP_COPIES]));
     return (double)divide_up(slots * copies, effects->machine->dispatch_width) / copies;
 }
 

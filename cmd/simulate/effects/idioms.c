@@ -9,9 +9,9 @@ static bool moves_in_place(const Plan *plan, const Op *op)
                      plan->reads[op->first_read].reg);
 }
 
-static void eliminate(const Effects *effects, Plan *plan, Op *op)
+static void eliminate(Plan *plan, Op *op)
 {
-    op->usage = effects->no_port;
+    op->usage = plan->no_port;
     op->latency = 0;
     op->uops = op->slots = 1;
     op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
@@ -27,15 +27,15 @@ static void wait_for_old_result(Plan *plan, Op *op, bool merges)
         return;
     RegRead read = {.reg = plan->writes[op->first_write].reg, .operand = 0};
     if (merges)
-        read.advance = at_least(0, op->latency - 1);
+        read.advance = max_int(0, op->latency - 1);
     plan_add_read(plan, op, read);
 }
 
-void apply_idioms(const Effects *effects, Plan *plan)
+void apply_idioms(Plan *plan)
 {
     for (size_t i = 0; i < plan->nops; i++) {
         if (trait_of(plan, i, TRAIT_ELIMINATED) && !moves_in_place(plan, &plan->ops[i]))
-            eliminate(effects, plan, &plan->ops[i]);
+            eliminate(plan, &plan->ops[i]);
         if (trait_of(plan, i, TRAIT_PREFETCH))
             plan->ops[i].flags &= ~(uint32_t)OP_STORE;
         if (trait_of(plan, i, TRAIT_READS_RESULT))

@@ -11,7 +11,7 @@ void fuse_branches(Effects *effects, Plan *plan)
         if (first + 1 != branch || first->flags & (OP_LOAD | OP_STORE | OP_ZERO))
             continue;
         first->usage = branch->usage;
-        branch->usage = effects->no_port;
+        branch->usage = plan->no_port;
         branch->flags |= OP_FUSED;
         branch->uops = branch->slots = branch->latency = 0;
         effects->notes[i].decoded = 0;

@@ -6,18 +6,18 @@ static bool stalls(const Plan *plan, const Forward *forward)
 {
     const int64_t apart =
         (int64_t)forward->distance * (int64_t)plan->ninstructions + forward->load - forward->store;
-    return forward->partial && plan->machine->model->params[PARAM_FORWARDING_STALL] &&
+    return forward->partial && plan->machine->params[PARAM_FORWARDING_STALL] &&
            apart <= plan->machine->rob_size;
 }
 
 static bool is_renamed(const Plan *plan, const Forward *forward)
 {
-    const int renaming = at_most(trait_of(plan, forward->store, TRAIT_MEMORY_RENAMING),
+    const int renaming = min_int(trait_of(plan, forward->store, TRAIT_MEMORY_RENAMING),
                                  trait_of(plan, forward->load, TRAIT_MEMORY_RENAMING));
 
     if (renaming == RENAMING_PREDICTED)
         return forward->aligned && !forward->partial && forward->distance <= 1;
-    return renaming == RENAMING_EVIDENT && forward->evident;
+    return renaming == RENAMING_EXACT && forward->exact;
 }
 
 /* From the store's issue to the load's result. Both must be able to forward quickly. */
@@ -27,24 +27,24 @@ static int forwarding_latency(const Plan *plan, const Forward *forward, const Op
     const int by_load = trait_of(plan, forward->load, TRAIT_FORWARDING);
 
     if (stalls(plan, forward))
-        return plan->machine->model->params[PARAM_FORWARDING_STALL];
+        return plan->machine->params[PARAM_FORWARDING_STALL];
     if (is_renamed(plan, forward))
         return 0;
-    return by_store || by_load ? at_least(by_store, by_load) : load->latency;
+    return by_store || by_load ? max_int(by_store, by_load) : load->latency;
 }
 
 static void hasten(Plan *plan, Op *load, int cycles)
 {
     load->latency -= cycles;
     for (size_t i = load->first_write; i < load->first_write + load->nwrites; i++)
-        plan->writes[i].latency = at_least(0, plan->writes[i].latency - cycles);
+        plan->writes[i].latency = max_int(0, plan->writes[i].latency - cycles);
 }
 
 /* A load cannot issue before its store, so one that is served faster than by the cache gets the
  * shorter latency. All other order among loads and stores is dropped. */
 void forward_stores(const Effects *effects, Plan *plan)
 {
-    if (!effects->params[PARAM_MEMORY_DEPENDENCIES] || plan->machine->overrides.alias)
+    if (!effects->params[PARAM_MEMORY_DEPENDENCIES] || plan->machine->params[PARAM_MAY_ALIAS])
         return;
     for (size_t i = 0; i < plan->nops; i++)
         if (plan->ops[i].flags & (OP_LOAD | OP_STORE) &&
@@ -53,7 +53,7 @@ void forward_stores(const Effects *effects, Plan *plan)
     for (size_t i = 0; i < effects->nforwards; i++) {
         const Forward *forward = &effects->forwards[i];
         Op *load = &plan->ops[effects->notes[forward->load].first_op];
-        hasten(plan, load, at_least(0, load->latency - forwarding_latency(plan, forward, load)));
+        hasten(plan, load, max_int(0, load->latency - forwarding_latency(plan, forward, load)));
     }
 }
 
@@ -64,7 +64,40 @@ static void add_memory_edge(Plan *plan, uint32_t from, uint32_t to, uint32_t dis
     plan_add_edge(plan, edge);
 }
 
-void link_forwards(const Effects *effects, Plan *plan)
+/* Chains the first ops of those instructions that cannot overlap, across iterations too. The one
+ * after instruction i starts cycles(i) later; others have 0. */
+static void serialise(const Effects *effects, Plan *plan,
+                      int (*cycles)(const Effects *, const Plan *, size_t))
+{
+    size_t previous = plan->ninstructions;
+
+    while (previous > 0 && !cycles(effects, plan, previous - 1))
+        previous--;
+    if (previous-- == 0)
+        return;
+    for (size_t i = 0; i < plan->ninstructions; i++) {
+        if (!cycles(effects, plan, i))
+            continue;
+        add_memory_edge(plan, effects->notes[previous].first_op, effects->notes[i].first_op,
+                        previous >= i, cycles(effects, plan, previous));
+        previous = i;
+    }
+}
+
+/* A load that stalls waits for the stores before it to reach the cache, so two cannot overlap. */
+static int stall_cycles(const Effects *effects, const Plan *plan, size_t instruction)
+{
+    return effects->notes[instruction].stalls ? plan->machine->params[PARAM_FORWARDING_STALL] : 0;
+}
+
+/* Atomic instructions run one at a time, whatever their addresses. */
+static int atomic_cycles(const Effects *effects, const Plan *plan, size_t instruction)
+{
+    (void)effects;
+    return trait_of(plan, instruction, TRAIT_ATOMIC);
+}
+
+void link_memory_accesses(const Effects *effects, Plan *plan)
 {
     for (size_t i = 0; i < effects->nforwards; i++) {
         const Forward *forward = &effects->forwards[i];
@@ -75,47 +108,11 @@ void link_forwards(const Effects *effects, Plan *plan)
         /* An instruction with no store of its own in the model stores when it ends. */
         if ((plan->ops[store].flags & (OP_LOAD | OP_STORE)) != OP_STORE)
             delay += plan->ops[store].latency;
-        add_memory_edge(plan, store, load, forward->distance, at_least(0, delay));
+        add_memory_edge(plan, store, load, forward->distance, max_int(0, delay));
+        effects->notes[forward->load].stalls |= stalls(plan, forward);
     }
-}
-
-/* A load that stalls waits for the stores before it to reach the cache, so two cannot overlap. */
-void link_stalls(const Effects *effects, Plan *plan)
-{
-    const Forward *first = effects->forwards;
-    size_t previous = effects->nforwards;
-
-    while (previous > 0 && !stalls(plan, &first[previous - 1]))
-        previous--;
-    if (previous-- == 0)
-        return;
-    for (size_t i = 0; i < effects->nforwards; i++) {
-        if (!stalls(plan, &first[i]))
-            continue;
-        if (previous >= i || first[previous].load != first[i].load)
-            add_memory_edge(plan, effects->notes[first[previous].load].first_op,
-                            effects->notes[first[i].load].first_op, previous >= i,
-                            effects->params[PARAM_FORWARDING_STALL]);
-        previous = i;
-    }
-}
-
-/* Atomic instructions run one at a time, whatever their addresses. */
-void link_atomics(const Effects *effects, Plan *plan)
-{
-    size_t previous = plan->ninstructions;
-
-    while (previous > 0 && !trait_of(plan, previous - 1, TRAIT_ATOMIC))
-        previous--;
-    if (previous-- == 0)
-        return;
-    for (size_t i = 0; i < plan->ninstructions; i++) {
-        if (!trait_of(plan, i, TRAIT_ATOMIC))
-            continue;
-        add_memory_edge(plan, effects->notes[previous].first_op, effects->notes[i].first_op,
-                        previous >= i, trait_of(plan, previous, TRAIT_ATOMIC));
-        previous = i;
-    }
+    serialise(effects, plan, stall_cycles);
+    serialise(effects, plan, atomic_cycles);
 }
 
 /* A load whose base comes straight from another load starts its look-up before the addition. */

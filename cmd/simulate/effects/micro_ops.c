@@ -96,9 +96,9 @@ static int count_slots(const Op *op, const Parts *parts, int fusion, int slots[P
 
     slots[LOAD] = loads;
     slots[STORE] = stores ? (fusion == FUSION_NONE ? 2 : 1) : 0;
-    slots[COMPUTE] = at_most(parts->computing, at_least(1, op->uops - loads - stores));
+    slots[COMPUTE] = min_int(parts->computing, max_int(1, op->uops - loads - stores));
     if (fusion == FUSION_WHOLE) {
-        slots[COMPUTE] = at_least(0, at_most(slots[COMPUTE], op->uops) - loads);
+        slots[COMPUTE] = max_int(0, min_int(slots[COMPUTE], op->uops) - loads);
         slots[STORE] = !loads && !slots[COMPUTE];
     } else if (fusion != FUSION_NONE && loads && slots[COMPUTE]) {
         slots[COMPUTE]--;
@@ -110,11 +110,11 @@ static int count_slots(const Op *op, const Parts *parts, int fusion, int slots[P
 static int load_latency(const Plan *plan, const Op *op, int after)
 {
     const SchedClass *class = plan->instructions[op->instruction].resolved.class;
-    int latency = plan->machine->model->params[PARAM_LOAD_LATENCY];
+    int latency = plan->machine->params[PARAM_LOAD_LATENCY];
 
     for (size_t i = 0; i < class->nadvances; i++)
-        latency = at_least(latency, class->advances[i].cycles);
-    return at_least(0, at_most(latency, op->latency - after));
+        latency = max_int(latency, class->advances[i].cycles);
+    return max_int(0, min_int(latency, op->latency - after));
 }
 
 static bool is_address(const Plan *plan, const Op *op, const RegRead *read)
@@ -140,7 +140,7 @@ static void take_writes(Plan *plan, Op *part, const Op *whole, int spent)
 {
     for (size_t i = whole->first_write; i < whole->first_write + whole->nwrites; i++) {
         RegWrite write = plan->writes[i];
-        write.latency = at_least(at_most(1, part->latency), write.latency - spent);
+        write.latency = max_int(min_int(1, part->latency), write.latency - spent);
         plan_add_write(plan, part, write);
     }
 }
@@ -161,7 +161,7 @@ static void connect_parts(Plan *plan, const Op *whole, Op ops[PART_COUNT])
     if (load->usage)
         load->latency = load_latency(plan, whole, store->latency + (compute->usage ? 1 : 0));
     compute->latency =
-        at_least(at_most(1, whole->latency), whole->latency - load->latency - store->latency);
+        max_int(min_int(1, whole->latency), whole->latency - load->latency - store->latency);
     take_reads(plan, after_load, whole, false);
     take_writes(plan, after_load, whole, load->latency + store->latency);
     if (load->usage) {
@@ -209,7 +209,7 @@ static void add_instruction(Splitter *splitter, Plan *plan, Op op, Note *note)
     int slots[PART_COUNT];
 
     note->first_op = note->main_op = note->last_op = (uint32_t)plan->nops;
-    note->decoded = at_least(1, op.slots);
+    note->decoded = max_int(1, op.slots);
     if (!parts || !(parts->usages[LOAD] || parts->usages[STORE])) {
         if (fusion != FUSION_NONE) /* some models count only the micro-ops that need a port */
             op.uops = op.slots = note->decoded;
@@ -245,7 +245,7 @@ void split_micro_ops(Effects *effects, Plan *plan)
     plan->nops = 0;
     for (uint32_t i = 0; i < count; i++) {
         Op update;
-        const bool updates = take_base_update(effects, plan, &splitter->whole[i], &update);
+        const bool updates = take_base_update(plan, &splitter->whole[i], &update);
 
         if (effects->notes[i].syncs_stack)
             add_stack_sync(effects, plan, i);

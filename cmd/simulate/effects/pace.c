@@ -20,7 +20,7 @@ static void spread(Plan *plan, double cycles, int64_t slots)
         slot += plan->ops[i].slots;
         const int64_t due = (int64_t)(credit * (double)slot / (double)slots);
         plan->ops[i].fetch_cost = (int)(due - paid);
-        plan->fetch_cap = at_least(plan->fetch_cap, CREDIT + plan->ops[i].fetch_cost);
+        plan->fetch_cap = max_int(plan->fetch_cap, CREDIT + plan->ops[i].fetch_cost);
         paid = due;
     }
 }

@@ -12,7 +12,7 @@ typedef struct {
     uint32_t store, load, distance;
     bool partial; /* the load needs more bytes than the store has */
     bool aligned; /* the two start at one address */
-    bool evident; /* and have one width, and no register of the address changes on the way */
+    bool exact;   /* and have one width, and no register of the address changes on the way */
 } Forward;
 
 /* What the passes learn of an instruction. */
@@ -20,6 +20,7 @@ typedef struct {
     uint32_t first_op, main_op, last_op; /* it loads, computes and stores in these */
     int decoded;                         /* micro-ops out of the decoders; 0 if it is macro-fused */
     bool syncs_stack;                    /* a micro-op before it updates the stack pointer */
+    bool stalls;                         /* it loads bytes that a store in flight cannot forward */
     bool near_last_store; /* it stores within a line's length of the store before it */
 } Note;
 
@@ -33,13 +34,13 @@ struct Effects {
     size_t nforwards, forwards_capacity;
     Stage stages[STAGE_LIMIT];
     size_t nstages;
-    const Usage *no_port, *stack_sync; /* the second is NULL if no resource has that role */
+    const Usage *stack_sync; /* NULL if no resource has that role */
     struct Splitter *splitter;
     struct Tracer *tracer;
 };
 
 /* These find one op for each instruction, and leave it so. */
-void apply_idioms(const Effects *effects, Plan *plan);
+void apply_idioms(Plan *plan);
 void trace_addresses(Effects *effects, const Plan *plan);
 void rename_flags_in_parts(const Effects *effects, Plan *plan);
 void find_stack_syncs(Effects *effects, const Plan *plan);
@@ -51,15 +52,13 @@ void add_front_end_stages(Effects *effects, const Plan *plan);
 void add_cache_stages(Effects *effects, const Plan *plan);
 void set_pace(const Effects *effects, Plan *plan);
 /* These follow plan_link(). */
-void link_forwards(const Effects *effects, Plan *plan);
-void link_stalls(const Effects *effects, Plan *plan);
-void link_atomics(const Effects *effects, Plan *plan);
+void link_memory_accesses(const Effects *effects, Plan *plan);
 void shorten_pointer_chases(const Effects *effects, Plan *plan);
 
 /* Appends the op that find_stack_syncs() asked for. */
 void add_stack_sync(const Effects *effects, Plan *plan, uint32_t instruction);
 /* Moves the write of an indexed access's base to `update`, an op that must follow it. */
-bool take_base_update(const Effects *effects, Plan *plan, Op *access, Op *update);
+bool take_base_update(Plan *plan, Op *access, Op *update);
 void splitter_free(struct Splitter *splitter);
 void tracer_free(struct Tracer *tracer);
 
@@ -80,16 +79,6 @@ static inline bool is_within(const Machine *machine, RegId whole, RegId reg)
         if (subs->ids[i] == reg)
             return true;
     return reg == whole;
-}
-
-static inline int at_least(int least, int value)
-{
-    return value > least ? value : least;
-}
-
-static inline int at_most(int most, int value)
-{
-    return value < most ? value : most;
 }
 
 #endif

@@ -8,10 +8,10 @@ enum {
     WALK_LIMIT = 64, /* newer stores to a granule that may hide the one that is sought */
 };
 
-typedef struct Link {
+typedef struct Chained {
     Stored stored;
     uint32_t older; /* 1 + the next link of its bucket */
-} Link;
+} Chained;
 
 void stores_reset(Stores *stores, size_t expected)
 {
@@ -40,7 +40,7 @@ void stores_add(Stores *stores, const Stored *stored)
     RESERVE(stores->links, stores->links_capacity, stores->nlinks + granules);
     for (uint64_t i = 0; i < granules; i++) {
         uint32_t *bucket = bucket_of(stores, stored->address, i);
-        stores->links[stores->nlinks++] = (Link){*stored, *bucket};
+        stores->links[stores->nlinks++] = (Chained){*stored, *bucket};
         *bucket = (uint32_t)stores->nlinks;
     }
 }

@@ -12,7 +12,7 @@ typedef struct {
 } Stored;
 
 typedef struct {
-    struct Link *links; /* a store has one for each granule of memory that it touches */
+    struct Chained *links; /* a store has one for each granule of memory that it touches */
     size_t nlinks, links_capacity;
     uint32_t *buckets; /* 1 + the newest link of each */
     size_t nbuckets, buckets_capacity;

@@ -1,10 +1,10 @@
-/* The state of a run, which the two pipelines change and the period finder and the watch read.
- * Ops are numbered in program order from 0; those from head up to tail are in flight. */
+/* The state of a run, stage by stage. The two pipelines change it; the period finder and the
+ * observer read it. Files named mca_* hold rules that are llvm-mca's rather than a CPU's. */
 #ifndef SIMULATE_CORE_H
 #define SIMULATE_CORE_H
 
 #include "engine.h"
-#include "order.h"
+#include "mca_memory_order.h"
 #include "program.h"
 
 /* A place in a ready queue, which is sorted by rank. */
@@ -21,17 +21,17 @@ typedef struct {
     Cycle ready;        /* as far as the producers that have issued tell */
     Cycle issued, done; /* NEVER until it issues */
     struct Waiter *waiters;
-    Batch *batch; /* if STEP_ORDERED */
-    int missing;  /* the producers and batches that have not issued */
-    bool opens_batch;
+    MemoryGroup *group; /* if STEP_ORDERED */
+    int missing;        /* the producers and groups that have not issued */
+    bool opens_group;
     Cycle floor; /* what its registers allowed, as known at dispatch */
 } Slot;
 
-/* A consumer, in the list of the op or batch that it waits for. */
+/* A consumer, in the list of the op or group that it waits for. */
 typedef struct Waiter {
     struct Waiter *next;
     Slot *slot;
-    int delay; /* for a batch: whether the data is needed */
+    int delay; /* for a group: whether the data is needed */
 } Waiter;
 
 /* The ready ops that have one usage, so that only its first has to be offered to the ports. */
@@ -54,58 +54,75 @@ typedef enum {
     STALL_COUNT,
 } Stall;
 
-typedef struct Period Period;
-
 typedef struct {
-    const Plan *plan;
-    const Program *program;
-    Period *period;
-    Watch *watch;
-    bool plain;
-
-    Cycle now;
-    int64_t head, tail, total;
-    int64_t nissued;
-    int64_t visits;    /* the cycles that were not skipped */
-    int64_t next_look; /* period_look() is due when tail reaches it */
-    const Step *step;  /* of op number tail */
-    Slot *slots;       /* a ring, which also remembers ops that have retired */
-    int64_t slot_mask;
-    Tokens room;
-    int carry;       /* the slots of the last op that spill into later cycles */
-    int64_t credit;  /* see Plan.fetch_rate */
-    Cycle written;   /* in order: the write-back that later ones may not precede */
-    Cycle *finishes; /* when each of the first iterations was over */
-    size_t nfinishes, finishes_wanted;
-
-    /* The micro-op queue holds the ops from tail up to fetched. */
+    int64_t credit; /* see Plan.fetch_rate */
+    /* The queue of mca_uop_queue.c holds the ops from Rob.tail up to fetched. */
     int64_t fetched;
     const Step *fetch_step;
     int queue_room;
+} FrontEnd;
 
-    /* Out of order: an op waits in its producers' lists, then sleeps in the wheel, then queues. */
+typedef struct {
+    const Step *step; /* of op number Rob.tail */
+    Entries room;
+    int carry; /* the slots of the last op that spill into later cycles */
+} Dispatch;
+
+/* Out of order, an op waits in its producers' lists, then sleeps in the wheel, then queues. */
+typedef struct {
+    int64_t nissued;
     Waiter *spare_waiters;
     Arena waiters;
     uint64_t sleepers; /* a bit for each list of the wheel that is not empty */
     Node *wheel[WHEEL_SIZE];
     Queue *queues;  /* by Usage.id */
     Queue **active; /* those that are not empty */
-    size_t nactive;
+    size_t nactive, queues_room, active_room;
+} Scheduler;
 
+/* Ops are numbered in program order from 0; those from head up to tail are in flight. */
+typedef struct {
+    int64_t head, tail, mask;
+    Slot *slots; /* a ring, which also remembers ops that have retired */
+    size_t slots_room;
+} Rob;
+
+typedef struct {
+    Cycle written;   /* in order: the write-back that later ones may not precede */
+    Cycle *finishes; /* when each of the first iterations was over */
+    size_t nfinishes, finishes_wanted, finishes_room;
+} Retired;
+
+typedef struct Period Period;
+
+typedef struct {
+    const Plan *plan;
+    const Program *program;
+    Period *period;
+    Observer *observer;
+    bool plain;
+    Cycle now;
+    int64_t total;     /* ops to run */
+    int64_t visits;    /* the cycles that were not skipped */
+    int64_t next_look; /* period_look() is due when Rob.tail reaches it */
+    FrontEnd front;
+    Dispatch dispatch;
+    Rob rob;
+    Retired retired;
+    Scheduler scheduler;
     Ports ports;
-    Order order;
-    size_t slots_room, queues_room, active_room, finishes_room;
+    MemoryOrder order;
 } Core;
 
 static inline Slot *slot_at(const Core *core, int64_t number)
 {
-    return &core->slots[number & core->slot_mask];
+    return &core->rob.slots[number & core->rob.mask];
 }
 
 /* The number of an op in flight. */
 static inline int64_t slot_number(const Core *core, const Slot *slot)
 {
-    return core->head + ((slot - core->slots - core->head) & core->slot_mask);
+    return core->rob.head + ((slot - core->rob.slots - core->rob.head) & core->rob.mask);
 }
 
 static inline Cycle earlier(Cycle a, Cycle b)
@@ -127,7 +144,7 @@ static inline Cycle link_release(const Core *core, const Link *link, int64_t fro
 
     if (!link->late || producer->done > core->now)
         return producer->issued + link->delay;
-    if (from < core->head || core->plan->machine->in_order)
+    if (from < core->rob.head || core->plan->machine->in_order)
         return producer->done + link->late;
     return core->now + link->delay - producer->step->latency;
 }
@@ -136,7 +153,7 @@ static inline Cycle link_release(const Core *core, const Link *link, int64_t fro
 static inline Cycle credit_due(const Core *core, const Step *step)
 {
     const int rate = core->plan->fetch_rate;
-    return core->now + (step->credit - core->credit + rate - 1) / rate;
+    return core->now + (step->credit - core->front.credit + rate - 1) / rate;
 }
 
 static inline void core_advance(Core *core, Cycle to)
@@ -144,15 +161,16 @@ static inline void core_advance(Core *core, Cycle to)
     const Plan *plan = core->plan;
 
     if (plan->fetch_rate)
-        core->credit = earlier(core->credit + (to - core->now) * plan->fetch_rate, plan->fetch_cap);
+        core->front.credit =
+            earlier(core->front.credit + (to - core->now) * plan->fetch_rate, plan->fetch_cap);
     core->now = to;
     core->visits++;
 }
 
 static inline void core_note_finish(Core *core, const Step *step)
 {
-    if (step->flags & STEP_LAST && core->nfinishes < core->finishes_wanted)
-        core->finishes[core->nfinishes++] = core->now;
+    if (step->flags & STEP_LAST && core->retired.nfinishes < core->retired.finishes_wanted)
+        core->retired.finishes[core->retired.nfinishes++] = core->now;
 }
 
 /* Each runs until the last op has retired, leaving `now` at that cycle, or until period_look()

@@ -1,7 +1,7 @@
 /* Prepares a core for each run, and puts the outcome together. */
 #include "memo.h"
+#include "observer.h"
 #include "period.h"
-#include "watch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,13 +22,13 @@ void engine_free(Engine *engine)
 {
     Core *core = &engine->core;
 
-    free(core->slots);
-    free(core->queues);
-    free(core->active);
-    free(core->finishes);
+    free(core->rob.slots);
+    free(core->scheduler.queues);
+    free(core->scheduler.active);
+    free(core->retired.finishes);
     free(core->ports.holds);
     free(core->order.ring);
-    arena_free(&core->waiters);
+    arena_free(&core->scheduler.waiters);
     memo_free(&engine->memo);
     period_free(&engine->period);
     program_free(&engine->program);
@@ -43,58 +43,61 @@ static void reset_slots(Core *core)
 
     while (size <= wanted)
         size *= 2;
-    if ((size_t)size > core->slots_room) {
-        free(core->slots);
-        core->slots_room = (size_t)size;
-        core->slots = xcalloc(core->slots_room, sizeof *core->slots);
+    if ((size_t)size > core->rob.slots_room) {
+        free(core->rob.slots);
+        core->rob.slots_room = (size_t)size;
+        core->rob.slots = xcalloc(core->rob.slots_room, sizeof *core->rob.slots);
     }
-    core->slot_mask = size - 1;
+    core->rob.mask = size - 1;
 }
 
 static void reset_scheduler(Core *core)
 {
     const size_t nusages = core->plan->machine->usages.count;
 
-    RESERVE(core->queues, core->queues_room, nusages);
-    core->active = reserve(core->active, &core->active_room, nusages + 1, sizeof(Queue *));
-    core->nactive = 0;
+    RESERVE(core->scheduler.queues, core->scheduler.queues_room, nusages);
+    core->scheduler.active =
+        reserve(core->scheduler.active, &core->scheduler.active_room, nusages + 1, sizeof(Queue *));
+    core->scheduler.nactive = 0;
     for (size_t i = 0; i < core->program->nsteps; i++) {
         const Usage *usage = core->program->steps[i].usage;
-        Queue *queue = &core->queues[usage->id];
+        Queue *queue = &core->scheduler.queues[usage->id];
 
         *queue = (Queue){{INT64_MIN, &queue->line, &queue->line}, usage};
     }
-    for (; core->sleepers; core->sleepers &= core->sleepers - 1)
-        core->wheel[lowest_bit(core->sleepers)] = NULL;
-    if (core->nissued < core->tail) { /* the last run was halted, with waiters in use */
-        core->spare_waiters = NULL;
-        arena_reset(&core->waiters);
+    for (; core->scheduler.sleepers; core->scheduler.sleepers &= core->scheduler.sleepers - 1)
+        core->scheduler.wheel[lowest_bit(core->scheduler.sleepers)] = NULL;
+    if (core->scheduler.nissued <
+        core->rob.tail) { /* the last run was halted, with waiters in use */
+        core->scheduler.spare_waiters = NULL;
+        arena_reset(&core->scheduler.waiters);
     }
 }
 
 /* Runs some iterations; with none, as many as the steady state takes. */
-static void play(Core *core, int64_t iterations, Watch *watch)
+static void play(Core *core, int64_t iterations, Observer *observer)
 {
     const Machine *machine = core->plan->machine;
     const Program *program = core->program;
 
     reset_scheduler(core);
-    core->watch = watch;
-    core->now = core->written = 0;
-    core->head = core->tail = core->fetched = core->nissued = core->visits = 0;
+    core->observer = observer;
+    core->now = core->retired.written = 0;
+    core->rob.head = core->rob.tail = core->front.fetched = core->scheduler.nissued = core->visits =
+        0;
     core->total = iterations ? iterations * (int64_t)core->plan->nops : NEVER;
-    core->step = core->fetch_step = program->steps;
-    core->room = program->room;
-    core->carry = 0;
-    core->credit = earlier(core->plan->fetch_rate, core->plan->fetch_cap);
-    core->queue_room = machine->overrides.uop_queue;
+    core->dispatch.step = core->front.fetch_step = program->steps;
+    core->dispatch.room = program->room;
+    core->dispatch.carry = 0;
+    core->front.credit = earlier(core->plan->fetch_rate, core->plan->fetch_cap);
+    core->front.queue_room = machine->params[PARAM_UOP_QUEUE];
     reset_slots(core);
-    ports_reset(&core->ports, machine, program->rotating & ~(watch ? 0 : program->alone),
-                watch != NULL);
-    order_reset(&core->order, program->window, machine->overrides.alias);
+    ports_reset(&core->ports, machine, program->rotating & ~(observer ? 0 : program->symmetric),
+                observer != NULL);
+    order_reset(&core->order, program->window, machine->params[PARAM_MAY_ALIAS]);
     period_reset(core, !iterations);
-    if (watch)
-        watch_begin(core, iterations);
+    if (observer)
+        observer_begin(core, iterations);
 
     if (machine->in_order)
         in_order_run(core);
@@ -124,19 +127,21 @@ static Outcome run_program(Engine *engine, const Plan *plan, const Run *run)
     core->program = &engine->program;
     core->period = &engine->period;
     if (run->iterations) {
-        const bool plain = run->plain || (run->watch && watch_needs_every_cycle(run->watch));
+        const bool plain =
+            run->plain || (run->observer && observer_needs_every_cycle(run->observer));
 
         if (plain && is_too_long(core, run->iterations))
             return (Outcome){.gave_up = true};
         core->plain = plain;
-        play(core, run->iterations, run->watch);
+        play(core, run->iterations, run->observer);
         outcome.cycles = core->now + 1 + period->skipped;
         outcome.gave_up = period->gave_up;
     }
-    /* A watch sees more of the state, so it may find the period later than a run without one. */
+    /* An observer sees more of the state, so it may find the period later than a run without one.
+     */
     if (run->steady && !outcome.gave_up) {
         core->plain = run->plain;
-        if (!run->iterations || run->watch || !period->steady_known)
+        if (!run->iterations || run->observer || !period->steady_known)
             play(core, 0, NULL);
         outcome.steady = period->steady;
         outcome.estimated = period->estimated;

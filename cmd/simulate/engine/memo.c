@@ -2,59 +2,48 @@
 
 enum {
     LONGEST = 24, /* ops; longer programs seldom recur */
-    KEY_WORDS = 1024,
-    HEAD_WORDS = 8,
-    STEP_WORDS = 16,
-    LINK_WORDS = 4,
+    KEY_WORDS = 512,
+    HEAD_WORDS = 3,
+    STEP_WORDS = 8,
+    LINK_WORDS = sizeof(Link) / sizeof(uint64_t),
     BYTE_LIMIT = 4 << 20,
 };
 
-static uint32_t *put_wide(uint32_t *word, uint64_t value)
+static uint64_t pair(int64_t high, int64_t low)
 {
-    *word++ = (uint32_t)value;
-    *word++ = (uint32_t)(value >> 32);
-    return word;
+    return (uint64_t)high << 32 | (uint32_t)low;
 }
 
 /* All that the pipelines read of a step and that does not follow from the rest. */
-static uint32_t *put_step(uint32_t *word, const Plan *plan, const Step *step)
+static uint64_t *put_step(uint64_t *word, const Plan *plan, const Step *step)
 {
-    *word++ = plan->ops[step->op].usage->id;
-    *word++ = step->flags;
-    *word++ = (uint32_t)step->slots;
-    *word++ = (uint32_t)step->latency;
-    *word++ = (uint32_t)step->first_write;
-    *word++ = (uint32_t)step->fetch_cost;
+    *word++ = pair(plan->ops[step->op].usage->id, step->flags);
+    *word++ = pair(step->slots, step->latency);
+    *word++ = pair(step->first_write, step->fetch_cost);
     *word++ = step->nlinks;
     for (size_t i = 0; i < COUNT(step->needs.words); i++) {
-        word = put_wide(word, step->needs.words[i]);
-        word = put_wide(word, step->takes.words[i]);
+        *word++ = step->needs.words[i];
+        *word++ = step->takes.words[i];
     }
-    for (const Link *link = step->links; link < step->links + step->nlinks; link++) {
-        *word++ = link->back;
-        *word++ = (uint32_t)link->delay;
-        *word++ = (uint32_t)link->users;
-        *word++ = (uint32_t)link->late;
-    }
-    return word;
+    memcpy(word, step->links, step->nlinks * sizeof(Link));
+    return word + step->nlinks * LINK_WORDS;
 }
 
 Outcome *memo_place(Memo *memo, const Plan *plan, const Program *program, const Run *run,
                     bool *known)
 {
-    uint32_t key[KEY_WORDS], *word = key;
+    uint64_t key[KEY_WORDS], *word = key;
 
-    if (run->watch || run->plain || plan->nops > LONGEST ||
+    if (run->observer || run->plain || plan->nops > LONGEST ||
         HEAD_WORDS + program->nsteps * STEP_WORDS + program->nlinks * LINK_WORDS > KEY_WORDS)
         return NULL;
     if (memo->bytes > BYTE_LIMIT) {
         memo_free(memo);
         *memo = (Memo){0};
     }
-    word = put_wide(word, (uintptr_t)plan->machine);
-    word = put_wide(word, (uint64_t)run->iterations << 1 | run->steady);
-    *word++ = (uint32_t)plan->fetch_rate;
-    *word++ = (uint32_t)plan->fetch_cap;
+    *word++ = (uintptr_t)plan->machine;
+    *word++ = (uint64_t)run->iterations << 1 | run->steady;
+    *word++ = pair(plan->fetch_rate, plan->fetch_cap);
     for (size_t i = 0; i < program->nsteps; i++)
         word = put_step(word, plan, &program->steps[i]);
 

@@ -1,24 +1,24 @@
 #include "ports.h"
 
-void ports_reset(Ports *ports, const Machine *machine, uint64_t rotating, bool watched)
+void ports_reset(Ports *ports, const Machine *machine, uint64_t rotating, bool observed)
 {
     ports->machine = machine;
     ports->free = UINT64_MAX;
-    ports->brief = ports->full = 0;
-    ports->plain = watched ? 0 : machine->kinds & ~machine->hazards;
+    ports->one_cycle = ports->full = 0;
+    ports->plain = observed ? 0 : machine->kinds & ~machine->hazards;
     ports->several = machine->several;
-    ports->rotating = rotating | (watched ? machine->several : 0);
+    ports->rotating = rotating | (observed ? machine->several : 0);
     ports->next_release = NEVER;
     ports->nholds = 0;
-    ports->watched = watched;
+    ports->observed = observed;
     RESERVE(ports->holds, ports->holds_room, (size_t)(machine->npipes + machine->nports + 1));
     for (int r = 0; r < machine->nports; r++) {
         const Port *port = &machine->ports[r];
 
         ports->units[r] = port->choices;
-        ports->turns[r] = (Turn){port->choices, 0, port->choices};
+        ports->rounds[r] = (RoundRobin){port->choices, 0, port->choices};
         ports->room[r] = port->buffer;
-        ports->lent[r] = ports->groups_of[r] = 0;
+        ports->returning[r] = ports->groups_of[r] = 0;
     }
     for (uint64_t groups = rotating; groups; groups &= groups - 1)
         for (uint64_t rest = machine->ports[lowest_bit(groups)].members; rest; rest &= rest - 1)
@@ -48,15 +48,16 @@ void ports_release(Ports *ports, Cycle now)
     ports->full &= ~(released & ports->machine->hazards);
 }
 
-/* The units of a kind are alike, so unless someone watches, any free one will do. */
+/* The units of a kind are alike, so unless someone observes, any free one will do. */
 static int take_unit(Ports *ports, int kind, int cycles)
 {
     const Port *port = &ports->machine->ports[kind];
+    assert(ports->units[kind]);
     int unit = lowest_bit(ports->units[kind]);
 
     if (ports->rotating & bit_at(kind)) {
-        unit = turn_pick(&ports->turns[kind], ports->units[kind]);
-        turn_note(&ports->turns[kind], bit_at(unit));
+        unit = round_robin_choose(&ports->rounds[kind], ports->units[kind]);
+        round_robin_taken(&ports->rounds[kind], unit);
     }
     if (!(ports->units[kind] &= ~bit_at(unit)))
         ports_exhaust(ports, kind);
@@ -75,29 +76,6 @@ void ports_hold(Ports *ports, int resource, int cycles, Cycle now)
     ports->holds[ports->nholds++] = hold;
     if (hold.until < ports->next_release)
         ports->next_release = hold.until;
-}
-
-/* Groups that share members fit if each still finds one when the highest is always taken. */
-static uint64_t overlap_blockers(const Ports *ports, const Usage *usage)
-{
-    uint64_t free = ports->free, started = 0, blockers = 0, units[RESOURCE_LIMIT];
-
-    for (size_t i = 0; i < usage->nclaims; i++) {
-        const Claim *claim = &usage->claims[i];
-
-        if (claim->whole)
-            continue;
-        if (!(free & claim->members)) {
-            blockers |= ports->free & claim->members;
-            continue;
-        }
-        const int kind = highest_bit(free & claim->members);
-        const uint64_t left = started & bit_at(kind) ? units[kind] : ports->units[kind];
-        started |= bit_at(kind);
-        if (!(units[kind] = left & (left - 1)))
-            free &= ~bit_at(kind);
-    }
-    return blockers;
 }
 
 static bool claim_fits(const Ports *ports, const Claim *claim)
@@ -120,18 +98,9 @@ uint64_t ports_blockers(const Ports *ports, const Usage *usage)
     }
     if (!blockers)
         blockers = usage->all & ~ports->free;
-    if (blockers || !usage->overlapping || usage->crowded)
+    if (blockers || !usage->overlapping || usage->oversubscribed)
         return blockers;
-    return overlap_blockers(ports, usage);
-}
-
-bool ports_too_few(const Machine *machine, const Usage *usage)
-{
-    Ports idle = {.free = UINT64_MAX};
-
-    for (int r = 0; r < machine->nports; r++)
-        idle.units[r] = machine->ports[r].choices;
-    return overlap_blockers(&idle, usage) != 0;
+    return usage_conflicts(usage, ports->free, ports->units);
 }
 
 static bool has_choice(const Ports *ports, const Claim *claim)

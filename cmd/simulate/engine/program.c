@@ -8,42 +8,33 @@ enum {
     SPAN_LIMIT = 1 << 16, /* beyond an iteration; a producer further back has long retired */
 };
 
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static int most(int a, int b)
-{
-    return a > b ? a : b;
-}
-
 /* An op that needs more than there is gets by with all of it. A size of 0 is no limit. */
-static void add_tokens(Tokens *tokens, int lane, int count, int size)
+static void add_entries(Entries *entries, int lane, int count, int size)
 {
-    tokens->words[lane / 4] += (uint64_t)least(least(count, size), TOKEN_MAX) << (lane % 4 * 16);
+    entries->words[lane / 4] += (uint64_t)min_int(min_int(count, size), ENTRY_MAX)
+                                << (lane % 4 * 16);
 }
 
-static Tokens empty_machine(const Machine *machine)
+static Entries empty_machine(const Machine *machine)
 {
-    Tokens room = {{TOKEN_GUARDS, TOKEN_GUARDS}};
+    Entries room = {{ENTRY_GUARDS, ENTRY_GUARDS}};
 
-    add_tokens(&room, TOKEN_ROB, TOKEN_MAX, machine->rob_size);
-    add_tokens(&room, TOKEN_LOAD, TOKEN_MAX, machine->load_queue);
-    add_tokens(&room, TOKEN_STORE, TOKEN_MAX, machine->store_queue);
+    add_entries(&room, ENTRY_ROB, ENTRY_MAX, machine->rob_size);
+    add_entries(&room, ENTRY_LOAD, ENTRY_MAX, machine->load_queue);
+    add_entries(&room, ENTRY_STORE, ENTRY_MAX, machine->store_queue);
     for (int file = 0; file < machine->nfiles; file++)
-        add_tokens(&room, TOKEN_FILE + file, TOKEN_MAX, machine->file_sizes[file]);
+        add_entries(&room, ENTRY_FILE + file, ENTRY_MAX, machine->file_sizes[file]);
     return room;
 }
 
-static void set_tokens(Step *step, const Plan *plan, const Op *op)
+static void set_entries(Step *step, const Plan *plan, const Op *op)
 {
     const Machine *machine = plan->machine;
 
     if (!(op->flags & OP_FUSED))
-        add_tokens(&step->needs, TOKEN_ROB, most(op->slots, 1), machine->rob_size);
-    add_tokens(&step->needs, TOKEN_LOAD, (op->flags & OP_LOAD) != 0, machine->load_queue);
-    add_tokens(&step->needs, TOKEN_STORE, (op->flags & OP_STORE) != 0, machine->store_queue);
+        add_entries(&step->needs, ENTRY_ROB, max_int(op->slots, 1), machine->rob_size);
+    add_entries(&step->needs, ENTRY_LOAD, (op->flags & OP_LOAD) != 0, machine->load_queue);
+    add_entries(&step->needs, ENTRY_STORE, (op->flags & OP_STORE) != 0, machine->store_queue);
     step->takes = step->needs;
     if (machine->nfiles == 1 && !machine->file_sizes[0])
         return;
@@ -51,19 +42,9 @@ static void set_tokens(Step *step, const Plan *plan, const Op *op)
     const RegisterDemand demand = register_demand(plan, op, step->flags & STEP_ELIMINATED);
     for (int file = 0; file < machine->nfiles; file++) {
         const int size = machine->file_sizes[file], needs = demand.needs[file];
-        add_tokens(&step->needs, TOKEN_FILE + file, needs, size);
-        add_tokens(&step->takes, TOKEN_FILE + file, least(demand.takes[file], needs), size);
+        add_entries(&step->needs, ENTRY_FILE + file, needs, size);
+        add_entries(&step->takes, ENTRY_FILE + file, min_int(demand.takes[file], needs), size);
     }
-}
-
-static int first_write(const Plan *plan, const Op *op)
-{
-    int cycles = op->latency;
-
-    for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
-        if (!plan->writes[i].stack)
-            cycles = least(cycles, plan->writes[i].latency);
-    return cycles;
 }
 
 static void make_step(Step *step, const Plan *plan, uint32_t index, uint32_t pass)
@@ -78,18 +59,18 @@ static void make_step(Step *step, const Plan *plan, uint32_t index, uint32_t pas
         .gate = op->usage->buffers,
         .latency = op->latency,
         .fetch_cost = plan->fetch_rate ? op->fetch_cost : 0,
-        .first_write = first_write(plan, op),
+        .first_write = op_first_result(plan, op),
         .op = index,
         .pass = pass,
     };
-    step->credit = least(step->fetch_cost, plan->fetch_cap);
+    step->credit = min_int(step->fetch_cost, plan->fetch_cap);
     if (!(op->flags & OP_FUSED)) {
         step->slots = op->slots;
         step->opening = op_opening(op, width);
     }
     if (op->eliminated >> pass & 1) {
         step->flags |= STEP_ELIMINATED;
-        step->usage = plan->machine->no_port;
+        step->usage = plan->no_port;
         step->latency = 0;
     }
     if (step->usage->immediate || (!step->latency && !step->usage->nclaims))
@@ -98,7 +79,7 @@ static void make_step(Step *step, const Plan *plan, uint32_t index, uint32_t pas
         step->flags |= STEP_LAST;
     step->usage_id = step->usage->id;
     step->reach = step->latency;
-    set_tokens(step, plan, op);
+    set_entries(step, plan, op);
 }
 
 /* A counting sort of the edges by consumer, which keeps their order otherwise. */
@@ -123,7 +104,7 @@ static void add_link(Program *program, Step *step, Link link)
 
     for (size_t i = 0; i < step->nlinks; i++) {
         if (links[i].back == link.back && links[i].late == link.late) {
-            links[i].delay = most(links[i].delay, link.delay);
+            links[i].delay = max_int(links[i].delay, link.delay);
             links[i].users += link.users;
             return;
         }
@@ -139,9 +120,9 @@ static void note_lingering(Program *program, const Plan *plan, const Edge *edge,
 {
     for (size_t i = edge->from; i < program->nsteps; i += plan->nops) {
         Step *producer = &program->steps[i];
-        const int reach = most(edge->delay, producer->latency + edge->late);
+        const int reach = max_int(edge->delay, producer->latency + edge->late);
 
-        producer->reach = most(producer->reach, reach);
+        producer->reach = max_int(producer->reach, reach);
         if (reach > producer->latency && back > program->lingering)
             program->lingering = back;
     }
@@ -170,16 +151,17 @@ static bool keeps_order(uint32_t flags)
     return flags & (OP_LOAD | OP_STORE) && !(flags & OP_UNORDERED);
 }
 
-/* Whether a load or store may have to wait for the data of another, which takes the batches of
- * order.h. Otherwise only stores wait, for the others to issue, and links can say that. */
-static bool needs_batches(const Plan *plan)
+/* Whether a load or store may have to wait for the data of another, which takes the groups of
+ * mca_memory_order.h. Otherwise only stores wait, for the others to issue, and links can say that.
+ */
+static bool needs_groups(const Plan *plan)
 {
     uint32_t flags = 0;
 
     for (size_t i = 0; i < plan->nops; i++)
         flags |= keeps_order(plan->ops[i].flags) ? plan->ops[i].flags : 0;
     return flags & (OP_LOAD_BARRIER | OP_STORE_BARRIER) ||
-           (flags & OP_STORE && plan->machine->overrides.alias);
+           (flags & OP_STORE && plan->machine->params[PARAM_MAY_ALIAS]);
 }
 
 /* A store issues after the store before it, and after the loads between the two. */
@@ -199,7 +181,7 @@ static void link_store(Program *program, const Plan *plan, Step *step)
 
 static void link_steps(Program *program, const Plan *plan)
 {
-    const bool batches = needs_batches(plan);
+    const bool groups = needs_groups(plan);
 
     for (Step *step = program->steps; step < program->steps + program->nsteps; step++) {
         step->links = &program->links[program->nlinks];
@@ -207,7 +189,7 @@ static void link_steps(Program *program, const Plan *plan)
             link_step(program, plan, step);
         if (!keeps_order(step->flags))
             continue;
-        if (batches)
+        if (groups)
             step->flags |= STEP_ORDERED;
         else if (step->flags & OP_STORE && !plan->machine->in_order)
             link_store(program, plan, step);
@@ -220,7 +202,7 @@ static void find_rotations(Program *program, const Plan *plan)
     const Machine *machine = plan->machine;
     uint64_t claimed = 0, distinct = machine->several;
 
-    program->rotating = program->alone = 0;
+    program->rotating = program->symmetric = 0;
     for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++) {
         for (const Claim *claim = op->usage->claims, *end = claim + op->usage->nclaims; claim < end;
              claim++) {
@@ -236,7 +218,7 @@ static void find_rotations(Program *program, const Plan *plan)
         for (uint64_t rest = claimed; rest; rest &= rest - 1)
             if (machine->ports[lowest_bit(rest)].members != members)
                 others |= machine->ports[lowest_bit(rest)].members;
-        program->alone |= members & others ? 0 : groups & -groups;
+        program->symmetric |= members & others ? 0 : groups & -groups;
     }
 }
 
@@ -247,7 +229,7 @@ static void measure(Program *program, const Plan *plan)
 
     program->rob_entries = 0;
     for (size_t i = 0; i < plan->nops; i++) {
-        program->rob_entries += tokens_lane(program->steps[i].needs, TOKEN_ROB);
+        program->rob_entries += entries_lane(program->steps[i].needs, ENTRY_ROB);
         fused += (plan->ops[i].flags & OP_FUSED) != 0;
     }
     program->window = (machine->rob_size + 1) * (fused + 1);

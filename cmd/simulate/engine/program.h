@@ -9,20 +9,20 @@
  * tests four of them. A lane of free entries has its top bit set, and loses it on an overdraft. */
 typedef struct {
     uint64_t words[2];
-} Tokens;
+} Entries;
 
-enum { TOKEN_ROB, TOKEN_LOAD, TOKEN_STORE, TOKEN_FILE, TOKEN_MAX = 0x7fff };
-#define TOKEN_GUARDS UINT64_C(0x8000800080008000)
+enum { ENTRY_ROB, ENTRY_LOAD, ENTRY_STORE, ENTRY_FILE, ENTRY_MAX = 0x7fff };
+#define ENTRY_GUARDS UINT64_C(0x8000800080008000)
 
-static inline bool tokens_cover(Tokens room, Tokens need)
+static inline bool entries_cover(Entries room, Entries need)
 {
-    return ((room.words[0] - need.words[0]) & (room.words[1] - need.words[1]) & TOKEN_GUARDS) ==
-           TOKEN_GUARDS;
+    return ((room.words[0] - need.words[0]) & (room.words[1] - need.words[1]) & ENTRY_GUARDS) ==
+           ENTRY_GUARDS;
 }
 
-static inline int tokens_lane(Tokens tokens, int lane)
+static inline int entries_lane(Entries entries, int lane)
 {
-    return (int)(tokens.words[lane / 4] >> (lane % 4 * 16) & TOKEN_MAX);
+    return (int)(entries.words[lane / 4] >> (lane % 4 * 16) & ENTRY_MAX);
 }
 
 /* The edges from one producer, as one; or a store's wait for an older load or store to issue. */
@@ -37,7 +37,7 @@ enum {
     STEP_LAST = 1 << 16,       /* of its iteration */
     STEP_ELIMINATED = 1 << 17, /* at renaming */
     STEP_IMMEDIATE = 1 << 18,  /* if it is ready at dispatch, it issues there and then */
-    STEP_ORDERED = 1 << 19,    /* its order among loads and stores is kept as in order.h */
+    STEP_ORDERED = 1 << 19, /* its order among loads and stores is kept as in mca_memory_order.h */
 };
 
 typedef struct Step {
@@ -46,7 +46,7 @@ typedef struct Step {
     const Link *links;
     uint32_t nlinks;
     uint32_t flags; /* OP_* and STEP_* */
-    Tokens needs, takes;
+    Entries needs, takes;
     uint64_t gate; /* the buffers that must have room at dispatch */
     int slots;
     int opening; /* the dispatch slots that must be left in the cycle */
@@ -65,9 +65,9 @@ typedef struct {
     size_t nsteps, nlinks;
     /* The edges into op i are those of the plan at incoming[starts[i]] up to starts[i + 1]. */
     uint32_t *incoming, *starts;
-    Tokens room;         /* of the empty machine */
+    Entries room;        /* of the empty machine */
     uint64_t rotating;   /* the groups that some op picks a member from */
-    uint64_t alone;      /* those of them for which any member will do */
+    uint64_t symmetric;  /* those of them for which any member will do */
     int64_t window;      /* the most ops that can be in flight */
     int64_t rob_entries; /* of an iteration */
     uint32_t furthest;   /* the largest Link.back */

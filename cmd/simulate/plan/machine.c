@@ -72,7 +72,7 @@ static void describe_registers(Machine *machine)
     if (model->nregister_files >= FILE_LIMIT)
         die("the model %s has more than %d register files", model->name, FILE_LIMIT - 1);
     machine->nfiles = (int)model->nregister_files + 1;
-    machine->file_sizes[0] = machine->overrides.register_file;
+    machine->file_sizes[0] = machine->params[PARAM_PHYSICAL_REGISTERS];
     for (int file = 1; file < machine->nfiles; file++) {
         const RegisterFile *described = &model->register_files[file - 1];
         machine->file_sizes[file] = (int)described->size;
@@ -91,25 +91,38 @@ static int queue_size(const Model *model, int resource)
     return resource < 0 ? 0 : either(model->resources[resource].buffer, 0);
 }
 
-Machine *machine_new(Model *model, const Overrides *overrides)
+Machine *machine_new(Model *model, const Overrides *o)
+{
+    const int values[] = {o->dispatch_width, o->register_file, o->load_queue,
+                          o->store_queue,    o->uop_queue,     o->decode_width,
+                          o->call_latency,   o->alias,         o->hooks};
+    memcpy(&model->params[PARAM_DISPATCH_SLOTS], values, sizeof values);
+    Machine *machine = machine_open(model, o->as_llvm);
+    machine->overrides = *o;
+    return machine;
+}
+
+Machine *machine_open(Model *model, bool as_llvm)
 {
     Machine *machine = xcalloc(1, sizeof *machine);
     const int *params = model->params;
     const int width = either(params[PARAM_DISPATCH_WIDTH], 1);
 
     machine->model = model;
-    machine->overrides = *overrides;
+    memcpy(machine->params, params, sizeof machine->params);
+    machine->as_llvm = as_llvm;
     machine->in_order = params[PARAM_MICRO_OP_BUFFER] <= 1;
-    machine->dispatch_width = either(overrides->dispatch_width, width);
+    machine->dispatch_width = either(params[PARAM_DISPATCH_SLOTS], width);
     /* llvm-mca reports the overridden width of an in-order core, but does not simulate it. */
-    machine->issue_width = overrides->as_llvm ? width : machine->dispatch_width;
+    machine->issue_width = as_llvm ? width : machine->dispatch_width;
     machine->retire_width = params[PARAM_RETIRE_WIDTH];
     machine->rob_size = either(params[PARAM_REORDER_BUFFER], params[PARAM_MICRO_OP_BUFFER]);
-    machine->load_queue = either(overrides->load_queue, queue_size(model, model->load_queue));
-    machine->store_queue = either(overrides->store_queue, queue_size(model, model->store_queue));
+    machine->load_queue =
+        either(params[PARAM_LOAD_QUEUE_SIZE], queue_size(model, model->load_queue));
+    machine->store_queue =
+        either(params[PARAM_STORE_QUEUE_SIZE], queue_size(model, model->store_queue));
     describe_ports(machine);
     describe_registers(machine);
-    machine->no_port = usage_of_claims(machine, NULL, 0);
     return machine;
 }
 

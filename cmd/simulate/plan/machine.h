@@ -1,5 +1,5 @@
-/* A CPU as the engine sees it: its model, with the user's overrides, and its resources as bit
- * masks in which bit r stands for resource r. A Machine owns its usages and borrows its model. */
+/* A CPU as the engine sees it: its patched model, with resources as bit masks in which bit r stands
+ * for resource r. A Machine borrows its model, and owns the usages that usage.h makes for it. */
 #ifndef SIMULATE_MACHINE_H
 #define SIMULATE_MACHINE_H
 
@@ -33,32 +33,6 @@ typedef struct {
     bool group;
 } Port;
 
-/* One unit of a resource, held for some cycles beyond those that its members account for. */
-typedef struct {
-    uint64_t members;
-    int cycles;
-    uint8_t resource;
-    uint8_t needs; /* members that must be free at issue */
-    bool whole;    /* no member is left to choose, so the group itself is closed meanwhile */
-    bool picks;    /* it is on a group, and chooses a member */
-} Claim;
-
-/* All that an op needs of the ports. Equal usages are one object. */
-typedef struct {
-    uint64_t buffers; /* resources that it enters at dispatch */
-    uint64_t queues;  /* those of them that count their entries */
-    uint64_t shut;    /* those without a queue that stay shut while it holds them */
-    uint64_t all;     /* the kinds that must be free at issue, and the groups that must be open */
-    uint64_t any[2];  /* if it is simple, it can issue when a kind of each of these is free too */
-    uint32_t id;      /* counts from 0 within the machine */
-    bool simple;
-    bool immediate;   /* it issues in the cycle of its dispatch */
-    bool overlapping; /* two of its groups share a member */
-    bool crowded;     /* they cannot each have one, even in an idle machine, so some go without */
-    size_t nclaims;
-    Claim claims[]; /* single kinds first, then groups from small to large */
-} Usage;
-
 /* How a register is renamed. */
 typedef struct {
     RegList subs, supers;
@@ -69,7 +43,9 @@ typedef struct {
 
 typedef struct {
     Model *model;
+    int params[PARAM_COUNT]; /* the model's */
     Overrides overrides;
+    bool as_llvm; /* llvm-mca's numbers are wanted */
     bool in_order;
     int dispatch_width; /* slots a cycle */
     int issue_width;    /* of an in-order core */
@@ -86,20 +62,26 @@ typedef struct {
     RegId first_pseudo;
     size_t nregisters;
     Renaming *registers;
-    const Usage *no_port;
+
     Map usages;       /* by their list of resources and cycles */
     Map class_usages; /* by the address of a class */
     Arena arena;
 } Machine;
 
 /* Call it once the model is patched. */
+Machine *machine_open(Model *model, bool as_llvm);
 Machine *machine_new(Model *model, const Overrides *overrides);
 void machine_free(Machine *machine);
 
-const Usage *usage_of_class(Machine *machine, const SchedClass *class);
-/* The usage made of these claims, of which only `resource` and `cycles` are read; with none, that
- * of an op that needs no port. It walks over all resources, so keep what it returns. */
-const Usage *usage_of_claims(Machine *machine, const Claim *claims, size_t nclaims);
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
 
 static inline uint64_t bit_at(int position)
 {

@@ -6,8 +6,7 @@
 
 void plan_add_read(Plan *plan, Op *op, RegRead read)
 {
-    if (plan->nreads + op->nreads >= plan->reads_room)
-        RESERVE(plan->reads, plan->reads_room, plan->nreads + op->nreads + 1);
+    RESERVE(plan->reads, plan->reads_room, plan->nreads + op->nreads + 1);
     if (op->first_read + op->nreads != plan->nreads) {
         for (size_t i = 0; i < op->nreads; i++)
             plan->reads[plan->nreads + i] = plan->reads[op->first_read + i];
@@ -20,8 +19,7 @@ void plan_add_read(Plan *plan, Op *op, RegRead read)
 
 void plan_add_write(Plan *plan, Op *op, RegWrite write)
 {
-    if (plan->nwrites + op->nwrites >= plan->writes_room)
-        RESERVE(plan->writes, plan->writes_room, plan->nwrites + op->nwrites + 1);
+    RESERVE(plan->writes, plan->writes_room, plan->nwrites + op->nwrites + 1);
     if (op->first_write + op->nwrites != plan->nwrites) {
         for (size_t i = 0; i < op->nwrites; i++)
             plan->writes[plan->nwrites + i] = plan->writes[op->first_write + i];
@@ -36,15 +34,13 @@ void plan_add_op(Plan *plan, const Op *op)
 {
     const Op copy = *op;
 
-    if (plan->nops == plan->ops_room)
-        RESERVE(plan->ops, plan->ops_room, plan->nops + 1);
+    RESERVE(plan->ops, plan->ops_room, plan->nops + 1);
     plan->ops[plan->nops++] = copy;
 }
 
 void plan_add_edge(Plan *plan, Edge edge)
 {
-    if (plan->nedges == plan->edges_room)
-        RESERVE(plan->edges, plan->edges_room, plan->nedges + 1);
+    RESERVE(plan->edges, plan->edges_room, plan->nedges + 1);
     plan->edges[plan->nedges++] = edge;
 }
 
@@ -116,6 +112,8 @@ static void add_results(Plan *plan, Op *op, const Insn *insn)
             add_result(plan, op, insn->operands[i].reg, i, SIZE_MAX);
 }
 
+/* The half of the stack engine that llvm-mca has too: pushes and pops do not wait for each other.
+ * effects/stack.c builds on it, and adds what that costs. */
 static void hide_stack_write(Plan *plan, const Op *op, RegId stack_pointer)
 {
     for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++) {
@@ -130,7 +128,7 @@ static uint32_t op_flags(const Machine *machine, const Instruction *instruction)
 {
     const uint32_t opcode = instruction->insn.opcode->flags;
     const Resolved *resolved = &instruction->resolved;
-    const bool hooks = machine->overrides.hooks;
+    const bool hooks = machine->params[PARAM_HOOKS];
 
     return (opcode & OPCODE_LOAD ? OP_LOAD : 0) | (opcode & OPCODE_STORE ? OP_STORE : 0) |
            (hooks && opcode & OPCODE_LOAD_BARRIER ? OP_LOAD_BARRIER : 0) |
@@ -149,13 +147,16 @@ static int op_latency(const Machine *machine, const Instruction *instruction)
     if (instruction->latency >= 0)
         return instruction->latency;
     if (latency < 0 || instruction->resolved.call)
-        return machine->overrides.call_latency;
+        return machine->params[PARAM_CALL_LATENCY];
     return latency;
 }
 
 void plan_build(Plan *plan, Machine *machine, const Instruction *instructions, size_t count)
 {
+    static const SchedClass portless;
+
     plan->machine = machine;
+    plan->no_port = usage_of_class(machine, &portless);
     plan->instructions = instructions;
     plan->ninstructions = count;
     plan->nops = plan->nreads = plan->nwrites = plan->nedges = 0;
@@ -177,7 +178,7 @@ void plan_build(Plan *plan, Machine *machine, const Instruction *instructions, s
 
         add_sources(plan, &op, &instruction->insn);
         add_results(plan, &op, &instruction->insn);
-        if (machine->overrides.hooks && instruction->insn.opcode->hidden_def)
+        if (machine->params[PARAM_HOOKS] && instruction->insn.opcode->hidden_def)
             hide_stack_write(plan, &op, instruction->insn.opcode->hidden_def);
         plan_add_op(plan, &op);
     }

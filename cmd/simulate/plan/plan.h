@@ -11,7 +11,7 @@
 #ifndef SIMULATE_PLAN_H
 #define SIMULATE_PLAN_H
 
-#include "machine.h"
+#include "usage.h"
 
 /* An instruction of the region, as it was read. */
 typedef struct {
@@ -94,6 +94,7 @@ typedef struct {
 
 typedef struct {
     Machine *machine;
+    const Usage *no_port; /* of an op that claims nothing */
     const Instruction *instructions;
     size_t ninstructions;
     Op *ops;
@@ -138,6 +139,17 @@ static inline int op_opening(const Op *op, int width)
     if (op->flags & OP_BEGIN_GROUP || op->slots > width)
         return width;
     return op->slots ? op->slots : 1;
+}
+
+/* The cycles from an op's issue to its first result. */
+static inline int op_first_result(const Plan *plan, const Op *op)
+{
+    int cycles = op->latency;
+
+    for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
+        if (!plan->writes[i].stack)
+            cycles = min_int(cycles, plan->writes[i].latency);
+    return cycles;
 }
 
 /* Whether the edge holds in the steady state. */

@@ -1,10 +1,17 @@
 /* Register renaming, done once for a region instead of once for each simulated instruction.
  * Which write a read sees depends on the order of the instructions alone, so the renamer walks over
- * the ops until its table repeats, and leaves what it found as edges. */
+ * the ops until its table repeats, and leaves what it found as edges. For
+ *
+ *     0  imul %rbx, %rax
+ *     1  add %rax, %rcx
+ *
+ * a first pass only fills the table: RAX is op 0's and RCX op 1's. In the second, op 0 finds RAX
+ * written a pass ago, which is an edge 0 -> 0 of distance 1 and delay 3. Op 1 finds RAX written in
+ * this pass (0 -> 1, distance 0) and RCX a pass ago (1 -> 1, distance 1). Nothing wrote RBX. */
 #include "plan.h"
 
+#include <assert.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { PASS_LIMIT = 32 }; /* the bits of Op.eliminated */
 
@@ -89,12 +96,13 @@ static void depend(Renamer *renamer, const Mapping *on, EdgeKind kind, RegId reg
 {
     const int delay = renamer->plan->writes[on->write].latency - lead;
 
+    assert(on->pass <= renamer->pass || on->op < renamer->op); /* no edge closes a cycle at once */
     plan_add_edge(renamer->plan, (Edge){
                                      .from = on->op,
                                      .to = renamer->op,
                                      .distance = renamer->pass + 1 - on->pass,
                                      .write = on->write,
-                                     .delay = delay > 0 ? delay : 0,
+                                     .delay = max_int(delay, 0),
                                      .late = lead < 0 ? -lead : 0,
                                      .reg = reg,
                                      .kind = (uint8_t)kind,
@@ -159,6 +167,32 @@ static void link_write(Renamer *renamer, uint32_t index)
         map_to(renamer, renaming->supers.ids[i], index);
 }
 
+static void link_op(Renamer *renamer, const Op *op)
+{
+    const Plan *plan = renamer->plan;
+
+    for (size_t i = op->first_read; !renamer->quiet && i < op->first_read + op->nreads; i++)
+        if (!plan->reads[i].ignored || plan->machine->in_order)
+            link_read(renamer, &plan->reads[i]);
+    for (uint32_t i = op->first_write; i < op->first_write + op->nwrites; i++)
+        if (!plan->writes[i].stack)
+            link_write(renamer, i);
+}
+
+/* Without moves every iteration is linked alike, so one pass after a quiet one stands for all. */
+static void link_once(Renamer *renamer)
+{
+    for (renamer->pass = 0; renamer->pass < 2; renamer->pass++) {
+        renamer->quiet = renamer->pass == 0;
+        for (renamer->op = 0; renamer->op < renamer->plan->nops; renamer->op++)
+            link_op(renamer, &renamer->plan->ops[renamer->op]);
+    }
+}
+
+/* From here to plan_link() is llvm-mca's move elimination, which
+ * LLVM's register files ask for. It cannot be the `eliminated` trait of effects/idioms.c, a move of
+ * no latency: here a copy follows later writes to its source, which -L has to repeat. */
+
 static void note_zero(Renamer *renamer, const RegWrite *write, bool zero)
 {
     const RegId reg = write->clears_super ? renamer->registers[write->reg].whole : write->reg;
@@ -219,28 +253,6 @@ static void eliminate(Renamer *renamer, Op *op)
             touch(renamer, registers[to].subs.ids[j])->alias = source;
         if (renamer->mappings[from].zero)
             write->zeroed |= 1U << renamer->pass;
-    }
-}
-
-static void link_op(Renamer *renamer, const Op *op)
-{
-    const Plan *plan = renamer->plan;
-
-    for (size_t i = op->first_read; !renamer->quiet && i < op->first_read + op->nreads; i++)
-        if (!plan->reads[i].ignored || plan->machine->in_order)
-            link_read(renamer, &plan->reads[i]);
-    for (uint32_t i = op->first_write; i < op->first_write + op->nwrites; i++)
-        if (!plan->writes[i].stack)
-            link_write(renamer, i);
-}
-
-/* Without moves every iteration is linked alike, so one pass after a quiet one stands for all. */
-static void link_once(Renamer *renamer)
-{
-    for (renamer->pass = 0; renamer->pass < 2; renamer->pass++) {
-        renamer->quiet = renamer->pass == 0;
-        for (renamer->op = 0; renamer->op < renamer->plan->nops; renamer->op++)
-            link_op(renamer, &renamer->plan->ops[renamer->op]);
     }
 }
 

@@ -1,8 +1,4 @@
-/* From the resources that a class lists to the claims that an op makes when it issues.
- * A class charges a unit's cycles again to each group and super-resource around it. */
-#include "cmd/simulate/engine/ports.h"
-
-#include <string.h>
+#include "usage.h"
 
 /* Cycles by resource, as a class lists them. */
 typedef struct {
@@ -28,23 +24,6 @@ static int breadth(const Port *port)
     return port->group ? count_bits(port->members) : 0;
 }
 
-/* The listed resources, narrowest first. */
-static size_t sorted_claims(const Machine *machine, const Charges *charges, Claim *claims)
-{
-    size_t count = 0;
-
-    for (uint64_t rest = charges->listed; rest; rest &= rest - 1) {
-        const int r = lowest_bit(rest);
-        const Port *port = &machine->ports[r];
-        size_t at = count++;
-
-        for (; at && breadth(&machine->ports[claims[at - 1].resource]) > breadth(port); at--)
-            claims[at] = claims[at - 1];
-        claims[at] = (Claim){port->members, charges->cycles[r], (uint8_t)r, 1, false, false};
-    }
-    return count;
-}
-
 /* The cycles of a resource that are owed to its parts, which groups are not charged for. */
 static int cycles_of_parts(const Machine *machine, const Charges *charges, int resource)
 {
@@ -56,37 +35,51 @@ static int cycles_of_parts(const Machine *machine, const Charges *charges, int r
     return cycles;
 }
 
+/* What is left of a listed resource, given the claims on narrower ones that the usage has. */
+static Claim remainder_of(const Machine *machine, const Charges *charges, const Usage *usage,
+                          int resource)
+{
+    const Port *port = &machine->ports[resource];
+    Claim claim = {port->members, charges->cycles[resource], (uint8_t)resource, .needs = 1};
+
+    for (const Claim *inner = usage->claims; inner < usage->claims + usage->nclaims; inner++) {
+        if (contains(port->members, inner->members)) {
+            claim.cycles -= inner->cycles - cycles_of_parts(machine, charges, inner->resource);
+            claim.needs++;
+        }
+    }
+    claim.whole = port->group && claim.needs > breadth(port);
+    claim.picks = port->group && !claim.whole;
+    claim.needs = claim.whole ? 0 : claim.needs;
+    return claim;
+}
+
+static int narrowest(const Machine *machine, uint64_t resources)
+{
+    int best = lowest_bit(resources);
+
+    for (; resources; resources &= resources - 1)
+        if (breadth(&machine->ports[lowest_bit(resources)]) < breadth(&machine->ports[best]))
+            best = lowest_bit(resources);
+    return best;
+}
+
 static void set_claims(const Machine *machine, const Charges *charges, Usage *usage)
 {
-    Claim claims[RESOURCE_LIMIT];
-    const size_t count = sorted_claims(machine, charges, claims);
     uint64_t grouped = 0;
 
-    for (size_t i = 0; i < count; i++) {
-        Claim claim = claims[i];
-        const bool group = machine->ports[claim.resource].group;
+    usage->all = charges->listed & ~machine->kinds;
+    for (uint64_t rest = charges->listed; rest;) {
+        const Claim claim = remainder_of(machine, charges, usage, narrowest(machine, rest));
+        const uint64_t bit = bit_at(claim.resource),
+                       members = bit & machine->kinds ? 0 : claim.members;
 
-        if (group)
-            usage->all |= bit_at(claim.resource);
+        rest &= ~bit;
         if (claim.cycles <= 0)
             continue;
-        const int passed_on = claim.cycles - cycles_of_parts(machine, charges, claim.resource);
-        for (size_t j = i + 1; j < count; j++) {
-            if (contains(claims[j].members, claim.members)) {
-                claims[j].cycles -= passed_on;
-                claims[j].needs++;
-            }
-        }
-        if (group) {
-            usage->overlapping |= (grouped & claim.members) != 0;
-            grouped |= claim.members;
-            claim.whole = claim.needs > count_bits(claim.members);
-            claim.picks = !claim.whole;
-        }
-        if (claim.whole)
-            claim.needs = 0;
-        if (claim.whole || !group)
-            usage->shut |= machine->hazards & bit_at(claim.resource);
+        usage->overlapping |= (grouped & members) != 0;
+        grouped |= members;
+        usage->reserved |= claim.picks ? 0 : machine->hazards & bit;
         usage->claims[usage->nclaims++] = claim;
     }
 }
@@ -143,6 +136,38 @@ static void set_buffers(const Machine *machine, const Charges *charges, Usage *u
             usage->queues |= bit_at(lowest_bit(rest));
 }
 
+/* Groups that share members fit if each still finds one when the highest is always taken. */
+uint64_t usage_conflicts(const Usage *usage, uint64_t free, const uint64_t units[RESOURCE_LIMIT])
+{
+    uint64_t open = free, started = 0, blockers = 0, spare[RESOURCE_LIMIT];
+
+    for (size_t i = 0; i < usage->nclaims; i++) {
+        const Claim *claim = &usage->claims[i];
+
+        if (claim->whole)
+            continue;
+        if (!(open & claim->members)) {
+            blockers |= free & claim->members;
+            continue;
+        }
+        const int kind = highest_bit(open & claim->members);
+        const uint64_t left = started & bit_at(kind) ? spare[kind] : units[kind];
+        started |= bit_at(kind);
+        if (!(spare[kind] = left & (left - 1)))
+            open &= ~bit_at(kind);
+    }
+    return blockers;
+}
+
+static bool is_oversubscribed(const Machine *machine, const Usage *usage)
+{
+    uint64_t units[RESOURCE_LIMIT] = {0};
+
+    for (int r = 0; r < machine->nports; r++)
+        units[r] = machine->ports[r].choices;
+    return usage_conflicts(usage, UINT64_MAX, units) != 0;
+}
+
 static const Usage *intern(Machine *machine, const Charges *charges)
 {
     const size_t length = (size_t)machine->nports * sizeof *charges->cycles;
@@ -155,7 +180,7 @@ static const Usage *intern(Machine *machine, const Charges *charges)
         usage->id = (uint32_t)(machine->usages.count - 1);
         set_claims(machine, charges, usage);
         set_masks(usage);
-        usage->crowded = usage->overlapping && ports_too_few(machine, usage);
+        usage->oversubscribed = usage->overlapping && is_oversubscribed(machine, usage);
         set_buffers(machine, charges, usage);
         entry->value = usage;
     }

@@ -1,4 +1,4 @@
-#include "bottleneck.h"
+#include "mca_bottleneck.h"
 
 #include <stdlib.h>
 
@@ -6,13 +6,13 @@
 enum { PRESSURE_WEIGHT = 2 };
 
 /* What is known of an op in the scheduler. */
-typedef struct Note {
+typedef struct Waiting {
     Cycle dispatched;
     uint64_t blockers; /* the resources that last kept it from issuing */
     int64_t waits[WAIT_COUNT];
-    Precedent precedents[PRECEDENT_LIMIT];
-    size_t nprecedents;
-} Note;
+    Predecessor predecessors[PREDECESSOR_LIMIT];
+    size_t npredecessors;
+} Waiting;
 
 /* The last op that a unit was given to. */
 typedef struct PipeUser {
@@ -28,7 +28,7 @@ Bottleneck *bottleneck_new(const Core *core, int64_t iterations)
     while (size < core->program->window)
         size *= 2;
     bottleneck->mask = size - 1;
-    bottleneck->notes = xcalloc((size_t)size, sizeof(Note));
+    bottleneck->waiting = xcalloc((size_t)size, sizeof(Waiting));
     bottleneck->users = xcalloc((size_t)core->plan->machine->npipes + 1, sizeof(PipeUser));
     bottleneck->last = iterations * (int64_t)core->plan->nops - 1;
     return bottleneck;
@@ -39,14 +39,14 @@ void bottleneck_free(Bottleneck *bottleneck)
     if (!bottleneck)
         return;
     delays_free(&bottleneck->delays);
-    free(bottleneck->notes);
+    free(bottleneck->waiting);
     free(bottleneck->users);
     free(bottleneck);
 }
 
-static Note *note_at(const Bottleneck *bottleneck, int64_t number)
+static Waiting *waiting_at(const Bottleneck *bottleneck, int64_t number)
 {
-    return &bottleneck->notes[number & bottleneck->mask];
+    return &bottleneck->waiting[number & bottleneck->mask];
 }
 
 static int scheduled_uops(const Core *core, const Slot *slot)
@@ -56,18 +56,18 @@ static int scheduled_uops(const Core *core, const Slot *slot)
 
 void bottleneck_dispatch(Bottleneck *bottleneck, const Core *core, const Slot *slot)
 {
-    *note_at(bottleneck, core->tail - 1) = (Note){.dispatched = core->now};
+    *waiting_at(bottleneck, core->rob.tail - 1) = (Waiting){.dispatched = core->now};
     bottleneck->surplus += scheduled_uops(core, slot);
     bottleneck->queue_full = false;
 }
 
-void bottleneck_precedents(Bottleneck *bottleneck, const Core *core, const Slot *slot,
-                           const Precedent *precedents, size_t count)
+void bottleneck_predecessors(Bottleneck *bottleneck, const Core *core, const Slot *slot,
+                             const Predecessor *predecessors, size_t count)
 {
-    Note *note = note_at(bottleneck, slot_number(core, slot));
+    Waiting *op = waiting_at(bottleneck, slot_number(core, slot));
 
-    for (; note->nprecedents < count; note->nprecedents++)
-        note->precedents[note->nprecedents] = precedents[note->nprecedents];
+    for (; op->npredecessors < count; op->npredecessors++)
+        op->predecessors[op->npredecessors] = predecessors[op->npredecessors];
 }
 
 static uint32_t instruction_at(const Core *core, int64_t number)
@@ -79,20 +79,20 @@ static uint32_t instruction_at(const Core *core, int64_t number)
 static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t number)
 {
     const Machine *machine = core->plan->machine;
-    const Note *note = note_at(bottleneck, number);
+    const Waiting *op = waiting_at(bottleneck, number);
 
-    for (uint64_t rest = note->blockers & machine->kinds; rest; rest &= rest - 1) {
+    for (uint64_t rest = op->blockers & machine->kinds; rest; rest &= rest - 1) {
         const Port *port = &machine->ports[lowest_bit(rest)];
 
         for (int unit = 0; unit < port->units; unit++) {
             const PipeUser *user = &bottleneck->users[port->first_pipe + unit];
-            if (!user->cycles || user->number < core->head ||
+            if (!user->cycles || user->number < core->rob.head ||
                 slot_at(core, user->number)->done <= core->now)
                 continue;
             delays_add(&bottleneck->delays,
                        (Delay){instruction_at(core, user->number), instruction_at(core, number),
                                WAIT_RESOURCE, (uint32_t)lowest_bit(rest)},
-                       user->cycles + PRESSURE_WEIGHT * note->waits[WAIT_RESOURCE]);
+                       user->cycles + PRESSURE_WEIGHT * op->waits[WAIT_RESOURCE]);
         }
     }
 }
@@ -107,7 +107,7 @@ static Lag lag_of(const Core *core, const Edge *edge, int64_t number, Cycle disp
 {
     const int64_t from = number - edge_span(core->plan, edge);
 
-    if (from < 0 || core->tail - from > core->slot_mask)
+    if (from < 0 || core->rob.tail - from > core->rob.mask)
         return (Lag){edge, 0, 0};
     const Cycle issued = slot_at(core, from)->issued;
     const Cycle end =
@@ -140,8 +140,8 @@ static Lag critical_lag(const Core *core, int64_t number, Cycle dispatched)
 static void blame_producer(Bottleneck *bottleneck, const Core *core, int64_t number)
 {
     const Plan *plan = core->plan;
-    const Note *note = note_at(bottleneck, number);
-    const Lag lag = critical_lag(core, number, note->dispatched);
+    const Waiting *op = waiting_at(bottleneck, number);
+    const Lag lag = critical_lag(core, number, op->dispatched);
 
     if (!lag.edge)
         return;
@@ -150,36 +150,36 @@ static void blame_producer(Bottleneck *bottleneck, const Core *core, int64_t num
                (Delay){plan->ops[lag.edge->from].instruction, instruction_at(core, number),
                        memory ? WAIT_MEMORY : WAIT_REGISTER,
                        memory ? 0 : plan->writes[lag.edge->write].reg},
-               lag.cycles + PRESSURE_WEIGHT * note->waits[WAIT_REGISTER]);
+               lag.cycles + PRESSURE_WEIGHT * op->waits[WAIT_REGISTER]);
 }
 
-/* The batch whose data comes last, or NULL. */
-static const Batch *last_data(const Note *note)
+/* The group whose data comes last, or NULL. */
+static const MemoryGroup *last_data(const Waiting *op)
 {
-    const Batch *last = NULL;
+    const MemoryGroup *last = NULL;
 
-    for (const Precedent *p = note->precedents; p < note->precedents + note->nprecedents; p++)
-        if (p->data && (!last || p->batch->done > last->done))
-            last = p->batch;
+    for (const Predecessor *p = op->predecessors; p < op->predecessors + op->npredecessors; p++)
+        if (p->data && (!last || p->group->done > last->done))
+            last = p->group;
     return last;
 }
 
 static void blame_memory(Bottleneck *bottleneck, const Core *core, int64_t number)
 {
-    const Note *note = note_at(bottleneck, number);
-    const Batch *batch = last_data(note);
+    const Waiting *op = waiting_at(bottleneck, number);
+    const MemoryGroup *group = last_data(op);
 
-    if (!batch)
+    if (!group)
         return;
-    /* What counts is the wait that is left once every precedent has issued. */
-    Cycle cycles = batch->done - slot_at(core, number)->batch->opened;
-    for (size_t i = 0; i < note->nprecedents; i++)
-        cycles = earlier(cycles, batch->done - note->precedents[i].batch->issued);
+    /* What counts is the wait that is left once every predecessor has issued. */
+    Cycle cycles = group->done - slot_at(core, number)->group->opened;
+    for (size_t i = 0; i < op->npredecessors; i++)
+        cycles = earlier(cycles, group->done - op->predecessors[i].group->issued);
     if (cycles > 0)
         delays_add(&bottleneck->delays,
-                   (Delay){instruction_at(core, batch->slowest), instruction_at(core, number),
+                   (Delay){instruction_at(core, group->slowest), instruction_at(core, number),
                            WAIT_MEMORY, 0},
-                   cycles + PRESSURE_WEIGHT * note->waits[WAIT_MEMORY]);
+                   cycles + PRESSURE_WEIGHT * op->waits[WAIT_MEMORY]);
 }
 
 void bottleneck_issue(Bottleneck *bottleneck, const Core *core, const Slot *slot)
@@ -202,30 +202,30 @@ void bottleneck_issue(Bottleneck *bottleneck, const Core *core, const Slot *slot
 
 void bottleneck_ready(Bottleneck *bottleneck, const Core *core)
 {
-    bottleneck->first_new = core->tail;
-    for (size_t i = 0; i < core->nactive; i++) {
-        const Queue *queue = core->active[i];
+    bottleneck->first_new = core->rob.tail;
+    for (size_t i = 0; i < core->scheduler.nactive; i++) {
+        const Queue *queue = core->scheduler.active[i];
         const uint64_t blockers = ports_blockers(&core->ports, queue->usage);
 
         bottleneck->busy |= blockers;
         for (const Node *node = queue->line.next; node != &queue->line; node = node->next)
-            note_at(bottleneck, slot_number(core, (const Slot *)node))->blockers = blockers;
+            waiting_at(bottleneck, slot_number(core, (const Slot *)node))->blockers = blockers;
     }
 }
 
 /* Bits by Wait: the values that an op still lacks, though its producers have all issued. */
-static unsigned pending_values(const Core *core, const Note *note, int64_t number)
+static unsigned pending_values(const Core *core, const Waiting *op, int64_t number)
 {
     const Slot *slot = slot_at(core, number);
     const Step *step = slot->step;
-    const Batch *batch = last_data(note);
+    const MemoryGroup *group = last_data(op);
     Cycle registers = slot->floor;
 
     for (const Link *link = step->links; link < step->links + step->nlinks; link++)
-        if (link->back <= number && slot_at(core, number - link->back)->issued > note->dispatched)
+        if (link->back <= number && slot_at(core, number - link->back)->issued > op->dispatched)
             registers = later(registers, slot_at(core, number - link->back)->issued + link->delay);
     return (registers > core->now ? 1U << WAIT_REGISTER : 0) |
-           (batch && batch->done > core->now ? 1U << WAIT_MEMORY : 0);
+           (group && group->done > core->now ? 1U << WAIT_MEMORY : 0);
 }
 
 static unsigned waits_in_scheduler(Bottleneck *bottleneck, const Core *core)
@@ -236,9 +236,9 @@ static unsigned waits_in_scheduler(Bottleneck *bottleneck, const Core *core)
     for (uint64_t rest = bottleneck->busy; rest; rest &= rest - 1)
         for (uint64_t part = machine->ports[lowest_bit(rest)].members; part; part &= part - 1)
             bottleneck->resources[lowest_bit(part)]++;
-    for (int64_t number = core->head; number < bottleneck->first_new; number++) {
+    for (int64_t number = core->rob.head; number < bottleneck->first_new; number++) {
         const Slot *slot = slot_at(core, number);
-        Note *note = note_at(bottleneck, number);
+        Waiting *op = waiting_at(bottleneck, number);
         unsigned waits = 0;
 
         if (slot->issued != NEVER || slot->missing)
@@ -246,9 +246,9 @@ static unsigned waits_in_scheduler(Bottleneck *bottleneck, const Core *core)
         if (slot->ready <= core->now)
             waits = 1U << WAIT_RESOURCE;
         else if (ports_accept(&core->ports, slot->step->usage))
-            waits = pending_values(core, note, number);
+            waits = pending_values(core, op, number);
         for (int wait = 0; wait < WAIT_COUNT; wait++)
-            note->waits[wait] += waits >> wait & 1;
+            op->waits[wait] += waits >> wait & 1;
         all |= waits;
     }
     return all;

@@ -1,4 +1,4 @@
-#include "sequence.h"
+#include "mca_sequence.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -27,80 +27,80 @@ void delays_free(Delays *delays)
 
 /* An instruction in one of the three iterations, with the costliest chain that ends at it. */
 typedef struct {
-    size_t first, count; /* the delays that it caused, in Graph.arcs */
+    size_t first, count; /* the delays that it caused, in DelayGraph.arcs */
     size_t unseen;       /* the delays that it suffered, less those that the search has passed */
     int64_t cost;
     size_t length, previous;
     const DelayTotal *last;
-} Stop;
+} Vertex;
 
 typedef struct {
-    Stop *stops;
+    Vertex *vertices;
     size_t *arcs; /* in Delays.totals */
     const DelayTotal *totals;
     size_t n; /* instructions */
-} Graph;
+} DelayGraph;
 
 static bool is_carried(const Delay *delay)
 {
     return delay->from >= delay->to;
 }
 
-static size_t stop_after(const Graph *graph, size_t from, const Delay *delay)
+static size_t vertex_after(const DelayGraph *graph, size_t from, const Delay *delay)
 {
     return from - delay->from + (is_carried(delay) ? graph->n : 0) + delay->to;
 }
 
 /* Delays within an iteration lie in the middle one; those across lead into it and out of it. */
-static void list_arcs(Graph *graph, size_t ndelays)
+static void list_arcs(DelayGraph *graph, size_t ndelays)
 {
     size_t end = 0;
 
     for (size_t i = 0; i < ndelays; i++) {
         const Delay *delay = &graph->totals[i].delay;
 
-        graph->stops[delay->from].count += is_carried(delay);
-        graph->stops[graph->n + delay->from].count++;
+        graph->vertices[delay->from].count += is_carried(delay);
+        graph->vertices[graph->n + delay->from].count++;
     }
-    for (Stop *stop = graph->stops; stop < graph->stops + 2 * graph->n; stop++)
-        stop->first = end += stop->count;
+    for (Vertex *vertex = graph->vertices; vertex < graph->vertices + 2 * graph->n; vertex++)
+        vertex->first = end += vertex->count;
     for (size_t i = ndelays; i-- > 0;) {
         const Delay *delay = &graph->totals[i].delay;
 
         if (is_carried(delay))
-            graph->arcs[--graph->stops[delay->from].first] = i;
-        graph->arcs[--graph->stops[graph->n + delay->from].first] = i;
+            graph->arcs[--graph->vertices[delay->from].first] = i;
+        graph->arcs[--graph->vertices[graph->n + delay->from].first] = i;
     }
 }
 
 /* As in llvm-mca, the last delay takes a rare one's place and stays, however rare it is itself. */
-static void drop_rare(Graph *graph, size_t from, int64_t iterations)
+static void drop_rare(DelayGraph *graph, size_t from, int64_t iterations)
 {
-    Stop *stop = &graph->stops[from];
-    size_t *arcs = &graph->arcs[stop->first];
+    Vertex *vertex = &graph->vertices[from];
+    size_t *arcs = &graph->arcs[vertex->first];
 
-    for (size_t i = 0; i < stop->count; i++)
+    for (size_t i = 0; i < vertex->count; i++)
         if (graph->totals[arcs[i]].times * RARE <= iterations)
-            arcs[i] = arcs[--stop->count];
-    for (size_t i = 0; i < stop->count; i++)
-        graph->stops[stop_after(graph, from, &graph->totals[arcs[i]].delay)].unseen++;
+            arcs[i] = arcs[--vertex->count];
+    for (size_t i = 0; i < vertex->count; i++)
+        graph->vertices[vertex_after(graph, from, &graph->totals[arcs[i]].delay)].unseen++;
 }
 
 /* Breadth first, since of equal chains the one that is met first wins. */
-static void find_chains(Graph *graph)
+static void find_chains(DelayGraph *graph)
 {
     size_t *queue = xcalloc(3 * graph->n, sizeof *queue), count = 0;
 
     for (size_t i = 0; i < 2 * graph->n; i++)
-        if (!graph->stops[i].unseen)
+        if (!graph->vertices[i].unseen)
             queue[count++] = i;
     for (size_t next = 0; next < count; next++) {
-        const Stop *from = &graph->stops[queue[next]];
+        const Vertex *from = &graph->vertices[queue[next]];
 
         for (size_t i = from->first; i < from->first + from->count; i++) {
             const DelayTotal *total = &graph->totals[graph->arcs[i]];
-            const size_t after = stop_after(graph, queue[next], &total->delay);
-            Stop *to = &graph->stops[after];
+            const size_t after = vertex_after(graph, queue[next], &total->delay);
+            Vertex *to = &graph->vertices[after];
 
             if (from->cost + total->cost > to->cost) {
                 to->cost = from->cost + total->cost;
@@ -117,9 +117,9 @@ static void find_chains(Graph *graph)
 
 Chain delays_chain(const Delays *delays, size_t ninstructions, int64_t iterations)
 {
-    Stop *stops = xcalloc(3 * ninstructions, sizeof *stops);
+    Vertex *vertices = xcalloc(3 * ninstructions, sizeof *vertices);
     size_t *arcs = xcalloc(2 * delays->numbers.count + 1, sizeof *arcs);
-    Graph graph = {stops, arcs, delays->totals, ninstructions};
+    DelayGraph graph = {vertices, arcs, delays->totals, ninstructions};
     size_t end = 0;
 
     list_arcs(&graph, delays->numbers.count);
@@ -127,14 +127,14 @@ Chain delays_chain(const Delays *delays, size_t ninstructions, int64_t iteration
         drop_rare(&graph, i, iterations);
     find_chains(&graph);
     for (size_t i = 0; i < 3 * ninstructions; i++)
-        if (stops[i].cost > stops[end].cost)
+        if (vertices[i].cost > vertices[end].cost)
             end = i;
 
-    Chain chain = {xcalloc(stops[end].length + 1, sizeof *chain.links), stops[end].length, 0};
-    for (; stops[end].length; end = stops[end].previous)
-        chain.links[stops[end].length - 1] = *stops[end].last;
+    Chain chain = {xcalloc(vertices[end].length + 1, sizeof *chain.links), vertices[end].length, 0};
+    for (; vertices[end].length; end = vertices[end].previous)
+        chain.links[vertices[end].length - 1] = *vertices[end].last;
     chain.iteration = end >= ninstructions;
-    free(stops);
+    free(vertices);
     free(arcs);
     return chain;
 }
