@@ -270,7 +270,6 @@ void model_close(Model *model)
     buf_free(&store->key);
     arena_free(&store->arena);
     free(store->opcodes);
-    free(model->formulas);
     free(model->texts);
     free(store);
     isa_close(model->isa);

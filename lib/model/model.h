@@ -107,7 +107,6 @@ typedef struct {
     int load_queue, store_queue; /* the resources whose buffers they are, or -1 */
     size_t nregister_files;
     RegisterFile *register_files;
-    const struct Formulas **formulas; /* see trait.h */
     size_t ntexts;
     TraitText *texts;
     struct ModelStore *store; /* the reader's own */

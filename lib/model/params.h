@@ -66,9 +66,9 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(TRAIT_DECODER, "decoder", FORM_SET, "first last")                                            \
     X(TRAIT_PREFETCH, "prefetch", FORM_CHOICE, "no yes")                                           \
     X(TRAIT_WIDTH, "width", FORM_WIDTH, "")                                                        \
-    X(TRAIT_ADDRESS, "address", FORM_ADDRESSES, "")                                                \
+    X(TRAIT_ADDRESS, "address", FORM_TEXT, "")                                                     \
     X(TRAIT_UPDATES_BASE, "updates_base", FORM_CHOICE, "no yes")                                   \
-    X(TRAIT_COMPUTES, "computes", FORM_ASSIGNMENTS, "")                                            \
+    X(TRAIT_COMPUTES, "computes", FORM_TEXT, "")                                                   \
     X(TRAIT_FORWARDING, "forwarding", FORM_CYCLES, "")                                             \
     X(TRAIT_MEMORY_RENAMING, "memory_renaming", FORM_CHOICE, "no yes predicted")                   \
     X(TRAIT_POINTER_CHASE, "pointer_chase", FORM_SET, "gives takes")                               \

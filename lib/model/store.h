@@ -51,8 +51,7 @@ struct ModelStore {
     Map class_edits, opcode_edits; /* name -> EditList */
     EditList pattern_edits;
     uint32_t nedits, nlayers;
-    size_t nformulas, formulas_capacity; /* of Model.formulas */
-    size_t texts_capacity;               /* of Model.texts */
+    size_t texts_capacity; /* of Model.texts */
     bool prefixes[UINT8_MAX + 1];
     Buf key; /* scratch */
     Arena arena;

@@ -211,8 +211,7 @@ static void add_width_limits(Bounds *bounds, const Effects *effects, const Plan 
 
     add_limit(bounds, limit_of(BOUND_DISPATCH, dispatch_cycles(plan)));
     for (size_t i = 0; i < nstages; i++)
-        add_limit(bounds, (Limit){stages[i].name, stages[i].cycles,
-                                  stages[i].of_cache ? BOUND_CACHE_LOADS : BOUND_DECODE, 0});
+        add_limit(bounds, limit_of(stages[i].bound, stages[i].cycles));
 }
 
 /* Nearly every loop has a counter, so a recurrence of one cycle says less than an equal limit. */

@@ -30,6 +30,7 @@ typedef struct {
 } Access;
 
 typedef struct Tracer {
+    const Formulas *formulas;
     Values values;
     Access *accesses; /* in the order of their instructions */
     size_t naccesses, accesses_capacity;
@@ -46,13 +47,6 @@ void tracer_free(Tracer *tracer)
     free(tracer);
 }
 
-static const Formulas *formulas_of(const Plan *plan, size_t instruction, Trait trait)
-{
-    static const Formulas none;
-    const int number = trait_of(plan, instruction, trait);
-    return number ? plan->machine->model->formulas[number - 1] : &none;
-}
-
 /* Returns whether there is anything to find out. */
 static bool list_accesses(Tracer *tracer, const Plan *plan)
 {
@@ -61,7 +55,7 @@ static bool list_accesses(Tracer *tracer, const Plan *plan)
     tracer->naccesses = 0;
     for (uint32_t i = 0; i < plan->nops; i++) {
         const bool loads = plan->ops[i].flags & OP_LOAD, stores = plan->ops[i].flags & OP_STORE;
-        const Formulas *formulas = formulas_of(plan, i, TRAIT_ADDRESS);
+        const Formulas *formulas = &tracer->formulas[trait_of(plan, i, TRAIT_ADDRESS)];
 
         for (size_t j = 0; (loads || stores) && j < formulas->count; j++) {
             RESERVE(tracer->accesses, tracer->accesses_capacity, tracer->naccesses + 1);
@@ -126,7 +120,7 @@ static Value execute(Tracer *tracer, const Op *op, Value loaded, uint32_t pass)
 {
     const Plan *plan = tracer->values.plan;
     const Instruction *instruction = &plan->instructions[op->instruction];
-    const Formulas *computes = formulas_of(plan, op->instruction, TRAIT_COMPUTES);
+    const Formulas *computes = &tracer->formulas[trait_of(plan, op->instruction, TRAIT_COMPUTES)];
     Value data = value_of_op(&tracer->values, op, loaded), results[FORMULA_LIMIT];
     bool known[FORMULA_LIMIT];
 
@@ -258,6 +252,7 @@ void trace_addresses(Effects *effects, const Plan *plan)
     if (!effects->tracer)
         effects->tracer = xcalloc(1, sizeof(Tracer));
     Tracer *tracer = effects->tracer;
+    tracer->formulas = effects->formulas;
     if (!list_accesses(tracer, plan))
         return;
     const Instruction *first = plan->instructions, *last = first + plan->ninstructions - 1;

@@ -53,9 +53,7 @@ static double store_cycles(const Effects *effects, const Plan *plan)
 void add_cache_stages(Effects *effects, const Plan *plan)
 {
     if (effects->params[PARAM_CACHE_LOADS])
-        effects->stages[effects->nstages++] =
-            (Stage){"cache-loads", load_cycles(effects, plan), true};
+        add_stage(effects, BOUND_CACHE_LOADS, load_cycles(effects, plan));
     if (effects->params[PARAM_CACHE_STORES])
-        effects->stages[effects->nstages++] =
-            (Stage){"cache-stores", store_cycles(effects, plan), true};
+        add_stage(effects, BOUND_CACHE_STORES, store_cycles(effects, plan));
 }

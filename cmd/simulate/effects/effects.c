@@ -7,6 +7,7 @@ Effects *effects_new(Machine *machine)
     Effects *effects = xcalloc(1, sizeof *effects);
     effects->machine = machine;
     effects->params = machine->params;
+    effects->formulas = formulas_parse(machine->model);
     for (int r = 0; r < machine->nports; r++) {
         const Claim claim = {.resource = (uint8_t)r, .cycles = 1};
         if (machine->model->resources[r].roles & ROLE_STACK_SYNC)
@@ -19,6 +20,7 @@ void effects_free(Effects *effects)
 {
     splitter_free(effects->splitter);
     tracer_free(effects->tracer);
+    free(effects->formulas);
     free(effects->notes);
     free(effects->forwards);
     free(effects);

@@ -5,6 +5,8 @@
 
 #include "cmd/simulate/plan/plan.h"
 
+#include "lib/bound.h"
+
 typedef struct Effects Effects;
 
 /* RUN_AUTO: as a loop if the region ends in a backward branch. */
@@ -12,9 +14,8 @@ typedef enum { RUN_AUTO, RUN_LOOP, RUN_UNROLLED } RunAs;
 
 /* What a stage of the front end, or the data cache, needs for an iteration. */
 typedef struct {
-    const char *name;
+    Bound bound;
     double cycles;
-    bool of_cache;
 } Stage;
 
 enum { STAGE_LIMIT = 5 };

@@ -20,11 +20,6 @@ static int64_t common_divisor(int64_t a, int64_t b)
     return b ? common_divisor(b, a % b) : a;
 }
 
-static void add_stage(Effects *effects, const char *name, double cycles)
-{
-    effects->stages[effects->nstages++] = (Stage){name, cycles, false};
-}
-
 /* The predecoder marks where instructions end, in one aligned block of bytes at a time. */
 typedef struct {
     int width, block_size;
@@ -199,17 +194,17 @@ static void find_stages(Effects *effects, const Plan *plan, const Totals *totals
     const int cache_width = params[PARAM_UOP_CACHE_WIDTH];
 
     if (effects->loop && params[PARAM_TAKEN_BRANCHES])
-        add_stage(effects, "taken-branch", 1.0 / params[PARAM_TAKEN_BRANCHES]);
+        add_stage(effects, BOUND_TAKEN_BRANCH, 1.0 / params[PARAM_TAKEN_BRANCHES]);
     if (effects->loop && totals->slots <= params[PARAM_LOOP_BUFFER] && !totals->microcoded) {
-        add_stage(effects, "loop-buffer", loop_buffer_cycles(effects, totals->slots));
+        add_stage(effects, BOUND_LOOP_BUFFER, loop_buffer_cycles(effects, totals->slots));
     } else if (effects->loop && totals->decoded <= params[PARAM_UOP_CACHE] && cache_width) {
-        add_stage(effects, "uop-cache",
+        add_stage(effects, BOUND_UOP_CACHE,
                   (double)(divide_up(totals->decoded, cache_width) +
                            totals->microcoded * params[PARAM_MICROCODE_SWITCH]));
     } else if (totals->bytes) {
         if (params[PARAM_FETCH_BYTES])
-            add_stage(effects, "predecode", predecode_cycles(effects, plan, totals->bytes));
-        add_stage(effects, "decode", decode_cycles(effects, plan));
+            add_stage(effects, BOUND_PREDECODE, predecode_cycles(effects, plan, totals->bytes));
+        add_stage(effects, BOUND_DECODE, decode_cycles(effects, plan));
     }
 }
 

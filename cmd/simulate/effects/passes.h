@@ -3,6 +3,7 @@
 #define SIMULATE_EFFECTS_PASSES_H
 
 #include "effects.h"
+#include "formula.h"
 
 /* Offsets from Machine.first_pseudo. */
 enum { PSEUDO_CARRY, PSEUDO_LOADED, PSEUDO_COMPUTED };
@@ -27,8 +28,9 @@ typedef struct {
 struct Effects {
     Machine *machine;
     const int *params;
-    bool loop;   /* the region runs as a loop, not as copies of itself in a row */
-    Note *notes; /* one for each instruction */
+    Formulas *formulas; /* by the value of a trait */
+    bool loop;          /* the region runs as a loop, not as copies of itself in a row */
+    Note *notes;        /* one for each instruction */
     size_t notes_capacity;
     Forward *forwards;
     size_t nforwards, forwards_capacity;
@@ -65,6 +67,11 @@ void tracer_free(struct Tracer *tracer);
 static inline int trait_of(const Plan *plan, size_t instruction, Trait trait)
 {
     return plan->instructions[instruction].resolved.traits[trait];
+}
+
+static inline void add_stage(Effects *effects, Bound bound, double cycles)
+{
+    effects->stages[effects->nstages++] = (Stage){bound, cycles};
 }
 
 static inline RegId pseudo_register(const Plan *plan, int which)

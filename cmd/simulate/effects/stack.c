@@ -1,5 +1,5 @@
-/* The stack engine. It sums the steps of pushes and pops in the front end, and when an instruction
- * needs the stack pointer itself, it inserts a micro-op that adds the sum. */
+/* The stack engine. It sums the steps of pushes and pops in the front end, which plan.c has taken
+ * out of the stack pointer's chain, and inserts a micro-op that adds the sum when it is needed. */
 #include "passes.h"
 
 /* The implicit use by a push or a pop does not count. */

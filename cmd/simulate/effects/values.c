@@ -1,9 +1,7 @@
 #include "values.h"
 
+#include "lib/model/hints.h"
 #include "lib/model/rule.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* Only the smallest registers have one; a larger register is the set of its smallest parts. */
 typedef struct Cell {
@@ -62,9 +60,9 @@ static Value value_of_operand(const Values *values, const Instruction *instructi
                               const Operand *operand)
 {
     if (operand->kind == OPERAND_SYMBOL) {
-        const char *addend = strstr(instruction->hints, "addend=");
-        return (Value){stir(3, (uint64_t)operand->value),
-                       addend ? (uint64_t)strtoll(strchr(addend, '=') + 1, NULL, 10) : 0};
+        int64_t addend = 0;
+        hint_int(instruction->hints, "addend", INT64_MIN, INT64_MAX, &addend);
+        return (Value){stir(3, (uint64_t)operand->value), (uint64_t)addend};
     }
     if (operand->kind != OPERAND_REG)
         return value_number((uint64_t)operand->value);

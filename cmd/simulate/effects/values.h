@@ -6,7 +6,7 @@
 
 #include "cmd/simulate/plan/plan.h"
 
-#include "lib/model/trait.h"
+#include "formula.h"
 
 typedef struct {
     uint64_t unknown, constant;

@@ -56,8 +56,8 @@ static inline void link_memory(Core *core, Slot *slot)
         else if (predecessors[i].data)
             slot->ready = later(slot->ready, group->done);
     }
-    if (core->observer)
-        observer_predecessors(core, slot, predecessors, count);
+    if (core->observer && core->observer->bottleneck)
+        bottleneck_predecessors(core->observer->bottleneck, core, slot, predecessors, count);
     slot->group = order_join(&core->order, flags, core->now, &slot->opens_group);
 }
 
@@ -96,7 +96,7 @@ static inline void dispatch_one(Core *core, const Step *step)
 /* Dispatches ops below number `limit`. */
 static inline Halt dispatch(Core *core, int64_t limit, int width)
 {
-    const int spilt = core->dispatch.carry < width ? core->dispatch.carry : width;
+    const int spilt = min_int(core->dispatch.carry, width);
     int left = width - spilt;
 
     core->dispatch.carry -= spilt;

@@ -29,7 +29,7 @@ Bottleneck *bottleneck_new(const Core *core, int64_t iterations);
 /* NULL is fine. */
 void bottleneck_free(Bottleneck *bottleneck);
 
-/* The events of observer.h. */
+/* The events of a cycle, in order. At the second, nothing more can issue. */
 void bottleneck_issue(Bottleneck *bottleneck, const Core *core, const Slot *slot);
 void bottleneck_ready(Bottleneck *bottleneck, const Core *core);
 void bottleneck_dispatch(Bottleneck *bottleneck, const Core *core, const Slot *slot);

@@ -1,7 +1,5 @@
 #include "observer.h"
 
-#include "mca_bottleneck.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,13 +133,6 @@ void observer_dispatch(const Core *core, const Slot *slot)
         bottleneck_dispatch(observer->bottleneck, core, slot);
 }
 
-void observer_predecessors(const Core *core, const Slot *slot, const Predecessor *predecessors,
-                           size_t count)
-{
-    if (core->observer->bottleneck)
-        bottleneck_predecessors(core->observer->bottleneck, core, slot, predecessors, count);
-}
-
 static void add_departure(Departures *departures, int resource, bool leaves, Cycle end)
 {
     if (resource < 0 || !leaves)
@@ -189,12 +180,6 @@ void observer_retire(const Core *core, int64_t number)
         stamps->retired = core->now;
     if (observer->wants & OBSERVE_REGISTERS)
         count_mappings(core, slot, -1);
-}
-
-void observer_ready(const Core *core)
-{
-    if (core->observer->bottleneck)
-        bottleneck_ready(core->observer->bottleneck, core);
 }
 
 void observer_hazard(const Core *core, Stall stall)

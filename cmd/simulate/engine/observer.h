@@ -3,7 +3,7 @@
 #ifndef SIMULATE_OBSERVER_H
 #define SIMULATE_OBSERVER_H
 
-#include "core.h"
+#include "mca_bottleneck.h"
 
 enum {
     OBSERVE_COUNTS = 1 << 0,    /* stalls, histograms, queues and the ROB */
@@ -60,7 +60,7 @@ struct Observer {
     Occupancy queues[RESOURCE_LIMIT], rob, mappings[FILE_LIMIT], eliminated[FILE_LIMIT];
     Stamps *stamps;  /* by iteration, then by instruction */
     int64_t stamped; /* iterations */
-    struct Bottleneck *bottleneck;
+    Bottleneck *bottleneck;
 
     /* Of the present cycle. */
     int64_t dispatched, issued, retired;
@@ -94,13 +94,9 @@ void observer_free(Observer *observer);
 void observer_begin(const Core *core, int64_t iterations);
 void observer_retire(const Core *core, int64_t number);
 void observer_issue(const Core *core, const Slot *slot);
-/* Nothing more can issue. */
-void observer_ready(const Core *core);
 /* Slots of an earlier op are dispatched. */
 void observer_spill(const Core *core, int slots);
 void observer_dispatch(const Core *core, const Slot *slot);
-void observer_predecessors(const Core *core, const Slot *slot, const Predecessor *predecessors,
-                           size_t count);
 /* The next op finds no room; in order, it has to wait for this reason. */
 void observer_stall(const Core *core);
 void observer_hazard(const Core *core, Stall stall);

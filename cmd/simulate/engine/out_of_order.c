@@ -52,8 +52,8 @@ __attribute__((flatten)) void out_of_order_run(Core *restrict core)
         ports_begin_cycle(&core->ports, core->now);
         wake_sleepers(core);
         issue_ready(core);
-        if (core->observer)
-            observer_ready(core);
+        if (core->observer && core->observer->bottleneck)
+            bottleneck_ready(core->observer->bottleneck, core);
 
         const int64_t limit = earlier(core->total, core->rob.head + core->program->window);
         const Halt halt =

@@ -1,5 +1,7 @@
 #include "usage.h"
 
+#include "lib/model/resource.h"
+
 /* Cycles by resource, as a class lists them. */
 typedef struct {
     uint64_t listed;
@@ -14,9 +16,11 @@ static void charge(Charges *charges, int resource, int cycles)
     charges->cycles[resource] += cycles;
 }
 
-static bool contains(uint64_t outer, uint64_t inner)
+/* Groups only: cycles_of_parts() accounts for super-resources. */
+static bool in_group(const Machine *machine, int group, int inner)
 {
-    return (outer & inner) == inner;
+    return group != inner && machine->ports[group].group &&
+           resource_contains(machine->model, (size_t)group, (size_t)inner);
 }
 
 static int breadth(const Port *port)
@@ -43,7 +47,7 @@ static Claim remainder_of(const Machine *machine, const Charges *charges, const 
     Claim claim = {port->members, charges->cycles[resource], (uint8_t)resource, .needs = 1};
 
     for (const Claim *inner = usage->claims; inner < usage->claims + usage->nclaims; inner++) {
-        if (contains(port->members, inner->members)) {
+        if (in_group(machine, resource, inner->resource)) {
             claim.cycles -= inner->cycles - cycles_of_parts(machine, charges, inner->resource);
             claim.needs++;
         }
@@ -103,19 +107,6 @@ static void set_masks(Usage *usage)
         usage->any[nany++] = usage->all;
 }
 
-/* The queues of the groups around a super-resource are entered too. */
-static uint64_t buffers_around(const Machine *machine, int super)
-{
-    const uint64_t inner = machine->ports[super].members | bit_at(super);
-    uint64_t buffers = 0;
-
-    for (int r = 0; r < machine->nports; r++)
-        if (r != super && machine->ports[r].buffer != -1 &&
-            contains(machine->ports[r].members, inner))
-            buffers |= bit_at(r);
-    return buffers;
-}
-
 static void set_buffers(const Machine *machine, const Charges *charges, Usage *usage)
 {
     bool unbuffered = true;
@@ -127,8 +118,10 @@ static void set_buffers(const Machine *machine, const Charges *charges, Usage *u
         unbuffered &= buffer == 0 || buffer == 1;
         if (buffer >= 0)
             usage->buffers |= bit_at(r);
-        if (super >= 0)
-            usage->buffers |= buffers_around(machine, super);
+        /* The queues of the groups around a super-resource are entered too. */
+        for (int group = 0; super >= 0 && group < machine->nports; group++)
+            if (machine->ports[group].buffer != -1 && in_group(machine, group, super))
+                usage->buffers |= bit_at(group);
     }
     usage->immediate = unbuffered && (charges->listed & machine->hazards);
     for (uint64_t rest = usage->buffers; rest; rest &= rest - 1)
@@ -210,7 +203,7 @@ const Usage *usage_of_claims(Machine *machine, const Claim *claims, size_t nclai
 
         charge(&charges, own, claims[i].cycles);
         for (int r = 0; r < machine->nports; r++)
-            if (r != own && contains(machine->ports[r].members, machine->ports[own].members))
+            if (in_group(machine, r, own))
                 charge(&charges, r, claims[i].cycles);
     }
     return intern(machine, &charges);
