@@ -37,7 +37,9 @@ AFTER_DEPS = $(filter deps,$(MAKECMDGOALS))
 
 all: $(TOOLS:%=$(B)/bin/%)
 
-$(B)/bin/%: $$(call objects,$$(call tool_sources,$$*)) $(B)/lib.a | $(MODELS_LINK)
+# A tool that has to identify instructions by their bytes takes the decoders of disasm.
+$(B)/bin/%: $$(call objects,$$(call tool_sources,$$*)) $(B)/decode.a $(B)/lib.a \
+		| $(MODELS_LINK)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
@@ -47,7 +49,8 @@ $(B)/t/%: $(B)/obj/t/prop/%.c.o $(B)/parts.a $(B)/lib.a | $(MODELS_LINK)
 
 $(B)/lib.a: $(call objects,$(call under,lib,*.c))
 $(B)/parts.a: $(call objects,$(PARTS))
-$(B)/lib.a $(B)/parts.a:
+$(B)/decode.a: $(call objects,$(call under,cmd/disasm/decode,*.c))
+$(B)/lib.a $(B)/parts.a $(B)/decode.a:
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
