@@ -1,29 +1,13 @@
 /* "How many cycles, and why?" in one sentence. */
 #include "lib/render/runs.h"
 
+#include "lib/bound.h"
 #include "lib/text.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { NAMED_STEPS = 5 }; /* a longer chain is only counted */
-
-/* Any other limit is a resource of the model. */
-static const char *const phrases[][2] = {
-    {"predecode", "the front end's predecoder"},
-    {"decode", "the front end's decoders"},
-    {"uop-cache", "the front end's micro-op cache"},
-    {"loop-buffer", "the front end's loop buffer"},
-    {"taken-branch", "the front end's rate of taken branches"},
-    {"dispatch", "the dispatch width"},
-    {"register-recurrence", "a dependency chain through registers"},
-    {"memory-recurrence", "a dependency chain through memory"},
-    {"cache-loads", "the rate at which the cache serves loads"},
-    {"cache-stores", "the rate at which the cache takes stores"},
-    {"call-latency", "the time that its calls are assumed to take"},
-    {"in-order", "the stalls of in-order issue"},
-    {"window", "port conflicts or full queues"},
-};
 
 typedef struct {
     double cycles, lifted;
@@ -71,16 +55,10 @@ static void say_cycles(Buf *out, double cycles)
 
 static void say_limit(Buf *out, const char *bound)
 {
-    if (!*bound)
-        return;
-    buf_puts(out, ", limited by ");
-    for (size_t i = 0; i < COUNT(phrases); i++) {
-        if (!strcmp(bound, phrases[i][0])) {
-            buf_puts(out, phrases[i][1]);
-            return;
-        }
-    }
-    buf_printf(out, "pressure on %s", bound);
+    const char *phrase = bound_phrase(bound);
+
+    if (*bound)
+        buf_printf(out, ", limited by %s%s", phrase ? "" : "pressure on ", phrase ? phrase : bound);
 }
 
 /* The length of an instruction's mnemonic, with its prefix if it has one. */
