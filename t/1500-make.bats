@@ -23,6 +23,7 @@ setup() {
 
 @test "the tolerance is a setting" {
     run -2 make CPPFLAGS=-DEXTRA_MIXING
+    contains "$output" slower
     make CYCLES_TOLERANCE=100
 }
 
@@ -32,15 +33,19 @@ setup() {
     rm hash.cycles.tsv
     run -2 make
     contains "$output" 'run make cycles-baseline'
+    make cycles-baseline
+    make
 }
 
 @test "a failure early in the pipe fails make, and leaves the baseline alone" {
     echo junk >hash.o
     run -2 make
     run -2 make cycles-baseline
+    contains "$output" 'disasm: hash.o'
     diff -r -x hash.o . "$ROOT/contrib/make/example"
 }
 
+# bats test_tags=no-tools
 @test "including the rules changes neither the default goal nor the project's shell" {
     # shellcheck disable=SC2016 # for make
     printf 'include ../uopkit.mk\nmine:\n\t@echo $(SHELL)\n' >Makefile

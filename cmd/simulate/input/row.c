@@ -1,22 +1,15 @@
 #include "row.h"
 
+#include "lib/model/hints.h"
 #include "lib/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool read_latency(const char *hints, int *latency, Buf *why)
 {
-    static const char name[] = "latency=";
-    const char *hint = *hints ? strstr(hints, name) : NULL;
-    char *end;
+    int64_t value = -1;
 
-    *latency = -1;
-    if (!hint)
-        return true;
-    hint += strlen(name);
-    const long value = strtol(hint, &end, 10);
-    if (end == hint || (*end && *end != ' ') || value < 0 || value > CYCLE_LIMIT) {
+    if (!hint_int(hints, "latency", 0, CYCLE_LIMIT, &value)) {
         buf_printf(why, "a latency must be a number from 0 to %d: %s", CYCLE_LIMIT, hints);
         return false;
     }
