@@ -76,7 +76,7 @@ hex() { disasm -t x86_64 -f hex "$@"; }
     refused() {
         run -2 --separate-stderr disasm "${@:3}" < <(printf '%b' "$1")
         contains "$stderr" "$2"
-        same "$output" ""
+        empty "$output"
     }
     refused '4801d8,1\n' "need -f hex"
     refused '---\nmode: latency\n' yaml2tsv

@@ -1,9 +1,18 @@
 #include "format.h"
-#include "cmd/disasm/assembly/source.h"
 
 #include <string.h>
 
-enum { PEEK_SIZE = 8192, BINARY_WITHIN = 32 };
+enum { PEEK_SIZE = 8192, BINARY_WITHIN = 32, ASSEMBLY_LIMIT = 64 << 20, PIPED_LIMIT = 200 << 20 };
+
+const char *const format_names[] = {"asm", "elf", "hex", "points"};
+
+Format format_parse(const char *name)
+{
+    for (Format format = 0; format < FORMAT_ANY; format++)
+        if (strcmp(name, format_names[format]) == 0)
+            return format;
+    die("-f takes asm, elf, hex or points, not \"%s\"", name);
+}
 
 /* The header of a stream of points has some of these names between tabs. */
 static bool is_points_header(const char *line)
@@ -72,4 +81,49 @@ Format format_identify(Lines *lines, Format asked, const char **refusal)
         *refusal = found == FORMAT_ELF ? "this is an ELF file; leave out -f"
                                        : "this is a stream of points; leave out -f";
     return asked == FORMAT_ANY ? found : asked;
+}
+
+static void read_assembly_file(const Request *request, Lines *lines, Rows *rows)
+{
+    Buf all = {0};
+    size_t length;
+
+    for (char *line; all.length <= ASSEMBLY_LIMIT && (line = lines_next(lines, &length));) {
+        /* clang quotes characters in comments, NUL among them. */
+        for (char *nul = line; (nul += strlen(nul)) < line + length;)
+            *nul = ' ';
+        buf_add(&all, line, length);
+        buf_putc(&all, '\n');
+    }
+    if (all.length > ASSEMBLY_LIMIT)
+        fail_at(lines->at, "assembly is limited to %d MiB", ASSEMBLY_LIMIT >> 20);
+    else
+        read_assembly(request, buf_text(&all), rows);
+    buf_free(&all);
+}
+
+/* A file is mapped; what comes through a pipe has to be held. */
+static void read_binary_file(const Request *request, Lines *lines, Rows *rows)
+{
+    const Contents mapped = contents_map(lines->fd);
+    Contents contents = mapped;
+
+    if (!mapped.bytes) {
+        contents.bytes = (uint8_t *)lines_peek(lines, PIPED_LIMIT + 1, &contents.size);
+        if (contents.size > PIPED_LIMIT)
+            die_at(lines->at, "a binary through a pipe is limited to %d MiB; name the file",
+                   PIPED_LIMIT >> 20);
+    }
+    read_binary(request, contents, rows);
+    contents_unmap(mapped);
+}
+
+void format_read(Format format, const Request *request, Lines *lines, Rows *rows)
+{
+    if (format == FORMAT_HEX)
+        read_blocks(request, lines, rows);
+    else if (format == FORMAT_ELF)
+        read_binary_file(request, lines, rows);
+    else
+        read_assembly_file(request, lines, rows);
 }

@@ -2,9 +2,8 @@
 #ifndef DISASM_INPUT_H
 #define DISASM_INPUT_H
 
+#include "cmd/disasm/object/contents.h"
 #include "cmd/disasm/output/rows.h"
-
-#include <libelf.h>
 
 typedef struct {
     uint64_t start, end; /* the end is not part of it */
@@ -35,7 +34,7 @@ static inline Listing request_listing(const Request *request, const Target *targ
 /* `text` ends in a NUL and holds no other. */
 void read_assembly(const Request *request, const char *text, Rows *rows);
 void read_blocks(const Request *request, Lines *lines, Rows *rows);
-void read_elf(const Request *request, Elf *elf, Rows *rows);
+void read_binary(const Request *request, Contents contents, Rows *rows);
 /* Writes the stream to stdout with an `asm` column. */
 void read_points(const Request *request, Tsv *in);
 

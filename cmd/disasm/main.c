@@ -8,11 +8,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { ASSEMBLY_LIMIT = 64 << 20, PIPED_ELF_LIMIT = 200 << 20 };
-
-static const char *const format_names[] = {"asm", "elf", "hex", "points"};
 
 static const Cli cli = {
     .name = "disasm",
@@ -31,14 +26,6 @@ static const Cli cli = {
             "  -t target     x86_64, aarch64 or riscv64 (the file's, else the host's)\n"
             "$AS names the assembler: GNU as, llvm-mc or clang.\n",
 };
-
-static Format parse_format(const char *name)
-{
-    for (Format format = 0; format < FORMAT_ANY; format++)
-        if (strcmp(name, format_names[format]) == 0)
-            return format;
-    die("-f takes asm, elf, hex or points, not \"%s\"", name);
-}
 
 static bool parse_address(const char **text, char stop, uint64_t *address)
 {
@@ -99,7 +86,7 @@ static Format parse_flags(Request *request, int argc, char *argv[])
         else if (option == 'e')
             request->isa = optarg;
         else if (option == 'f')
-            format = parse_format(optarg);
+            format = format_parse(optarg);
         else if (option == 'l')
             request->loops = true;
         else if (option == 'n')
@@ -114,46 +101,6 @@ static Format parse_flags(Request *request, int argc, char *argv[])
     request->target_given = request->target != NULL;
     check_request(request, format);
     return format;
-}
-
-static void read_assembly_file(const Request *request, Lines *lines, Rows *rows)
-{
-    Buf all = {0};
-    size_t length;
-
-    for (char *line; all.length <= ASSEMBLY_LIMIT && (line = lines_next(lines, &length));) {
-        /* clang quotes characters in comments, NUL among them. */
-        for (char *nul = line; (nul += strlen(nul)) < line + length;)
-            *nul = ' ';
-        buf_add(&all, line, length);
-        buf_putc(&all, '\n');
-    }
-    if (all.length > ASSEMBLY_LIMIT)
-        fail_at(lines->at, "assembly is limited to %d MiB", ASSEMBLY_LIMIT >> 20);
-    else
-        read_assembly(request, buf_text(&all), rows);
-    buf_free(&all);
-}
-
-/* A file is mapped; what comes through a pipe has to be held. */
-static void read_elf_file(const Request *request, Lines *lines, Rows *rows)
-{
-    struct stat status;
-    size_t size;
-    Elf *elf;
-
-    if (fstat(lines->fd, &status) == 0 && S_ISREG(status.st_mode)) {
-        elf = elf_begin(lines->fd, ELF_C_READ_MMAP, NULL);
-    } else {
-        char *image = (char *)lines_peek(lines, PIPED_ELF_LIMIT + 1, &size);
-
-        if (size > PIPED_ELF_LIMIT)
-            die_at(lines->at, "ELF through a pipe is limited to %d MiB; name the file",
-                   PIPED_ELF_LIMIT >> 20);
-        elf = elf_memory(image, size);
-    }
-    read_elf(request, elf, rows);
-    elf_end(elf);
 }
 
 /* Points take the rest of the files with them, since all make one stream. */
@@ -189,12 +136,8 @@ static void read_files(Request *request, Format asked, char *paths[], int npaths
         } else if (format == FORMAT_POINTS) {
             read_points_files(request, &lines, paths + i, npaths - i);
             break;
-        } else if (format == FORMAT_HEX) {
-            read_blocks(request, &lines, &rows);
-        } else if (format == FORMAT_ELF) {
-            read_elf_file(request, &lines, &rows);
         } else {
-            read_assembly_file(request, &lines, &rows);
+            format_read(format, request, &lines, &rows);
         }
         lines_close(&lines);
     }
@@ -208,7 +151,6 @@ int main(int argc, char *argv[])
                        .ranges = xcalloc((size_t)argc, sizeof *request.ranges)};
     const Format format = parse_flags(&request, argc, argv);
 
-    elf_version(EV_CURRENT);
     if (optind < argc)
         read_files(&request, format, argv + optind, argc - optind);
     else

@@ -17,12 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Buf copy = {0}; /* libelf may write to it */
 
     buf_add(&copy, data, size);
-    elf_version(EV_CURRENT);
-
-    Elf *elf = elf_memory(copy.data, copy.length);
-
-    read_elf(&request, elf, &rows);
-    elf_end(elf);
+    read_binary(&request, (Contents){(uint8_t *)copy.data, copy.length}, &rows);
     rows_free(&rows);
     buf_free(&copy);
     return 0;

@@ -1,6 +1,7 @@
 #include "assembler.h"
 #include "messages.h"
 #include "prepass.h"
+#include "syntax/syntax.h"
 
 #include "lib/text.h"
 
@@ -23,12 +24,12 @@ enum {
 };
 
 typedef struct {
-    Source *source;
+    Assembly *assembly;
     const char *program; /* with the user's flags */
     size_t flag_set;
     FILE *input, *messages, *object;
     Messages said;
-} Job;
+} Invocation;
 
 static FILE *unnamed_file(void)
 {
@@ -59,22 +60,22 @@ static bool is_gnu(const char *program)
 }
 
 /* Each flag that keeps local labels also lets those labels be undefined. */
-static void write_command(const Job *job, Buf *command)
+static void write_command(const Invocation *run, Buf *command)
 {
-    const Target *target = job->source->target;
-    const char *program = job->program;
+    const Syntax *syntax = run->assembly->syntax;
+    const char *program = run->program;
     const bool has_features =
         strstr(program, "-mcpu") || strstr(program, "-mattr") || strstr(program, "-march");
 
     buf_printf(command, "%s -o /dev/fd/%d ", program, OBJECT_FD);
     if (program_is(program, "llvm-mc"))
-        buf_printf(command, "-triple=%s -filetype=obj -save-temp-labels %s", target->llvm_triple,
-                   has_features ? "" : target->llvm_mc_flags);
+        buf_printf(command, "-triple=%s -filetype=obj -save-temp-labels %s", syntax->llvm_triple,
+                   has_features ? "" : syntax->llvm_mc_flags);
     else if (program_is(program, "clang"))
-        buf_printf(command, "--target=%s -Wa,-L -c -x assembler - %s", target->llvm_triple,
-                   has_features ? "" : target->clang_flags);
+        buf_printf(command, "--target=%s -Wa,-L -c -x assembler - %s", syntax->llvm_triple,
+                   has_features ? "" : syntax->clang_flags);
     else
-        buf_printf(command, "-L %s", has_features ? "" : target->gnu_flags[job->flag_set]);
+        buf_printf(command, "-L %s", has_features ? "" : syntax->gnu_flags[run->flag_set]);
 }
 
 static void limit(int resource, rlim_t most)
@@ -87,12 +88,12 @@ static void limit(int resource, rlim_t most)
     }
 }
 
-static _Noreturn void become_assembler(const Job *job, rlim_t input_size)
+static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
 {
     char *arguments[ARGUMENT_LIMIT + 1] = {0};
     Buf command = {0};
 
-    write_command(job, &command);
+    write_command(run, &command);
 
     char *rest = command.data;
 
@@ -105,17 +106,17 @@ static _Noreturn void become_assembler(const Job *job, rlim_t input_size)
     limit(RLIMIT_CPU, BASE_SECONDS + (input_size >> 18));
     limit(RLIMIT_DATA, BASE_MEMORY + 256 * input_size);
     limit(RLIMIT_FSIZE, BASE_OUTPUT + 16 * input_size);
-    if (dup2(fileno(job->input), STDIN_FILENO) >= 0 &&
-        dup2(fileno(job->messages), STDOUT_FILENO) >= 0 &&
-        dup2(fileno(job->messages), STDERR_FILENO) >= 0 &&
-        dup2(fileno(job->object), OBJECT_FD) >= 0)
+    if (dup2(fileno(run->input), STDIN_FILENO) >= 0 &&
+        dup2(fileno(run->messages), STDOUT_FILENO) >= 0 &&
+        dup2(fileno(run->messages), STDERR_FILENO) >= 0 &&
+        dup2(fileno(run->object), OBJECT_FD) >= 0)
         execvp(arguments[0], arguments);
     _exit(NOT_FOUND);
 }
 
-static void close_files(Job *job)
+static void close_files(Invocation *run)
 {
-    FILE **files[] = {&job->input, &job->messages, &job->object};
+    FILE **files[] = {&run->input, &run->messages, &run->object};
 
     for (size_t i = 0; i < COUNT(files); i++) {
         if (*files[i])
@@ -125,41 +126,41 @@ static void close_files(Job *job)
 }
 
 /* The status, as from waitpid. */
-static int run_once(Job *job, const char *isa)
+static int run_once(Invocation *run, const char *isa)
 {
     int status;
 
-    close_files(job);
-    job->input = unnamed_file();
-    job->messages = unnamed_file();
-    job->object = unnamed_file();
-    prepass_write(job->source, isa, job->input);
+    close_files(run);
+    run->input = unnamed_file();
+    run->messages = unnamed_file();
+    run->object = unnamed_file();
+    prepass_write(run->assembly, isa, run->input);
 
-    const long size = ftell(job->input);
+    const long size = ftell(run->input);
 
-    if (fflush(job->input) != 0 || ferror(job->input) || fseek(job->input, 0, SEEK_SET) != 0)
+    if (fflush(run->input) != 0 || ferror(run->input) || fseek(run->input, 0, SEEK_SET) != 0)
         die("cannot write a temporary file: %s", strerror(errno));
 
     const pid_t child = fork();
 
     if (child == 0)
-        become_assembler(job, (rlim_t)size);
+        become_assembler(run, (rlim_t)size);
     if (child < 0 || waitpid(child, &status, 0) < 0)
         die("cannot run the assembler: %s", strerror(errno));
     return status;
 }
 
-static void report_failure(const Job *job, int status)
+static void report_failure(const Invocation *run, int status)
 {
-    const Place at = {job->source->file, 0};
+    const Place at = {run->assembly->file, 0};
 
     if (WIFSIGNALED(status))
-        fail_at(at, "the assembler (%s) was stopped: %s", job->program,
+        fail_at(at, "the assembler (%s) was stopped: %s", run->program,
                 strsignal(WTERMSIG(status)));
     else
-        fail_at(at, "the assembler (%s) failed with status %d%s%s", job->program,
-                WEXITSTATUS(status), job->said.complaint.length > 0 ? ": " : "",
-                buf_text(&job->said.complaint));
+        fail_at(at, "the assembler (%s) failed with status %d%s%s", run->program,
+                WEXITSTATUS(status), run->said.complaint.length > 0 ? ": " : "",
+                buf_text(&run->said.complaint));
 }
 
 static bool was_not_found(int status)
@@ -168,36 +169,37 @@ static bool was_not_found(int status)
 }
 
 /* Runs the first assembler that there is. */
-static int run_first(Job *job, const char *isa)
+static int run_first(Invocation *run, const char *isa)
 {
-    const Target *target = job->source->target;
+    const Target *target = run->assembly->target;
+    const Syntax *syntax = run->assembly->syntax;
     const char *chosen = getenv("AS");
-    const char *const usual[] = {target == target_of_host() ? "as" : target->gnu_as, "llvm-mc"};
+    const char *const usual[] = {target == target_of_host() ? "as" : syntax->gnu_as, "llvm-mc"};
     int status;
 
     if (chosen && chosen[strspn(chosen, " \t")]) {
-        job->program = chosen;
-        if (was_not_found(status = run_once(job, isa)))
+        run->program = chosen;
+        if (was_not_found(status = run_once(run, isa)))
             die("cannot run \"%s\", the assembler that $AS names", chosen);
         return status;
     }
     for (size_t i = 0; i < COUNT(usual); i++) {
-        job->program = usual[i];
-        if (!was_not_found(status = run_once(job, isa)))
+        run->program = usual[i];
+        if (!was_not_found(status = run_once(run, isa)))
             return status;
     }
     die("no assembler for %s: install %s or llvm-mc, or name one in $AS", target->name,
-        target->package);
+        syntax->package);
 }
 
 /* A compiler may name extensions that the assembler has not heard of. */
-static bool drop_refused_attribute(Source *source)
+static bool drop_refused_attribute(Assembly *assembly)
 {
-    for (size_t i = 0; i < source->count; i++) {
-        Statement *statement = &source->statements[i];
+    for (size_t i = 0; i < assembly->count; i++) {
+        Statement *statement = &assembly->statements[i];
 
         if (statement->error && statement_is(statement, ".attribute")) {
-            warn_at((Place){source->file, statement->line},
+            warn_at((Place){assembly->file, statement->line},
                     "the assembler refuses this attribute, so the default extensions apply");
             free(statement->error);
             statement->error = NULL;
@@ -208,51 +210,51 @@ static bool drop_refused_attribute(Source *source)
     return false;
 }
 
-static bool choose_older_flags(Job *job)
+static bool choose_older_flags(Invocation *run)
 {
-    if (job->said.complaint.length == 0 || !is_gnu(job->program) ||
-        !job->source->target->gnu_flags[job->flag_set + 1])
+    if (run->said.complaint.length == 0 || !is_gnu(run->program) ||
+        !run->assembly->syntax->gnu_flags[run->flag_set + 1])
         return false;
-    job->flag_set++;
+    run->flag_set++;
     return true;
 }
 
 /* Whether another run has a chance: with other extensions, or with fewer statements. */
-static bool can_retry(Job *job)
+static bool can_retry(Invocation *run)
 {
-    const size_t refused = job->said.refused;
-    Source *source = job->source;
+    const size_t refused = run->said.refused;
+    Assembly *assembly = run->assembly;
 
-    messages_read(&job->said, job->messages, false);
-    if (!choose_older_flags(job) && !drop_refused_attribute(source))
-        return job->said.refused > refused;
+    messages_read(&run->said, run->messages, false);
+    if (!choose_older_flags(run) && !drop_refused_attribute(assembly))
+        return run->said.refused > refused;
     /* Under the wrong extensions, good statements failed too. */
-    for (size_t i = 0; i < source->count; i++) {
-        if (source->statements[i].role != DROPPED) {
-            free(source->statements[i].error);
-            source->statements[i].error = NULL;
+    for (size_t i = 0; i < assembly->count; i++) {
+        if (assembly->statements[i].role != DROPPED) {
+            free(assembly->statements[i].error);
+            assembly->statements[i].error = NULL;
         }
     }
     return true;
 }
 
-FILE *assemble(Source *source, const char *isa)
+FILE *assemble(Assembly *assembly, const char *isa)
 {
-    Job job = {.source = source, .said = {.source = source}};
+    Invocation run = {.assembly = assembly, .said = {.assembly = assembly}};
     FILE *object = NULL;
-    int status = run_first(&job, isa);
+    int status = run_first(&run, isa);
 
-    for (int n = 1; n < ATTEMPT_LIMIT && status != 0 && WIFEXITED(status) && can_retry(&job); n++)
-        status = run_once(&job, isa);
-    messages_report(source, is_gnu(job.program));
+    for (int n = 1; n < ATTEMPT_LIMIT && status != 0 && WIFEXITED(status) && can_retry(&run); n++)
+        status = run_once(&run, isa);
+    messages_report(assembly, is_gnu(run.program));
     if (status == 0) {
-        messages_read(&job.said, job.messages, true);
-        object = job.object;
-        job.object = NULL;
+        messages_read(&run.said, run.messages, true);
+        object = run.object;
+        run.object = NULL;
     } else {
-        report_failure(&job, status);
+        report_failure(&run, status);
     }
-    close_files(&job);
-    buf_free(&job.said.complaint);
+    close_files(&run);
+    buf_free(&run.said.complaint);
     return object;
 }

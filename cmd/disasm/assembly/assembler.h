@@ -2,10 +2,10 @@
 #ifndef DISASM_ASSEMBLER_H
 #define DISASM_ASSEMBLER_H
 
-#include "cmd/disasm/target/target.h"
+#include "statements.h"
 
 /* The object file, which the caller closes, or NULL after a report. Statements that the
  * assembler refuses get an error, which is reported, and the object is made without them. */
-FILE *assemble(Source *source, const char *isa);
+FILE *assemble(Assembly *assembly, const char *isa);
 
 #endif

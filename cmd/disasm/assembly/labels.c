@@ -1,5 +1,6 @@
 /* The half of the pre-pass that looks at labels and at the references to them. */
 #include "prepass.h"
+#include "syntax/syntax.h"
 
 #include "lib/mem.h"
 
@@ -47,12 +48,12 @@ static const char *assigned_name(const Statement *statement)
     return *statement_operands(statement) == '=' ? statement->text : NULL;
 }
 
-static void collect_labels(const Source *source, Labels *labels)
+static void collect_labels(const Assembly *assembly, Labels *labels)
 {
     size_t distinct = 0;
 
-    for (size_t i = 0; i < source->count; i++) {
-        const Statement *statement = &source->statements[i];
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
         const char *name = statement->kind == LABEL ? statement->text : assigned_name(statement);
 
         if (!name)
@@ -118,9 +119,9 @@ static bool refers_back(const Labels *labels, const char *text, size_t at)
 }
 
 /* An assembler makes a branch to an unknown place long, or on RISC-V two instructions. */
-static void link_branch(Source *source, const Labels *labels, size_t at)
+static void link_branch(Assembly *assembly, const Labels *labels, size_t at)
 {
-    Statement *statement = &source->statements[at];
+    Statement *statement = &assembly->statements[at];
     const char *name = last_operand(statement);
     const size_t length = word_length(name);
     Label *label = find_label(labels, name, length);
@@ -130,7 +131,7 @@ static void link_branch(Source *source, const Labels *labels, size_t at)
         return;
     if (isdigit((unsigned char)*name))
         is_missing = lacks_numeric_label(labels, name, at);
-    else if (statement_is(statement, source->target->exits))
+    else if (statement_is(statement, assembly->syntax->exits))
         is_missing = !label && *name == '.'; /* else a register, or a tail call */
     else
         is_missing = !label;
@@ -141,14 +142,15 @@ static void link_branch(Source *source, const Labels *labels, size_t at)
 }
 
 /* Whether the statement subtracts the address of some data, as "length = . - text" does. */
-static bool measures_data(const Source *source, const Labels *labels, const Statement *statement)
+static bool measures_data(const Assembly *assembly, const Labels *labels,
+                          const Statement *statement)
 {
     for (const char *p = strchr(statement->text, '-'); p; p = strchr(p, '-')) {
         p += 1 + strspn(p + 1, " \t");
 
         const Label *label = find_label(labels, p, word_length(p));
 
-        if (label && !isdigit((unsigned char)*p) && source->statements[label->first].role == DATA)
+        if (label && !isdigit((unsigned char)*p) && assembly->statements[label->first].role == DATA)
             return true;
     }
     return false;
@@ -162,27 +164,27 @@ static bool mentions_own_address(const Statement *statement)
     return false;
 }
 
-static bool starts_function(const Source *source, const Label *label)
+static bool starts_function(const Assembly *assembly, const Label *label)
 {
-    const Statement *statement = &source->statements[label->first];
+    const Statement *statement = &assembly->statements[label->first];
     const char first = label->name[0];
 
     if (statement->kind != LABEL || statement->in_data || first == '.' ||
         isdigit((unsigned char)first))
         return false;
-    if (source->is_mach_o)
+    if (assembly->is_mach_o)
         return first != 'L' && first != 'l';
     return label->is_declared || !label->is_branched_to;
 }
 
-void prepass_link(Source *source)
+void prepass_link(Assembly *assembly)
 {
     Labels labels = {0};
     bool needs_data = false;
 
-    collect_labels(source, &labels);
-    for (size_t i = 0; i < source->count; i++) {
-        Statement *statement = &source->statements[i];
+    collect_labels(assembly, &labels);
+    for (size_t i = 0; i < assembly->count; i++) {
+        Statement *statement = &assembly->statements[i];
 
         if (statement->kind == DIRECTIVE && statement_is(statement, ".type .globl .global")) {
             const char *name = statement_operands(statement);
@@ -191,9 +193,9 @@ void prepass_link(Source *source)
             if (label)
                 label->is_declared = true;
         }
-        if (statement->role == CODE && statement_is(statement, source->target->branches))
-            link_branch(source, &labels, i);
-        else if (statement->role == CODE && !source->target->byte_aligned &&
+        if (statement->role == CODE && statement_is(statement, assembly->syntax->branches))
+            link_branch(assembly, &labels, i);
+        else if (statement->role == CODE && !assembly->target->byte_aligned &&
                  lacks_numeric_label(&labels, last_operand(statement), i))
             statement->missing = last_operand(statement); /* as in "ldr w0, 1f" */
         if (statement->kind == INSTRUCTION)
@@ -202,15 +204,15 @@ void prepass_link(Source *source)
         const bool assigns = assigned_name(statement) != NULL;
 
         if (statement->role == CODE || assigns)
-            needs_data |= measures_data(source, &labels, statement);
+            needs_data |= measures_data(assembly, &labels, statement);
         if (statement->in_data && assigns && mentions_own_address(statement))
             statement->role = DATA;
     }
     for (size_t i = 0; i < labels.count; i++)
-        source->statements[labels.sorted[i].first].is_function =
-            starts_function(source, &labels.sorted[i]);
-    for (size_t i = 0; i < source->count && !needs_data; i++)
-        if (source->statements[i].role == DATA)
-            source->statements[i].role = DROPPED;
+        assembly->statements[labels.sorted[i].first].is_function =
+            starts_function(assembly, &labels.sorted[i]);
+    for (size_t i = 0; i < assembly->count && !needs_data; i++)
+        if (assembly->statements[i].role == DATA)
+            assembly->statements[i].role = DROPPED;
     free(labels.sorted);
 }

@@ -10,7 +10,7 @@
 enum { REPORT_LIMIT = 20 };
 
 /* Reads "{standard input}:12: Error: cause" or "<stdin>:12:3: error: cause". */
-static Statement *statement_of_message(const Source *source, char **message)
+static Statement *statement_of_message(const Assembly *assembly, char **message)
 {
     char *rest = strchr(*message, ':');
 
@@ -20,7 +20,7 @@ static Statement *statement_of_message(const Source *source, char **message)
     const size_t index = strtoul(rest + 1, &rest, 10) - 1 - PREAMBLE_LINES;
 
     *message = rest + strspn(rest, "0123456789: ");
-    return index < source->count ? &source->statements[index] : NULL;
+    return index < assembly->count ? &assembly->statements[index] : NULL;
 }
 
 static void refuse(Messages *messages, Statement *statement, const char *cause)
@@ -52,7 +52,7 @@ void messages_read(Messages *messages, FILE *file, bool succeeded)
 
         line[strcspn(line, "\n")] = '\0';
 
-        Statement *statement = statement_of_message(messages->source, &message);
+        Statement *statement = statement_of_message(messages->assembly, &message);
         const char *cause = strstr(message, "rror: ");
 
         if (statement && strncasecmp(message, "error: ", 7) == 0) {
@@ -60,7 +60,7 @@ void messages_read(Messages *messages, FILE *file, bool succeeded)
         } else if (statement && strncasecmp(message, "warning: ", 9) == 0) {
             /* A prefix on its own line is not alone for long. */
             if (succeeded && !strstr(message, "stand-alone") && warnings++ < REPORT_LIMIT)
-                warn_at((Place){messages->source->file, statement->line}, "%s", message + 9);
+                warn_at((Place){messages->assembly->file, statement->line}, "%s", message + 9);
         } else if (statement && in_macro && strstr(message, "macro instantiation")) {
             refuse(messages, statement, in_macro);
         } else if (cause && strncmp(message, "<instantiation>", 15) == 0) {
@@ -75,23 +75,23 @@ void messages_read(Messages *messages, FILE *file, bool succeeded)
     free(in_macro);
 }
 
-void messages_report(const Source *source, bool is_gnu)
+void messages_report(const Assembly *assembly, bool is_gnu)
 {
     size_t errors = 0, instructions = 0;
 
-    for (size_t i = 0; i < source->count; i++) {
-        const Statement *statement = &source->statements[i];
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
 
         instructions += statement->kind == INSTRUCTION;
         if (statement->error && errors++ < REPORT_LIMIT)
-            fail_at((Place){source->file, statement->line}, "%s", statement->error);
+            fail_at((Place){assembly->file, statement->line}, "%s", statement->error);
     }
     if (errors > REPORT_LIMIT)
-        fail_at((Place){source->file, 0}, "and %zu more errors", errors - REPORT_LIMIT);
-    if (errors > 0 && source->is_mach_o && source->target == &target_aarch64 && is_gnu)
-        fail_at((Place){source->file, 0},
+        fail_at((Place){assembly->file, 0}, "and %zu more errors", errors - REPORT_LIMIT);
+    if (errors > 0 && assembly->is_mach_o && assembly->target == &target_aarch64 && is_gnu)
+        fail_at((Place){assembly->file, 0},
                 "GNU as does not read Apple's vector syntax; set AS to llvm-mc or clang");
     else if (errors > 0 && 2 * errors >= instructions)
-        fail_at((Place){source->file, 0}, "is this %s assembly? -t names another architecture",
-                source->target->name);
+        fail_at((Place){assembly->file, 0}, "is this %s assembly? -t names another architecture",
+                assembly->target->name);
 }

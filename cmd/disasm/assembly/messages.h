@@ -2,15 +2,15 @@
 #ifndef DISASM_MESSAGES_H
 #define DISASM_MESSAGES_H
 
-#include "source.h"
+#include "statements.h"
 
 #include "lib/mem.h"
 
 #include <stdio.h>
 
-/* Start from {.source}. The caller frees the complaint. */
+/* Start from {.assembly}. The caller frees the complaint. */
 typedef struct {
-    Source *source;
+    Assembly *assembly;
     Buf complaint;  /* the first message of the last run that has no line */
     size_t refused; /* statements, over all runs */
 } Messages;
@@ -18,6 +18,6 @@ typedef struct {
 /* Gives each refused statement its error. After a run that succeeded, passes the warnings on. */
 void messages_read(Messages *messages, FILE *file, bool succeeded);
 /* Reports the statements' errors, and what may be behind them. */
-void messages_report(const Source *source, bool is_gnu);
+void messages_report(const Assembly *assembly, bool is_gnu);
 
 #endif

@@ -3,6 +3,7 @@
  * Data is dropped, so that a reference to it becomes a relocation that bears its name.
  */
 #include "prepass.h"
+#include "syntax/syntax.h"
 
 #include "lib/mem.h"
 
@@ -92,18 +93,18 @@ static bool holds_only_numbers(const Statement *statement)
  * Numbers among code are instructions spelt in bytes if the code runs into them or they
  * run into an instruction; else they are a table. Gives the index after the run.
  */
-static size_t classify_numbers(Source *source, Walk *walk, size_t first)
+static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
 {
     size_t end = first;
 
-    while (end < source->count && (source->statements[end].kind == COMMENT ||
-                                   statement_is(&source->statements[end], debugging) ||
-                                   (source->statements[end].kind == DIRECTIVE &&
-                                    statement_is(&source->statements[end], integers))))
+    while (end < assembly->count && (assembly->statements[end].kind == COMMENT ||
+                                     statement_is(&assembly->statements[end], debugging) ||
+                                     (assembly->statements[end].kind == DIRECTIVE &&
+                                      statement_is(&assembly->statements[end], integers))))
         end++;
-    walk->falls_in |= end < source->count && source->statements[end].kind == INSTRUCTION;
+    walk->falls_in |= end < assembly->count && assembly->statements[end].kind == INSTRUCTION;
     for (size_t i = first; i < end; i++) {
-        Statement *statement = &source->statements[i];
+        Statement *statement = &assembly->statements[i];
 
         if (statement->kind != DIRECTIVE)
             continue;
@@ -146,7 +147,7 @@ static Role directive_role(Walk *walk, Statement *statement)
     return statement_is(statement, ".inst .insn .include .nop") ? CODE : KEPT;
 }
 
-static Role role_of(const Source *source, Walk *walk, Statement *statement)
+static Role role_of(const Assembly *assembly, Walk *walk, Statement *statement)
 {
     if (statement->kind == COMMENT || statement->error)
         return DROPPED;
@@ -155,7 +156,7 @@ static Role role_of(const Source *source, Walk *walk, Statement *statement)
     if (walk->block_depth > 0)
         return KEPT;
     if (statement->kind == INSTRUCTION) {
-        walk->falls_in = !statement_is(statement, source->target->exits);
+        walk->falls_in = !statement_is(statement, assembly->syntax->exits);
         return CODE;
     }
     if (statement->text[0] != '"' && statement->text[word_length(statement->text)] != '\0')
@@ -163,59 +164,59 @@ static Role role_of(const Source *source, Walk *walk, Statement *statement)
     return walk->in_data ? DATA : KEPT;
 }
 
-void prepass_classify(Source *source)
+void prepass_classify(Assembly *assembly)
 {
     Walk walk = {.falls_in = true};
     size_t i = 0;
 
-    for (size_t j = 0; j < source->count; j++)
-        walk.falls_in &= source->statements[j].kind != INSTRUCTION;
-    while (i < source->count && !walk.ended) {
-        Statement *statement = &source->statements[i];
+    for (size_t j = 0; j < assembly->count; j++)
+        walk.falls_in &= assembly->statements[j].kind != INSTRUCTION;
+    while (i < assembly->count && !walk.ended) {
+        Statement *statement = &assembly->statements[i];
 
         if (statement->kind == DIRECTIVE && !walk.in_data && walk.block_depth == 0 &&
             statement_is(statement, integers)) {
-            i = classify_numbers(source, &walk, i);
+            i = classify_numbers(assembly, &walk, i);
             continue;
         }
-        statement->role = role_of(source, &walk, statement);
+        statement->role = role_of(assembly, &walk, statement);
         statement->in_data = walk.in_data;
         i++;
     }
-    while (source->count > i)
-        free(source->statements[--source->count].error);
+    while (assembly->count > i)
+        free(assembly->statements[--assembly->count].error);
 }
 
-static void write_statement(const Source *source, const Statement *statement, FILE *out)
+static void write_statement(const Assembly *assembly, const Statement *statement, FILE *out)
 {
     if (statement->missing)
         fprintf(out, "%.*s.", (int)(statement->missing - statement->text), statement->text);
     else if (statement->kind == LABEL)
         fprintf(out, "%s:", statement->text);
-    else if (source->target->write_statement)
-        source->target->write_statement(statement, out);
+    else if (assembly->syntax->write_statement)
+        assembly->syntax->write_statement(statement, out);
     else
         fputs(statement->text, out);
 }
 
-void prepass_write(const Source *source, const char *isa, FILE *out)
+void prepass_write(const Assembly *assembly, const char *isa, FILE *out)
 {
-    if (source->target->write_preamble)
-        source->target->write_preamble(source, isa, out);
+    if (assembly->syntax->write_preamble)
+        assembly->syntax->write_preamble(assembly, isa, out);
     fputs("\n.text\n", out);
-    for (size_t i = 0; i < source->count; i++) {
-        const Statement *statement = &source->statements[i];
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
         const bool is_overridden = isa && statement_is(statement, ".attribute");
 
         if (statement->role == CODE)
             fprintf(out, PLACE_LABEL "%zu: ", i);
         if (statement->role != DROPPED && !statement->error && !is_overridden) {
             fputs(statement->role == DATA ? ".data; " : "", out);
-            write_statement(source, statement, out);
+            write_statement(assembly, statement, out);
             fputs(statement->role == DATA ? "; .text" : "", out);
         }
         fputc('\n', out);
     }
     /* A literal pool may follow the last instruction. */
-    fprintf(out, PLACE_LABEL "%zu:\n", source->count);
+    fprintf(out, PLACE_LABEL "%zu:\n", assembly->count);
 }

@@ -2,7 +2,7 @@
 #ifndef DISASM_PREPASS_H
 #define DISASM_PREPASS_H
 
-#include "cmd/disasm/target/target.h"
+#include "statements.h"
 
 #include <stdio.h>
 
@@ -13,11 +13,11 @@
 enum { PREAMBLE_LINES = 2 };
 
 /* Sets each statement's role. */
-void prepass_classify(Source *source);
+void prepass_classify(Assembly *assembly);
 /* Finds the labels that start functions and the branches to labels that are missing, and
  * keeps the data if the code measures it. Runs after prepass_classify. */
-void prepass_link(Source *source);
+void prepass_link(Assembly *assembly);
 /* Statements with an error are left out. isa is the user's RISC-V string, or NULL. */
-void prepass_write(const Source *source, const char *isa, FILE *out);
+void prepass_write(const Assembly *assembly, const char *isa, FILE *out);
 
 #endif

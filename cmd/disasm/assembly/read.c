@@ -1,9 +1,11 @@
 /* Assembles the text, then walks its statements and their bytes side by side. */
 #include "assembler.h"
+#include "cmd/disasm/input.h"
 #include "cmd/disasm/object/missing.h"
 #include "cmd/disasm/object/object.h"
 #include "markers.h"
 #include "prepass.h"
+#include "syntax/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +13,7 @@
 typedef struct {
     const Request *request;
     Rows *rows;
-    Source source;
+    Assembly assembly;
     Listing listing;
     uint64_t address, end; /* of the next step, and of all the code */
     Markers markers;
@@ -20,12 +22,12 @@ typedef struct {
     Map files; /* the compiler's, by the number in .file */
     const char *source_file;
     uint64_t source_line;
-} Assembly;
+} Reader;
 
 /* Gives each statement the address of our label before it, and finds the code. */
-static Span place_statements(Assembly *assembly, const Object *object)
+static Span place_statements(Reader *reader, const Object *object)
 {
-    Source *source = &assembly->source;
+    Assembly *assembly = &reader->assembly;
     const size_t length = strlen(PLACE_LABEL);
     Span span = {0};
 
@@ -41,15 +43,15 @@ static Span place_statements(Assembly *assembly, const Object *object)
         const size_t index = strtoul(symbol->name + length, NULL, 10);
 
         span = section->span;
-        if (index < source->count)
-            source->statements[index].address = symbol->address;
-        assembly->end = symbol->address;
+        if (index < assembly->count)
+            assembly->statements[index].address = symbol->address;
+        reader->end = symbol->address;
     }
     return span;
 }
 
 /* .file NUMBER ["FOLDER"] "NAME" and .loc NUMBER LINE */
-static void read_compiled_line(Assembly *assembly, const Statement *statement)
+static void read_compiled_line(Reader *reader, const Statement *statement)
 {
     char *rest;
     const char *operands = statement_operands(statement);
@@ -59,10 +61,10 @@ static void read_compiled_line(Assembly *assembly, const Statement *statement)
     if (rest == operands)
         return;
     if (statement_is(statement, ".loc")) {
-        const MapEntry *file = map_find(&assembly->files, &number, sizeof number);
+        const MapEntry *file = map_find(&reader->files, &number, sizeof number);
 
-        assembly->source_file = file ? file->value : NULL;
-        assembly->source_line = strtoull(rest, NULL, 10);
+        reader->source_file = file ? file->value : NULL;
+        reader->source_line = strtoull(rest, NULL, 10);
         return;
     }
     for (int i = 0; i < 2 && *(rest += strspn(rest, " \t")) == '"'; i++) {
@@ -71,12 +73,12 @@ static void read_compiled_line(Assembly *assembly, const Statement *statement)
             return;
         *rest++ = '\0';
     }
-    map_add(&assembly->files, &number, sizeof number)->value = name;
+    map_add(&reader->files, &number, sizeof number)->value = name;
 }
 
-static void end_function(Assembly *assembly)
+static void end_function(Reader *reader)
 {
-    assembly->functions[assembly->nfunctions - 1].end = assembly->listing.count;
+    reader->functions[reader->nfunctions - 1].end = reader->listing.count;
 }
 
 static const char *without_quotes(char *name)
@@ -89,40 +91,40 @@ static const char *without_quotes(char *name)
     return name + 1;
 }
 
-static void start_function(Assembly *assembly, const char *name)
+static void start_function(Reader *reader, const char *name)
 {
-    if (assembly->nfunctions > 0)
-        end_function(assembly);
-    RESERVE(assembly->functions, assembly->functions_capacity, assembly->nfunctions + 1);
-    assembly->functions[assembly->nfunctions++] =
-        (Region){.name = name, .first = assembly->listing.count};
+    if (reader->nfunctions > 0)
+        end_function(reader);
+    RESERVE(reader->functions, reader->functions_capacity, reader->nfunctions + 1);
+    reader->functions[reader->nfunctions++] =
+        (Region){.name = name, .first = reader->listing.count};
 }
 
-static bool take_byte_marker(Assembly *assembly, Place at)
+static bool take_byte_marker(Reader *reader, Place at)
 {
-    const Target *target = assembly->source.target;
-    const uint8_t *bytes = span_at(&assembly->listing.span, assembly->address);
+    const Target *target = reader->assembly.target;
+    const uint8_t *bytes = span_at(&reader->listing.span, reader->address);
 
-    if (assembly->end - assembly->address < MARKER_SIZE)
+    if (reader->end - reader->address < MARKER_SIZE)
         return false;
     if (memcmp(bytes, target->begin_marker, MARKER_SIZE) == 0)
-        markers_begin(&assembly->markers, &assembly->listing, "", at);
+        markers_begin(&reader->markers, &reader->listing, "", at);
     else if (memcmp(bytes, target->end_marker, MARKER_SIZE) == 0)
-        markers_end(&assembly->markers, &assembly->listing, "", at);
+        markers_end(&reader->markers, &reader->listing, "", at);
     else
         return false;
-    assembly->address += MARKER_SIZE;
+    reader->address += MARKER_SIZE;
     return true;
 }
 
 /* An instruction belongs to the statement that holds its last byte: a prefix may stand apart. */
-static void list_statement(Assembly *assembly, const Statement *statement, uint64_t end)
+static void list_statement(Reader *reader, const Statement *statement, uint64_t end)
 {
-    while (assembly->address < end) {
-        if (take_byte_marker(assembly, (Place){assembly->source.file, statement->line}))
+    while (reader->address < end) {
+        if (take_byte_marker(reader, (Place){reader->assembly.file, statement->line}))
             continue;
 
-        Step step = listing_read(&assembly->listing, assembly->address, assembly->end);
+        Step step = listing_read(&reader->listing, reader->address, reader->end);
 
         if (step.decodes && step.address + step.size > end)
             return;
@@ -130,141 +132,143 @@ static void list_statement(Assembly *assembly, const Statement *statement, uint6
         if (!step.decodes && statement->kind == INSTRUCTION)
             step.size = end - step.address;
         step.line = statement->line;
-        step.source_file = assembly->source_file;
-        step.source_line = assembly->source_line;
+        step.source_file = reader->source_file;
+        step.source_line = reader->source_line;
         if (statement->missing && step.has_target) {
             step.missing = statement->missing;
             step.has_target = false;
             step.leaves = true;
         }
-        listing_add(&assembly->listing, step);
-        assembly->address += step.size;
+        listing_add(&reader->listing, step);
+        reader->address += step.size;
     }
 }
 
-static void list_statements(Assembly *assembly)
+static void list_statements(Reader *reader)
 {
-    const Source *source = &assembly->source;
+    const Assembly *assembly = &reader->assembly;
     size_t next = 0; /* the next statement that has an address */
 
-    start_function(assembly, WHOLE_REGION);
-    for (size_t i = 0; i < source->count; i++) {
-        const Statement *statement = &source->statements[i];
+    start_function(reader, WHOLE_REGION);
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
 
-        while (next < source->count &&
-               (next <= i || source->statements[next].address == NOT_PLACED))
+        while (next < assembly->count &&
+               (next <= i || assembly->statements[next].address == NOT_PLACED))
             next++;
         if (statement->error)
-            listing_add(&assembly->listing, (Step){.address = assembly->address,
-                                                   .line = statement->line,
-                                                   .error = statement->error});
+            listing_add(&reader->listing, (Step){.address = reader->address,
+                                                 .line = statement->line,
+                                                 .error = statement->error});
         else if (statement->kind == COMMENT)
-            markers_read_comment(&assembly->markers, &assembly->listing, statement->text,
-                                 (Place){source->file, statement->line});
+            markers_read_comment(&reader->markers, &reader->listing, statement->text,
+                                 (Place){assembly->file, statement->line});
         else if (statement->is_function)
-            start_function(assembly, without_quotes(statement->text));
+            start_function(reader, without_quotes(statement->text));
         else if (statement->is_compiled_line)
-            read_compiled_line(assembly, statement);
+            read_compiled_line(reader, statement);
         else if (statement->address != NOT_PLACED)
-            list_statement(assembly, statement,
-                           next < source->count ? source->statements[next].address : assembly->end);
+            list_statement(reader, statement,
+                           next < assembly->count ? assembly->statements[next].address
+                                                  : reader->end);
     }
-    end_function(assembly);
+    end_function(reader);
 }
 
-static void put_region(Assembly *assembly, const Region *region)
+static void put_region(Reader *reader, const Region *region)
 {
     const char *name = *region->name ? region->name : UNNAMED_REGION;
-    const size_t end = region->end == STILL_OPEN ? assembly->listing.count : region->end;
+    const size_t end = region->end == STILL_OPEN ? reader->listing.count : region->end;
 
     if (region->first == end && region->line > 0)
-        warn_at((Place){assembly->source.file, region->line}, "region \"%s\" is empty", name);
-    rows_put_code(assembly->rows, &assembly->listing, name, region->first, end,
-                  assembly->request->loops);
+        warn_at((Place){reader->assembly.file, region->line}, "region \"%s\" is empty", name);
+    rows_put_code(reader->rows, &reader->listing, name, region->first, end, reader->request->loops);
 }
 
-static bool put_symbol(Assembly *assembly, const char *name)
+static bool put_symbol(Reader *reader, const char *name)
 {
-    for (size_t i = 1; i < assembly->nfunctions; i++) {
-        if (strcmp(assembly->functions[i].name, name) == 0) {
-            put_region(assembly, &assembly->functions[i]);
+    for (size_t i = 1; i < reader->nfunctions; i++) {
+        if (strcmp(reader->functions[i].name, name) == 0) {
+            put_region(reader, &reader->functions[i]);
             return true;
         }
     }
 
     Missing missing = {.nearest.word = name};
 
-    for (size_t i = 1; i < assembly->nfunctions; i++)
-        missing_offer(&missing, assembly->functions[i].name);
-    missing_report(&missing, assembly->source.file, "");
+    for (size_t i = 1; i < reader->nfunctions; i++)
+        missing_offer(&missing, reader->functions[i].name);
+    missing_report(&missing, reader->assembly.file, "");
     return false;
 }
 
-static void put_regions(Assembly *assembly)
+static void put_regions(Reader *reader)
 {
-    const Request *request = assembly->request;
-    const unsigned long before = assembly->rows->regions;
+    const Request *request = reader->request;
+    const unsigned long before = reader->rows->regions;
     bool found = true;
 
     if (request->nsymbols > 0)
         for (size_t i = 0; i < request->nsymbols; i++)
-            found &= put_symbol(assembly, request->symbols[i]);
+            found &= put_symbol(reader, request->symbols[i]);
     else if (request->loops)
-        for (size_t i = 0; i < assembly->nfunctions; i++)
-            put_region(assembly, &assembly->functions[i]);
-    else if (assembly->markers.count > 0)
-        for (size_t i = 0; i < assembly->markers.count; i++)
-            put_region(assembly, &assembly->markers.regions[i]);
+        for (size_t i = 0; i < reader->nfunctions; i++)
+            put_region(reader, &reader->functions[i]);
+    else if (reader->markers.count > 0)
+        for (size_t i = 0; i < reader->markers.count; i++)
+            put_region(reader, &reader->markers.regions[i]);
     else
-        put_region(assembly, &(Region){.name = WHOLE_REGION, .end = STILL_OPEN});
-    if (found && assembly->rows->regions == before)
-        rows_found_nothing(assembly->rows, request->loops);
+        put_region(reader, &(Region){.name = WHOLE_REGION, .end = STILL_OPEN});
+    if (found && reader->rows->regions == before)
+        rows_found_nothing(reader->rows, request->loops);
 }
 
-static void read_object(Assembly *assembly, FILE *file)
+static void read_object(Reader *reader, FILE *file)
 {
-    Elf *elf = elf_begin(fileno(file), ELF_C_READ_MMAP, NULL);
+    const Contents contents = contents_map(fileno(file));
     Object object;
 
-    if (object_open(&object, elf) || object.target != assembly->source.target) {
-        fail_at((Place){assembly->source.file, 0}, "the assembler wrote no ELF object for %s",
-                assembly->source.target->name);
+    if (object_open(&object, contents) || object.target != reader->assembly.target) {
+        fail_at((Place){reader->assembly.file, 0}, "the assembler wrote no ELF object for %s",
+                reader->assembly.target->name);
     } else {
-        assembly->listing = request_listing(assembly->request, object.target,
-                                            object.isa ? object.isa : object.target->llvm_mc_isa);
-        listing_start(&assembly->listing, place_statements(assembly, &object));
-        list_statements(assembly);
-        put_regions(assembly);
+        reader->listing =
+            request_listing(reader->request, object.target,
+                            object.isa ? object.isa : reader->assembly.syntax->llvm_mc_isa);
+        listing_start(&reader->listing, place_statements(reader, &object));
+        list_statements(reader);
+        put_regions(reader);
     }
     object_close(&object);
-    elf_end(elf);
+    contents_unmap(contents);
 }
 
 void read_assembly(const Request *request, const char *text, Rows *rows)
 {
-    Assembly assembly = {
-        .request = request,
-        .rows = rows,
-        .markers = {.are_ignored = request->loops || request->nsymbols > 0},
-        .source = {.file = rows->file, .target = request->target, .is_mach_o = request->is_mach_o}};
+    Reader reader = {.request = request,
+                     .rows = rows,
+                     .markers = {.are_ignored = request->loops || request->nsymbols > 0},
+                     .assembly = {.file = rows->file,
+                                  .target = request->target,
+                                  .is_mach_o = request->is_mach_o}};
 
     if (request->nranges > 0) {
         fail_at((Place){rows->file, 0}, "-r is for ELF files; assembly takes -s or markers");
         return;
     }
-    source_split(&assembly.source, text);
-    prepass_classify(&assembly.source);
-    prepass_link(&assembly.source);
+    assembly_split(&reader.assembly, text);
+    prepass_classify(&reader.assembly);
+    prepass_link(&reader.assembly);
 
-    FILE *object = assemble(&assembly.source, request->isa);
+    FILE *object = assemble(&reader.assembly, request->isa);
 
     if (object) {
-        read_object(&assembly, object);
+        read_object(&reader, object);
         fclose(object);
     }
-    source_free(&assembly.source);
-    listing_free(&assembly.listing);
-    markers_free(&assembly.markers);
-    free(assembly.functions);
-    map_free(&assembly.files);
+    assembly_free(&reader.assembly);
+    listing_free(&reader.listing);
+    markers_free(&reader.markers);
+    free(reader.functions);
+    map_free(&reader.files);
 }

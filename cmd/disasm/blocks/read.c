@@ -103,7 +103,8 @@ static bool take_header(Blocks *blocks)
     return false;
 }
 
-static void start_block(Blocks *blocks, Place at)
+/* Writes the listing, under the name that the line gives it. */
+static void put_block(Blocks *blocks, Place at)
 {
     const char *name = field(blocks, blocks->name_field);
     char number[24];
@@ -116,19 +117,11 @@ static void start_block(Blocks *blocks, Place at)
         snprintf(number, sizeof number, "%lu", at.line);
         name = number;
     }
-    rows_start_block(blocks->rows, name);
-}
-
-static void refuse_block(Blocks *blocks, Place at, const char *cause)
-{
-    const Step step = {.line = at.line, .error = cause};
-
-    fail_at(at, "%s", cause);
-    rows_put_step(blocks->rows, &blocks->listing, &step);
+    rows_put_block(blocks->rows, &blocks->listing, name);
 }
 
 /* After bytes that do not decode, the rest of a block is guesswork: it gets that one row. */
-static void put_block(Blocks *blocks, Place at)
+static void list_bytes(Blocks *blocks, Place at)
 {
     Listing *listing = &blocks->listing;
     const Span span = {.bytes = (const uint8_t *)blocks->bytes.data, .size = blocks->bytes.length};
@@ -141,12 +134,10 @@ static void put_block(Blocks *blocks, Place at)
         step->line = at.line;
         if (!step->decodes) {
             step->size = span.size - step->address;
-            rows_put_step(blocks->rows, listing, step);
-            return;
+            listing->steps[0] = *step;
+            listing->count = 1;
         }
     }
-    for (size_t i = 0; i < listing->count; i++)
-        rows_put_step(blocks->rows, listing, &listing->steps[i]);
 }
 
 /* How much of a line a message shows: a little, and only ASCII, so that it stays UTF-8. */
@@ -179,6 +170,19 @@ static bool has_hex_elsewhere(Blocks *blocks)
     return false;
 }
 
+static void list_fault(Blocks *blocks, const char *fault, const char *line, Place at)
+{
+    Buf *message = &blocks->message;
+
+    buf_clear(message);
+    buf_printf(message, "%s: \"%.*s\"", fault, quotable(line), line);
+    if (has_hex_elsewhere(blocks))
+        buf_puts(message, "; a header with a column \"hex\" would say where the blocks are");
+    fail_at(at, "%s", buf_text(message));
+    listing_start(&blocks->listing, (Span){0});
+    listing_add(&blocks->listing, (Step){.line = at.line, .error = buf_text(message)});
+}
+
 static void read_line(Blocks *blocks, const char *line, size_t length, Place at)
 {
     const char *fault = memchr(line, '\0', length) ? "a NUL byte" : NULL;
@@ -195,17 +199,11 @@ static void read_line(Blocks *blocks, const char *line, size_t length, Place at)
         fault = "the block is empty";
     if (fault && take_header(blocks))
         return;
-    start_block(blocks, at);
-    if (!fault) {
-        put_block(blocks, at);
-        return;
-    }
-    buf_clear(&blocks->message);
-    buf_printf(&blocks->message, "%s: \"%.*s\"", fault, quotable(line), line);
-    if (has_hex_elsewhere(blocks))
-        buf_puts(&blocks->message,
-                 "; a header with a column \"hex\" would say where the blocks are");
-    refuse_block(blocks, at, buf_text(&blocks->message));
+    if (fault)
+        list_fault(blocks, fault, line, at);
+    else
+        list_bytes(blocks, at);
+    put_block(blocks, at);
 }
 
 /* A lone carriage return ends a line too, as in the CSV of old Macintosh programs. */

@@ -2,9 +2,8 @@
 #ifndef DISASM_OBJECT_H
 #define DISASM_OBJECT_H
 
-#include "cmd/disasm/input.h"
-
-#include <gelf.h>
+#include "cmd/disasm/code/listing.h"
+#include "contents.h"
 
 typedef struct {
     const char *name;
@@ -22,8 +21,9 @@ typedef struct {
     bool is_resolver; /* an ifunc */
 } Symbol;
 
-/* It borrows the Elf, which holds the bytes and names, and owns the rest. */
+/* It borrows the contents, which hold the bytes and names, and owns the rest. */
 typedef struct {
+    Contents contents;
     Elf *elf;
     const Target *target;
     const char *isa;      /* from RISC-V's attributes, or NULL */
@@ -37,13 +37,11 @@ typedef struct {
 } Object;
 
 /* Returns NULL, or why the file cannot be used. Call object_close() in either case. */
-const char *object_open(Object *object, Elf *elf);
+const char *object_open(Object *object, Contents contents);
 void object_close(Object *object);
 
-/* Any section's contents, unpacked, with its relocations; empty if there is none. */
-Span object_named_span(Object *object, const char *name);
-
-/* A little-endian number of up to 8 bytes. */
-uint64_t read_little_endian(const uint8_t *bytes, size_t size);
+/* The code at an address, or NULL. Only a relocatable file needs the section's number. */
+const Section *object_section_at(const Object *object, size_t number, uint64_t address);
+Elf_Scn *elf_named_section(Elf *elf, const char *name, GElf_Shdr *header);
 
 #endif

@@ -1,6 +1,6 @@
 /* Chooses the regions of an ELF file: symbols, ranges, marked code, or else every function. */
 #include "cmd/disasm/input.h"
-#include "dwarf.h"
+#include "debug.h"
 #include "missing.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@ typedef struct {
     const Request *request;
     Rows *rows;
     Object object;
-    SourceLines sources;
+    Debug *debug;
     Listing listing;
     unsigned long scanned;
 } Binary;
@@ -85,19 +85,7 @@ static void scan(Binary *binary, size_t section, uint64_t start, uint64_t end)
 
 static void put_steps(Binary *binary, const char *name, size_t first, size_t end)
 {
-    Listing *listing = &binary->listing;
-    const size_t section = binary->object.is_relocatable ? listing->span.section : 0;
-
-    for (size_t i = first; i < end && binary->sources.count > 0; i++) {
-        Step *step = &listing->steps[i];
-        const SourceLine *source = dwarf_find_line(&binary->sources, section, step->address);
-
-        if (source) {
-            step->source_file = source->file;
-            step->source_line = source->line;
-        }
-    }
-    rows_put_code(binary->rows, listing, name, first, end, binary->request->loops);
+    rows_put_code(binary->rows, &binary->listing, name, first, end, binary->request->loops);
 }
 
 static void put_range(Binary *binary, const char *name, size_t section, uint64_t start,
@@ -285,12 +273,17 @@ static void put_regions(Binary *binary)
         rows_found_nothing(binary->rows, request->loops);
 }
 
-void read_elf(const Request *request, Elf *elf, Rows *rows)
+static Origin origin_at(void *file, const Span *span, uint64_t address)
+{
+    return debug_origin(((Binary *)file)->debug, span->section, address);
+}
+
+void read_binary(const Request *request, Contents contents, Rows *rows)
 {
     const Place at = {rows->file, 0};
     Binary binary = {.request = request, .rows = rows};
     Object *object = &binary.object;
-    const char *fault = object_open(object, elf);
+    const char *fault = object_open(object, contents);
 
     if (fault) {
         fail_at(at, "%s", fault);
@@ -302,10 +295,11 @@ void read_elf(const Request *request, Elf *elf, Rows *rows)
         if (object->has_damaged_isa && !request->isa)
             warn_at(at, "the ISA string in the attributes is damaged, so the default applies");
         binary.listing = request_listing(request, object->target, object->isa);
-        binary.sources = dwarf_read_lines(object);
+        binary.debug = debug_open(object, rows->file);
+        binary.listing.image = (Image){.file = &binary, .origin = origin_at};
         put_regions(&binary);
     }
-    free(binary.sources.lines);
+    debug_close(binary.debug);
     listing_free(&binary.listing);
     object_close(object);
 }

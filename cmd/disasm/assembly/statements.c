@@ -1,46 +1,21 @@
 /* Splits assembly text into labels, instructions, directives and comments. */
-#include "source.h"
-#include "cmd/disasm/target/target.h"
+#include "statements.h"
+#include "syntax/syntax.h"
 
 #include "lib/mem.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define BLANKS " \t\r\f\v"
 
 typedef struct {
-    Source *source;
+    Assembly *assembly;
     const char *in;
     unsigned long line, lines_in_comments; /* the second counts once the statement ends */
     char *start, *out;                     /* the statement being gathered */
 } Lexer;
-
-size_t word_length(const char *text)
-{
-    size_t n = 0;
-
-    while (isalnum((unsigned char)text[n]) || text[n] == '_' || text[n] == '.' ||
-           (text[n] == '$' && n > 0) || (unsigned char)text[n] > 0x7f)
-        n++;
-    return n;
-}
-
-bool word_in(const char *word, size_t length, const char *list)
-{
-    while (*list) {
-        size_t n = strcspn(list, " ");
-        bool is_stem = list[n - 1] == '*';
-        size_t stem = n - is_stem;
-
-        if ((is_stem ? length >= stem : length == stem) && strncasecmp(word, list, stem) == 0)
-            return true;
-        list += n + (list[n] == ' ');
-    }
-    return false;
-}
 
 bool statement_is(const Statement *statement, const char *list)
 {
@@ -64,15 +39,15 @@ static char *trimmed(char *start, char *end)
 
 static void add(Lexer *lexer, StatementKind kind, char *text)
 {
-    Source *source = lexer->source;
+    Assembly *assembly = lexer->assembly;
 
     lexer->start = ++lexer->out;
     if (!*text)
         return;
-    RESERVE(source->statements, source->capacity, source->count + 1);
-    source->statements[source->count] =
+    RESERVE(assembly->statements, assembly->capacity, assembly->count + 1);
+    assembly->statements[assembly->count] =
         (Statement){.kind = kind, .line = lexer->line, .address = NOT_PLACED};
-    source->statements[source->count++].text = text;
+    assembly->statements[assembly->count++].text = text;
 }
 
 static bool is_directive(const char *text)
@@ -128,9 +103,9 @@ static bool at_line_comment(const Lexer *lexer)
     const char *in = lexer->in;
 
     if (in[0] == '#')
-        return lexer->source->target->hash_is_comment || !is_gathering(lexer);
+        return lexer->assembly->syntax->hash_is_comment || !is_gathering(lexer);
     if (in[0] == ';')
-        return lexer->source->is_mach_o && !lexer->source->target->hash_is_comment;
+        return lexer->assembly->is_mach_o && !lexer->assembly->syntax->hash_is_comment;
     return in[0] == '/' && in[1] == '/';
 }
 
@@ -153,7 +128,7 @@ static void read_block_comment(Lexer *lexer)
         end_statement(lexer);
         lexer->out = stpcpy(lexer->out, "/*");
         add(lexer, DIRECTIVE, lexer->start);
-        lexer->source->statements[lexer->source->count - 1].error =
+        lexer->assembly->statements[lexer->assembly->count - 1].error =
             xstrdup("this comment has no end");
         lexer->in += strlen(lexer->in);
         return;
@@ -205,14 +180,18 @@ static void read_plain(Lexer *lexer)
     }
 }
 
-void source_split(Source *source, const char *text)
+void assembly_split(Assembly *assembly, const char *text)
 {
+    assembly->syntax = syntax_of(assembly->target);
     /* One character of input can end two statements, each with its NUL. */
-    source->text = xcalloc(2 * strlen(text) + 4, 1);
-    source->is_mach_o |= strstr(text, "__TEXT,") || strstr(text, ".subsections_via_symbols");
+    assembly->text = xcalloc(2 * strlen(text) + 4, 1);
+    assembly->is_mach_o |= strstr(text, "__TEXT,") || strstr(text, ".subsections_via_symbols");
 
-    Lexer lexer = {
-        .source = source, .in = text, .line = 1, .start = source->text, .out = source->text};
+    Lexer lexer = {.assembly = assembly,
+                   .in = text,
+                   .line = 1,
+                   .start = assembly->text,
+                   .out = assembly->text};
 
     while (*lexer.in) {
         if (at_line_comment(&lexer))
@@ -227,10 +206,10 @@ void source_split(Source *source, const char *text)
     end_statement(&lexer);
 }
 
-void source_free(Source *source)
+void assembly_free(Assembly *assembly)
 {
-    for (size_t i = 0; i < source->count; i++)
-        free(source->statements[i].error);
-    free(source->statements);
-    free(source->text);
+    for (size_t i = 0; i < assembly->count; i++)
+        free(assembly->statements[i].error);
+    free(assembly->statements);
+    free(assembly->text);
 }

@@ -1,23 +1,16 @@
 #include "object.h"
 
+#include <dwarf.h>
+#include <elfutils/libdw.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { RISCV_ATTRIBUTES = SHT_LOPROC + 3, FRAME_ENTRY_SIZE = 16, SECTION_SEARCH_LIMIT = 256 };
+enum { RISCV_ATTRIBUTES = SHT_LOPROC + 3 };
 
 typedef struct {
     Elf_Data *data, *sections; /* the second is for files with very many sections */
     size_t strings;
 } SymbolTable;
-
-uint64_t read_little_endian(const uint8_t *bytes, size_t size)
-{
-    uint64_t value = 0;
-
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
-    return value;
-}
 
 static const char *section_name(Elf *elf, size_t number)
 {
@@ -36,6 +29,14 @@ static Elf_Scn *next_of_type(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shd
         if (gelf_getshdr(section, header) && header->sh_type == type)
             break;
     return section;
+}
+
+Elf_Scn *elf_named_section(Elf *elf, const char *name, GElf_Shdr *header)
+{
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+        if (strcmp(section_name(elf, elf_ndxscn(section)), name) == 0)
+            return gelf_getshdr(section, header) ? section : NULL;
+    return NULL;
 }
 
 static SymbolTable symbol_table(Elf *elf)
@@ -135,28 +136,6 @@ static Span section_span(Elf_Scn *section, uint64_t address)
     return (Span){data->d_buf, address, data->d_size, .section = elf_ndxscn(section)};
 }
 
-Span object_named_span(Object *object, const char *name)
-{
-    Elf *elf = object->elf;
-    Elf_Scn *section = NULL;
-    GElf_Shdr header;
-
-    while ((section = elf_nextscn(elf, section)))
-        if (strcmp(section_name(elf, elf_ndxscn(section)), name) == 0)
-            break;
-    if (!gelf_getshdr(section, &header) ||
-        (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0))
-        return (Span){0};
-
-    const SymbolTable table = symbol_table(elf);
-    Span span = section_span(section, object->is_relocatable ? 0 : header.sh_addr);
-
-    for (section = NULL; (section = next_of_type(elf, section, SHT_RELA, &header));)
-        if (object->is_relocatable && header.sh_info == span.section)
-            read_fixups(object, &table, section, &span);
-    return span;
-}
-
 static void add_section(Object *object, const char *name, Span span)
 {
     RESERVE(object->sections, object->sections_capacity, object->nsections + 1);
@@ -214,6 +193,18 @@ static Section *find_section(const Object *object, size_t number)
                    compare_section_number);
 }
 
+const Section *object_section_at(const Object *object, size_t number, uint64_t address)
+{
+    for (size_t i = 0; i < object->nsections; i++) {
+        const Span *span = &object->sections[i].span;
+
+        if (address - span->address < span->size &&
+            (!object->is_relocatable || span->section == number))
+            return &object->sections[i];
+    }
+    return NULL;
+}
+
 static void add_symbol(Object *object, const Section *section, Symbol symbol)
 {
     if (symbol.address - section->span.address > section->span.size)
@@ -250,45 +241,43 @@ static void read_symbols(Object *object, const SymbolTable *table)
     }
 }
 
-/* glibc starts the entry for x86's return from a signal one byte early, inside a no-op. */
-static bool starts_early(const Object *object, const Span *frames, size_t at)
-{
-    const uint64_t distance = read_little_endian(frames->bytes + at + 4, 4);
-
-    return object->target->byte_aligned && distance >= FRAME_ENTRY_SIZE && distance <= at + 4 &&
-           memcmp(frames->bytes + (at + 4 - distance) + 9, "zRS", 3) == 0;
-}
-
 /*
- * The unwinding tables outlast strip, and give the extent of nearly every function. Linkers
- * write an entry as four words: its length, its parent, the start relative to itself, the size.
+ * The unwinding tables outlast strip, and give the extent of nearly every function. libdw finds
+ * the entries; each starts with two words, the function's distance from there and its size.
  */
 static void read_frames(Object *object)
 {
-    const Span frames = object_named_span(object, ".eh_frame");
-    const Section *section = object->sections;
+    enum { RELATIVE_WORD = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
+    const unsigned char *ident = (const unsigned char *)elf_getident(object->elf, NULL);
+    GElf_Shdr header;
+    Elf_Data *data = elf_getdata(elf_named_section(object->elf, ".eh_frame", &header), NULL);
+    Dwarf_CFI_Entry entry, parent;
 
-    for (size_t at = 0; at + FRAME_ENTRY_SIZE <= frames.size;) {
-        const uint8_t *entry = frames.bytes + at;
-        const int32_t distance = (int32_t)read_little_endian(entry + 8, 4);
-        const bool early = starts_early(object, &frames, at);
-        const uint64_t start = frames.address + at + 8 + (uint64_t)distance + early;
-        const uint64_t length = read_little_endian(entry, 4);
+    for (Dwarf_Off at = 0, next, unused;
+         data && data->d_buf && dwarf_next_cfi(ident, data, true, at, &next, &entry) == 0;
+         at = next) {
+        const Dwarf_CIE *cie = &parent.cie;
 
-        at += 4 + length;
-        if (length < FRAME_ENTRY_SIZE - 4 || read_little_endian(entry + 4, 4) == 0)
+        if (dwarf_cfi_cie_p(&entry) || entry.fde.end - entry.fde.start < 8 ||
+            entry.fde.CIE_pointer >= at ||
+            dwarf_next_cfi(ident, data, true, entry.fde.CIE_pointer, &unused, &parent) != 0 ||
+            !dwarf_cfi_cie_p(&parent) || cie->augmentation_data_size == 0 ||
+            cie->augmentation_data[cie->augmentation_data_size - 1] != RELATIVE_WORD)
             continue;
-        /* Entries come nearly in order, so the search starts at the section of the last one. */
-        for (size_t tried = 0; tried < object->nsections && tried < SECTION_SEARCH_LIMIT; tried++) {
-            if (start - section->span.address < section->span.size) {
-                add_symbol(object, section,
-                           (Symbol){NULL, 0, start, read_little_endian(entry + 12, 4) - early,
-                                    RANK_UNNAMED, false});
-                break;
-            }
-            if (++section == object->sections + object->nsections)
-                section = object->sections;
-        }
+
+        /* glibc starts the entry for x86's return from a signal one byte early, inside a no-op. */
+        const bool early = object->target->byte_aligned && strchr(cie->augmentation, 'S');
+        const uint64_t field =
+            header.sh_addr + (uint64_t)(entry.fde.start - (uint8_t *)data->d_buf);
+        const uint64_t start =
+            field + (uint64_t)(int32_t)read_little_endian(entry.fde.start, 4) + early;
+        const Section *section = object_section_at(object, 0, start);
+
+        if (section)
+            add_symbol(object, section,
+                       (Symbol){.address = start,
+                                .size = read_little_endian(entry.fde.start + 4, 4) - early,
+                                .rank = RANK_UNNAMED});
     }
 }
 
@@ -319,12 +308,13 @@ static const char *read_isa(Object *object)
     return NULL;
 }
 
-const char *object_open(Object *object, Elf *elf)
+const char *object_open(Object *object, Contents contents)
 {
+    Elf *elf = contents_elf(contents);
     GElf_Ehdr header;
     GElf_Shdr section;
 
-    *object = (Object){.elf = elf};
+    *object = (Object){.contents = contents, .elf = elf};
     if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &header))
         return "this is not a whole ELF file";
     object->target = target_of_elf(header.e_machine);
@@ -360,6 +350,7 @@ const char *object_open(Object *object, Elf *elf)
 
 void object_close(Object *object)
 {
+    elf_end(object->elf);
     free(object->sections);
     free(object->symbols);
     arena_free(&object->arena);

@@ -1,12 +1,10 @@
 /* Assembly text as a list of statements, each with the user's line. */
-#ifndef DISASM_SOURCE_H
-#define DISASM_SOURCE_H
+#ifndef DISASM_STATEMENTS_H
+#define DISASM_STATEMENTS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "cmd/disasm/target/target.h"
 
-typedef struct Target Target;
+typedef struct Syntax Syntax;
 
 typedef enum { LABEL, INSTRUCTION, DIRECTIVE, COMMENT } StatementKind;
 
@@ -38,22 +36,18 @@ typedef struct {
 typedef struct {
     const char *file;
     const Target *target;
+    const Syntax *syntax; /* the target's */
     bool is_mach_o;
     Statement *statements;
     size_t count, capacity;
     char *text;
-} Source;
+} Assembly;
 
 /* Splits text, which ends in a NUL and holds no other, into statements. */
-void source_split(Source *source, const char *text);
-void source_free(Source *source);
+void assembly_split(Assembly *assembly, const char *text);
+void assembly_free(Assembly *assembly);
 
-/* The length of the symbol, number or mnemonic at the start of text. */
-size_t word_length(const char *text);
-/* Whether the word is in a list separated by spaces, in any letter case. An entry that
- * ends in '*' stands for every word that starts so. */
-bool word_in(const char *word, size_t length, const char *list);
-/* Whether the statement's first word is in such a list. */
+/* Whether the statement's first word is in a list, as for word_in(). */
 bool statement_is(const Statement *statement, const char *list);
 /* The text after the first word and its blanks. */
 const char *statement_operands(const Statement *statement);

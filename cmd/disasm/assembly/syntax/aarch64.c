@@ -1,7 +1,6 @@
 /* AArch64, with every extension. */
-#include "target.h"
+#include "syntax.h"
 
-#include <elf.h>
 #include <string.h>
 
 /* Mach-O writes name@PAGEOFF where ELF writes :lo12:name. */
@@ -34,10 +33,7 @@ static void write_statement(const Statement *statement, FILE *out)
     fputs(text, out);
 }
 
-const Target target_aarch64 = {
-    .name = "aarch64",
-    .decoder = &aarch64_decoder,
-    .elf_machine = EM_AARCH64,
+const Syntax syntax_aarch64 = {
     .gnu_as = "aarch64-linux-gnu-as",
     .package = "binutils-aarch64-linux-gnu",
     .gnu_flags = {"-march=all"},
@@ -49,7 +45,4 @@ const Target target_aarch64 = {
                 "cbz cbnz tbz tbnz",
     .exits = "ret* b br brk",
     .write_statement = write_statement,
-    /* mov x1, #111 or mov x1, #222, then the bytes of a no-op in reverse */
-    .begin_marker = {0xe1, 0x0d, 0x80, 0xd2, 213, 3, 32, 31},
-    .end_marker = {0xc1, 0x1b, 0x80, 0xd2, 213, 3, 32, 31},
 };

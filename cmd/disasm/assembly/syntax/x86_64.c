@@ -1,8 +1,7 @@
 /* x86-64: two syntaxes. */
-#include "target.h"
+#include "syntax.h"
 
 #include <ctype.h>
-#include <elf.h>
 #include <string.h>
 
 static const char registers[] = "rax rbx rcx rdx rsi rdi rbp rsp eax ebx ecx edx esi edi ebp esp "
@@ -20,13 +19,13 @@ static bool names_bare_register(const char *text)
 }
 
 /* In AT&T syntax "inc eax" is no error: it increments a variable of that name. */
-static void write_preamble(const Source *source, const char *isa, FILE *out)
+static void write_preamble(const Assembly *assembly, const char *isa, FILE *out)
 {
     bool is_intel = false;
 
     (void)isa;
-    for (size_t i = 0; i < source->count; i++) {
-        const Statement *statement = &source->statements[i];
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
 
         if (statement->kind == DIRECTIVE && statement_is(statement, ".intel_syntax .att_syntax"))
             break;
@@ -102,11 +101,7 @@ static void write_statement(const Statement *statement, FILE *out)
     }
 }
 
-const Target target_x86_64 = {
-    .name = "x86_64",
-    .decoder = &x86_decoder,
-    .elf_machine = EM_X86_64,
-    .byte_aligned = true,
+const Syntax syntax_x86_64 = {
     .gnu_as = "x86_64-linux-gnu-as",
     .package = "binutils-x86-64-linux-gnu",
     .gnu_flags = {"--64"},
@@ -118,7 +113,4 @@ const Target target_x86_64 = {
     .exits = "ret* jmp* ud2",
     .write_preamble = write_preamble,
     .write_statement = write_statement,
-    /* mov $111, %ebx or mov $222, %ebx, then a no-op with two prefixes */
-    .begin_marker = {0xbb, 111, 0, 0, 0, 0x64, 0x67, 0x90},
-    .end_marker = {0xbb, 222, 0, 0, 0, 0x64, 0x67, 0x90},
 };

@@ -1,26 +1,21 @@
 /* 64-bit RISC-V. The default is RVA23 with vector crypto, or as much as the assembler has. */
-#include "target.h"
+#include "syntax.h"
 
-#include <elf.h>
 #include <string.h>
 
 #define BINUTILS_2_40 "rv64gcv_zicbom_zicbop_zicboz_zihintpause_zawrs_zfh_zba_zbb_zbc_zbs_zkt"
 #define RVA23 BINUTILS_2_40 "_zicond_zihintntl_zfa_zcb_zvbb_zvbc_zvfh_zvkng_zvksg"
 
 /* Without relaxation the bytes are those that will run. */
-static void write_preamble(const Source *source, const char *isa, FILE *out)
+static void write_preamble(const Assembly *assembly, const char *isa, FILE *out)
 {
-    (void)source;
+    (void)assembly;
     if (isa && strncmp(isa, "rv64", 4) == 0 && !strchr(isa, ','))
         fprintf(out, ".attribute arch, \"%s\"; ", isa);
     fputs(".option norelax", out);
 }
 
-const Target target_riscv64 = {
-    .name = "riscv64",
-    .decoder = &riscv_decoder,
-    .elf_machine = EM_RISCV,
-    .sets_hints = true,
+const Syntax syntax_riscv64 = {
     .gnu_as = "riscv64-linux-gnu-as",
     .package = "binutils-riscv64-linux-gnu",
     .gnu_flags = {"-mabi=lp64 -march=" RVA23, "-mabi=lp64 -march=" BINUTILS_2_40},
@@ -33,7 +28,4 @@ const Target target_riscv64 = {
     .branches = "beq* bne* blt* bge* ble* bgt* c.beqz c.bnez j c.j",
     .exits = "ret j jr tail c.j c.jr unimp",
     .write_preamble = write_preamble,
-    /* li a1, 111 or li a1, 222, then an uncompressed no-op */
-    .begin_marker = {0x93, 0x05, 0xf0, 0x06, 19, 0, 0, 0},
-    .end_marker = {0x93, 0x05, 0xe0, 0x0d, 19, 0, 0, 0},
 };
