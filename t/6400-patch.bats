@@ -159,10 +159,11 @@ refused() {
 }
 
 @test "every name in the shipped patches exists" {
-    while read -r model; do
+    models=$(simulate -l | awk '$2 == "x86_64" && $1 == $3 { print $1 }')
+    for model in $models; do
         patch=$ROOT/contrib/models/patches/$model.tsv
         [[ ! -e $patch ]] || cycles "$model" nop -L -p "$patch" >/dev/null
-    done < <(simulate -l | awk '$2 == "x86_64" && $1 == $3 { print $1 }')
+    done
 }
 
 @test "every name of an Intel core from Sandy Bridge on, and of a Zen, has a front end" {
@@ -178,12 +179,14 @@ refused() {
     [[ $(simulate -L -m znver4 one.tsv | columns cycles_per_iteration) != "$latency" ]]
 }
 
+# bats test_tags=no-tools
 @test "the manual describes every field" {
     grep -o 'X([A-Z_]*, "[a-z_]*"' "$ROOT/lib/model/params.h" | cut -d '"' -f 2 | while read -r field; do
-        grep -q "^\.It Cm .*\b$field\b" "$ROOT/man/uopkit-patch.5" || same "$field" 'in the page'
+        grep -q "^\.It Cm .*\b$field\b" "$ROOT"/man/uopkit-[pe]* || same "$field" 'in the page'
     done
 }
 
+# bats test_tags=no-tools
 @test "accuracy is scored by mean error and Kendall's tau-b" {
     same "$(printf '%s\n' '1 1' '2 3' '2 3' '3 1.5' '4 3' '4 5' | awk -f "$ROOT/t/accuracy/score.awk")" '6 33.33 0.560'
 }

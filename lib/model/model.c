@@ -152,7 +152,7 @@ static void read_params(Model *model, const char *folder)
     Table table;
     Buf why = {0};
 
-    model->params[PARAM_DISPATCH_WIDTH] = 1;
+    memcpy(model->params, (const int[PARAM_COUNT])PARAM_DEFAULTS, sizeof model->params);
     model->load_queue = model->store_queue = -1;
     table_open(&table, folder, "processor", "field\tvalue");
     for (Cursor row = table_scan(&table, ""); cursor_next(&row, &model->store->arena, fields, 2);)

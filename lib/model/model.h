@@ -122,9 +122,17 @@ void model_close(Model *model);
 void model_patch(Model *model, const char *path);
 /* Applies the patch that ships for this CPU, if there is one. */
 void model_patch_shipped(Model *model);
+/* Applies only these fields of the architecture's patch; the list ends with NULL. */
+void model_patch_facts(Model *model, const char *const fields[]);
 
 /* `hints` is a row's `hints` column, or ""; lmul= and sew= choose the class of vector code. */
 Resolved model_resolve(Model *model, const Insn *insn, const char *hints);
+/* The same for an instruction that was decoded from bytes, which may have another encoding than an
+ * assembler would choose. Some models list an idiom under NAME but not NAME_REV, though the
+ * hardware takes both alike. `as_assembled` also takes NAMEi8 for NAMEi32 if the number fits, as
+ * llvm-mca does by reading text. */
+Resolved model_resolve_encoded(Model *model, const Insn *insn, const char *hints,
+                               bool as_assembled);
 
 /* A class by its number, with the patches on classes applied; never NULL. */
 const SchedClass *model_class(Model *model, uint16_t id);

@@ -20,6 +20,7 @@ typedef struct {
     /* A shipped patch may name what an export from another LLVM lacks, and must load at once,
      * so its classes and opcodes are not looked up. */
     bool shipped;
+    const char *const *fields; /* the only ones to apply, or NULL for all */
     unsigned files;
     Place at;                /* of the row in hand */
     size_t applied, skipped; /* rows */
@@ -322,6 +323,14 @@ static bool is_for_cpu(Patcher *patcher, char *cpus, Place at)
     return named;
 }
 
+static bool is_wanted(const Patcher *patcher, const char *field)
+{
+    for (const char *const *wanted = patcher->fields; wanted && *wanted; wanted++)
+        if (!strcasecmp(*wanted, field))
+            return true;
+    return !patcher->fields || !*field;
+}
+
 static void read_patch(Patcher *patcher, const char *path)
 {
     PatchFile file;
@@ -330,7 +339,8 @@ static void read_patch(Patcher *patcher, const char *path)
     patch_file_open(&file, path);
     while (patch_file_row(&file)) {
         patcher->at = file.lines.at;
-        if (!is_for_cpu(patcher, file.row[PATCH_CPU], file.lines.at))
+        if (!is_wanted(patcher, file.row[PATCH_FIELD]) ||
+            !is_for_cpu(patcher, file.row[PATCH_CPU], file.lines.at))
             patcher->skipped++;
         else if (apply_row(patcher, file.row, path))
             patcher->applied++;
@@ -363,6 +373,18 @@ void model_patch_shipped(Model *model)
         if (access(path.data, F_OK) == 0)
             read_patch(&patcher, path.data);
     }
+    model->store->nlayers++;
+    buf_free(&path);
+}
+
+void model_patch_facts(Model *model, const char *const fields[])
+{
+    Patcher patcher = {.model = model, .shipped = true, .fields = fields};
+    Buf path = {0};
+
+    buf_printf(&path, "%s/patches/%s.tsv", models_folder(), isa_name(model->isa));
+    if (access(path.data, F_OK) == 0)
+        read_patch(&patcher, path.data);
     model->store->nlayers++;
     buf_free(&path);
 }

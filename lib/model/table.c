@@ -52,6 +52,16 @@ void table_open(Table *table, const char *folder, const char *name, const char *
         die_at((Place){table->path, 0}, "the last line is cut off");
 }
 
+bool table_exists(const char *folder, const char *name)
+{
+    Buf path = {0};
+
+    buf_printf(&path, "%s/%s/%s.tsv", models_folder(), folder, name);
+    const bool exists = access(path.data, F_OK) == 0;
+    buf_free(&path);
+    return exists;
+}
+
 void table_close(Table *table)
 {
     if (table->data)

@@ -28,6 +28,8 @@ const char *models_folder(void);
 /* Opens FOLDER/NAME.tsv under models_folder(); `folder` may be ".". It dies unless the file's
  * header is `header`, the tab-separated names. */
 void table_open(Table *table, const char *folder, const char *name, const char *header);
+/* For a table that a folder of models need not have. */
+bool table_exists(const char *folder, const char *name);
 /* Harmless on a zeroed table. */
 void table_close(Table *table);
 

@@ -17,49 +17,6 @@ static bool read_latency(const char *hints, int *latency, Buf *why)
     return true;
 }
 
-/* The same instruction with the end of its opcode's name changed, if there is such an opcode. */
-static bool respell(Isa *isa, const Insn *insn, const char *from, const char *to, Insn *other)
-{
-    const char *name = insn->opcode->name;
-    const int stem = (int)strlen(name) - (int)strlen(from);
-    char changed[NEAREST_NAME_SIZE];
-
-    if (stem <= 0 || strcmp(name + stem, from) != 0)
-        return false;
-    snprintf(changed, sizeof changed, "%.*s%s", stem, name, to);
-    *other = *insn;
-    other->opcode = isa_find_opcode(isa, changed);
-    return other->opcode && other->opcode->noperands == insn->opcode->noperands;
-}
-
-static bool ends_in_small_number(const Insn *insn)
-{
-    const Operand *last = &insn->operands[insn->noperands ? insn->noperands - 1 : 0];
-
-    return insn->noperands && last->kind == OPERAND_IMM && last->value >= INT8_MIN &&
-           last->value <= INT8_MAX;
-}
-
-/* llvm-mca reads text, so it sees only the encoding that an assembler would choose: NAME for
- * NAME_REV, and NAMEi8 for NAMEi32 if the number fits. Some models list an idiom under NAME alone,
- * though the hardware takes both alike. */
-static void resolve_other_encoding(const Machine *machine, Instruction *instruction,
-                                   const char *hints)
-{
-    Model *model = machine->model;
-    const Insn *insn = &instruction->insn;
-    Insn usual;
-
-    if (respell(model->isa, insn, "_REV", "", &usual)) {
-        const Resolved resolved = model_resolve(model, &usual, hints);
-        if (resolved.zero_idiom || resolved.breaks_dependency)
-            instruction->resolved = resolved;
-    } else if (machine->overrides.as_llvm && ends_in_small_number(insn) &&
-               respell(model->isa, insn, "i32", "i8", &usual)) {
-        instruction->resolved = model_resolve(model, &usual, hints);
-    }
-}
-
 bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction *instruction,
                  Buf *why)
 {
@@ -72,9 +29,10 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction 
     if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why) ||
         !read_latency(row->hints, &instruction->latency, why))
         return false;
-    instruction->resolved = model_resolve(model, &instruction->insn, row->hints);
-    if (*row->bytes)
-        resolve_other_encoding(machine, instruction, row->hints);
+    instruction->resolved = *row->bytes
+                                ? model_resolve_encoded(model, &instruction->insn, row->hints,
+                                                        machine->overrides.as_llvm)
+                                : model_resolve(model, &instruction->insn, row->hints);
     if (!instruction->resolved.class->valid) {
         buf_printf(why, "the model of %s lacks %s", model->cpu, instruction->insn.opcode->name);
         if (*row->text)
