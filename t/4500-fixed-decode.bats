@@ -106,7 +106,7 @@ SD X10 X11 s_v sd a0, v(a1)"
         same "$(decoded "riscv64 $isa" text 33c5c520 2>&1)" 'sh2add a0, a1, a2'
     done
     for isa in rv64gc sifive-u54 -zba rv64gcb,-zba; do
-        same "$(decoded "riscv64 $isa" text 33c5c520 2>&1)" ''
+        empty "$(decoded "riscv64 $isa" text 33c5c520 2>&1)"
     done
 }
 

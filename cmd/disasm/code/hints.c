@@ -1,8 +1,10 @@
 #include "hints.h"
 
+#include "lib/model/hints.h"
+
 #include <string.h>
 
-static const char *const keys[HINT_KINDS] = {"latency=", "lmul=", "sew="};
+static const char *const keys[HINT_KINDS] = {"latency", "lmul", "sew"};
 
 void hints_reset(Hints *hints)
 {
@@ -17,7 +19,7 @@ void hints_set(Hints *hints, HintKind kind, const char *value)
     snprintf(hints->values[kind], HINT_SIZE, "%.*s", (int)strcspn(value, " "), value);
     for (size_t i = 0; i < HINT_KINDS; i++)
         if (hints->values[i][0])
-            buf_printf(&text, "%s%s%s", text.length > 0 ? " " : "", keys[i], hints->values[i]);
+            buf_printf(&text, "%s%s=%s", text.length > 0 ? " " : "", keys[i], hints->values[i]);
     hints->text = map_add(&hints->texts, buf_text(&text), text.length)->key;
     buf_free(&text);
 }
@@ -25,10 +27,11 @@ void hints_set(Hints *hints, HintKind kind, const char *value)
 void hints_take(Hints *hints, const char *text)
 {
     for (HintKind kind = 0; *text && kind < HINT_KINDS; kind++) {
-        const char *pair = strstr(text, keys[kind]);
+        size_t length;
+        const char *value = hint_find(text, keys[kind], &length);
 
-        if (pair)
-            hints_set(hints, kind, pair + strlen(keys[kind]));
+        if (value)
+            hints_set(hints, kind, value);
     }
 }
 

@@ -35,7 +35,7 @@ typedef struct {
     uint32_t edge_count;
     uint32_t *stack;
     uint32_t clock;
-} Graph;
+} Cfg;
 
 static bool is_direct(const Step *step)
 {
@@ -48,7 +48,7 @@ static bool runs_on(const Step *step)
 }
 
 /* The step that a branch goes to, if it is one of the function's. */
-static uint32_t destination(const Graph *graph, const Step *step)
+static uint32_t destination(const Cfg *graph, const Step *step)
 {
     uint32_t low = 0, high = graph->step_count;
 
@@ -65,7 +65,7 @@ static uint32_t destination(const Graph *graph, const Step *step)
     return low < graph->step_count && graph->steps[low].address == step->target ? low : NONE;
 }
 
-static void cut_blocks(Graph *graph)
+static void cut_blocks(Cfg *graph)
 {
     const Step *steps = graph->steps;
     bool *starts = xcalloc(graph->step_count + 1, sizeof *starts);
@@ -93,7 +93,7 @@ static void cut_blocks(Graph *graph)
     free(starts);
 }
 
-static void add_edge(Graph *graph, uint32_t from, uint32_t to)
+static void add_edge(Cfg *graph, uint32_t from, uint32_t to)
 {
     graph->edges[graph->edge_count] =
         (Edge){from, to, graph->blocks[from].out, graph->blocks[to].in};
@@ -101,7 +101,7 @@ static void add_edge(Graph *graph, uint32_t from, uint32_t to)
 }
 
 /* No-ops that nothing reaches: they align what follows. */
-static bool is_padding(const Graph *graph, uint32_t b)
+static bool is_padding(const Cfg *graph, uint32_t b)
 {
     const Block *block = &graph->blocks[b];
 
@@ -109,7 +109,7 @@ static bool is_padding(const Graph *graph, uint32_t b)
 }
 
 /* Blocks that nothing else reaches are taken for the cases of the indirect jump before them. */
-static void connect_blocks(Graph *graph)
+static void connect_blocks(Cfg *graph)
 {
     uint32_t dispatcher = NONE;
 
@@ -135,12 +135,12 @@ static void connect_blocks(Graph *graph)
 }
 
 /* Whether the search reached b while it was inside the header. */
-static bool is_under(const Graph *graph, uint32_t header, uint32_t b)
+static bool is_under(const Cfg *graph, uint32_t header, uint32_t b)
 {
     return graph->blocks[b].entered >= graph->blocks[header].entered;
 }
 
-static bool loops_on_itself(const Graph *graph, uint32_t b)
+static bool loops_on_itself(const Cfg *graph, uint32_t b)
 {
     for (uint32_t e = graph->blocks[b].in; e != NONE; e = graph->edges[e].next_in)
         if (graph->edges[e].from == b)
@@ -149,7 +149,7 @@ static bool loops_on_itself(const Graph *graph, uint32_t b)
 }
 
 /* Called as the search leaves a block, so inner loops come first. Uses the stack from base. */
-static void claim_loop(Graph *graph, uint32_t h, uint32_t base)
+static void claim_loop(Cfg *graph, uint32_t h, uint32_t base)
 {
     Block *header = &graph->blocks[h];
     uint32_t top = base;
@@ -182,7 +182,7 @@ static void claim_loop(Graph *graph, uint32_t h, uint32_t base)
     header->is_innermost = is_loop && !holds_another;
 }
 
-static void search(Graph *graph, uint32_t root)
+static void search(Cfg *graph, uint32_t root)
 {
     uint32_t top = 0;
 
@@ -206,7 +206,7 @@ static void search(Graph *graph, uint32_t root)
     }
 }
 
-static void report(Graph *graph, LoopHandler *found, void *context)
+static void report(Cfg *graph, LoopHandler *found, void *context)
 {
     size_t *members = xcalloc(graph->step_count, sizeof *members);
 
@@ -246,7 +246,7 @@ void loops_find(const Step *steps, size_t count, LoopHandler *found, void *conte
     if (!branches_backward(steps, count))
         return;
 
-    Graph graph = {.steps = steps, .step_count = (uint32_t)count};
+    Cfg graph = {.steps = steps, .step_count = (uint32_t)count};
 
     graph.block_of = xcalloc(count, sizeof *graph.block_of);
     cut_blocks(&graph);

@@ -50,18 +50,16 @@ bool printer_open(Printer *printer, const char *triple, const Request *request)
 {
     size_t i = 0;
 
-    *printer = (Printer){.listing = request_listing(request, target_of_triple(triple), NULL),
-                         .cs = capstone_load(),
-                         .unit = 1};
+    *printer =
+        (Printer){.listing = request_listing(request, target_of_triple(triple), NULL), .unit = 1};
     while (i < COUNT(architectures) &&
            !word_in(triple, strcspn(triple, "-"), architectures[i].names))
         i++;
-    if (i < COUNT(architectures) &&
-        printer->cs.open(architectures[i].arch, (cs_mode)architectures[i].mode,
-                         &printer->capstone) == CS_ERR_OK) {
+    if (i < COUNT(architectures) && cs_open(architectures[i].arch, (cs_mode)architectures[i].mode,
+                                            &printer->capstone) == CS_ERR_OK) {
         if (architectures[i].arch == CS_ARCH_X86 && !request->intel)
-            printer->cs.option(printer->capstone, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
-        printer->instruction = printer->cs.malloc(printer->capstone);
+            cs_option(printer->capstone, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+        printer->instruction = cs_malloc(printer->capstone);
         printer->unit = architectures[i].unit;
     }
     return printer->instruction || printer->listing.target;
@@ -77,9 +75,9 @@ static void forget_texts(Printer *printer)
 void printer_close(Printer *printer)
 {
     if (printer->instruction)
-        printer->cs.free(printer->instruction, 1);
+        cs_free(printer->instruction, 1);
     if (printer->capstone)
-        printer->cs.close(&printer->capstone);
+        cs_close(&printer->capstone);
     listing_free(&printer->listing);
     map_free(&printer->texts);
     arena_free(&printer->arena);
@@ -98,8 +96,8 @@ static bool read_by_capstone(Printer *printer, const uint8_t *bytes, size_t size
 {
     uint64_t address = 0;
 
-    return printer->instruction && printer->cs.disasm_iter(printer->capstone, &bytes, &size,
-                                                           &address, printer->instruction);
+    return printer->instruction &&
+           cs_disasm_iter(printer->capstone, &bytes, &size, &address, printer->instruction);
 }
 
 /* Set-up code is the same few instructions over and over. No instruction is the start of another,

@@ -2,8 +2,9 @@
 #ifndef DISASM_PRINTER_H
 #define DISASM_PRINTER_H
 
-#include "capstone.h"
 #include "cmd/disasm/input.h"
+
+#include <capstone/capstone.h>
 
 enum { RECENT_BITS = 11 };
 
@@ -13,7 +14,6 @@ typedef struct {
 
 typedef struct {
     Listing listing; /* its target is NULL if we have no tables */
-    Capstone cs;
     csh capstone;
     cs_insn *instruction; /* NULL if capstone lacks the architecture */
     size_t unit;          /* the size of the shortest instruction */
