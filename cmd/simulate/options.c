@@ -34,23 +34,24 @@ static const Cli cli = {
 
 static void set_option(Options *options, const char *word)
 {
-    Overrides *overrides = &options->overrides;
     const struct {
         const char *name;
-        int *value, most;
+        int most;
+        Param param;
+        int *value; /* of a setting that is not a model's row */
     } known[] = {
-        {"dispatch", &overrides->dispatch_width, SIZE_LIMIT},
-        {"register-file", &overrides->register_file, SIZE_LIMIT},
-        {"load-queue", &overrides->load_queue, SIZE_LIMIT},
-        {"store-queue", &overrides->store_queue, SIZE_LIMIT},
-        {"uop-queue", &overrides->uop_queue, SIZE_LIMIT},
-        {"decode-width", &overrides->decode_width, SIZE_LIMIT},
-        {"call-latency", &overrides->call_latency, CYCLE_LIMIT},
-        {"alias", &overrides->alias, 1},
-        {"hooks", &overrides->hooks, 1},
-        {"timeline-iterations", &options->timeline_iterations, ITERATION_LIMIT},
-        {"timeline-cycles", &options->timeline_cycles, INT32_MAX},
-        {"shortcuts", &options->shortcuts, 1},
+        {"dispatch", SIZE_LIMIT, .param = PARAM_DISPATCH_SLOTS},
+        {"register-file", SIZE_LIMIT, .param = PARAM_PHYSICAL_REGISTERS},
+        {"load-queue", SIZE_LIMIT, .param = PARAM_LOAD_QUEUE_SIZE},
+        {"store-queue", SIZE_LIMIT, .param = PARAM_STORE_QUEUE_SIZE},
+        {"uop-queue", SIZE_LIMIT, .param = PARAM_UOP_QUEUE},
+        {"decode-width", SIZE_LIMIT, .param = PARAM_UOP_QUEUE_FILL},
+        {"call-latency", CYCLE_LIMIT, .param = PARAM_CALL_LATENCY},
+        {"alias", 1, .param = PARAM_MAY_ALIAS},
+        {"hooks", 1, .param = PARAM_HOOKS},
+        {"timeline-iterations", ITERATION_LIMIT, .value = &options->timeline_iterations},
+        {"timeline-cycles", INT32_MAX, .value = &options->timeline_cycles},
+        {"shortcuts", 1, .value = &options->shortcuts},
     };
     const size_t length = strcspn(word, "=");
     const char *text = word + length + (word[length] == '=');
@@ -66,7 +67,8 @@ static void set_option(Options *options, const char *word)
             continue;
         if (!parse_int(text, 0, known[i].most, &value))
             die("-o %s takes a number from 0 to %d, as in %s=1", setting, known[i].most, setting);
-        *known[i].value = (int)value;
+        *(known[i].value ? known[i].value : &options->params[known[i].param].value) = (int)value;
+        options->params[known[i].param].given |= !known[i].value;
         return;
     }
     nearest_suggest(&nearest, &hint);
@@ -110,7 +112,6 @@ void options_parse(Options *options, int argc, char *argv[])
     *options = (Options){
         .iterations = 100,
         .run_as = RUN_AUTO,
-        .overrides = {.call_latency = 100, .hooks = true},
         .timeline_iterations = 10,
         .timeline_cycles = 80,
         .shortcuts = true,
@@ -124,7 +125,7 @@ void options_parse(Options *options, int argc, char *argv[])
             options->skip = true;
             break;
         case 'L':
-            options->overrides.as_llvm = true;
+            options->as_llvm = true;
             break;
         case 'l':
             options->list = true;
@@ -146,9 +147,9 @@ void options_parse(Options *options, int argc, char *argv[])
             each_word(options, option, add_view);
         }
     }
-    if (options->overrides.as_llvm && options->run_as != RUN_AUTO)
+    if (options->as_llvm && options->run_as != RUN_AUTO)
         die("-u chooses how the front end runs, and -L has no front end");
-    if (options->overrides.decode_width && !options->overrides.uop_queue)
+    if (options->params[PARAM_UOP_QUEUE_FILL].value && !options->params[PARAM_UOP_QUEUE].value)
         warn_at(NOWHERE, "-o decode-width has no effect without -o uop-queue");
 }
 

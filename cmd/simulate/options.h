@@ -11,8 +11,11 @@ typedef struct {
     size_t ncpus, npatches, nviews;
     int64_t iterations;
     RunAs run_as;
-    bool skip, list;
-    Overrides overrides;
+    bool skip, list, as_llvm;
+    struct {
+        bool given;
+        int value;
+    } params[PARAM_COUNT]; /* from -o: processor rows that follow every patch */
     int timeline_iterations, timeline_cycles, shortcuts;
     size_t cpus_room, patches_room, views_room;
 } Options;

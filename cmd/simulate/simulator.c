@@ -17,11 +17,14 @@ static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
     }
     cpu->name = cpu->model->cpu;
     cpu->borrows = strcmp(cpu->model->cpu, cpu->model->name) != 0;
-    if (!options->overrides.as_llvm)
+    if (!options->as_llvm)
         model_patch_shipped(cpu->model);
     for (size_t i = 0; i < options->npatches; i++)
         model_patch(cpu->model, options->patches[i]);
-    cpu->machine = machine_new(cpu->model, &options->overrides);
+    for (Param param = 0; param < PARAM_COUNT; param++)
+        if (options->params[param].given)
+            cpu->model->params[param] = options->params[param].value;
+    cpu->machine = machine_open(cpu->model, options->as_llvm);
     cpu->effects = effects_new(cpu->machine);
 }
 
@@ -57,8 +60,8 @@ const Cpu *simulator_cpu(Simulator *simulator, const char *name, const char *arc
 void simulator_open(Simulator *simulator, const Options *options)
 {
     *simulator = (Simulator){.options = options, .engine = engine_new()};
-    simulator->watch.stamp_limit = options->timeline_iterations;
-    simulator->watch.timeline_cycles = options->timeline_cycles;
+    simulator->observer.stamp_limit = options->timeline_iterations;
+    simulator->observer.timeline_cycles = options->timeline_cycles;
     for (size_t i = 0; i < options->ncpus; i++) {
         const Cpu *cpu = cached_cpu(simulator, options->cpus[i], "");
         if (cpu->error)
@@ -84,7 +87,7 @@ void simulator_close(Simulator *simulator)
     free(simulator->instructions);
     plan_free(&simulator->plan);
     engine_free(simulator->engine);
-    watch_free(&simulator->watch);
+    observer_free(&simulator->observer);
     bounds_free(&simulator->bounds);
     buf_free(&simulator->error);
 }
@@ -122,27 +125,28 @@ static void make_plan(Simulator *simulator, const Cpu *cpu, size_t count)
     Plan *plan = &simulator->plan;
 
     plan_build(plan, cpu->machine, simulator->instructions, count);
-    if (!options->overrides.as_llvm)
+    if (!options->as_llvm)
         effects_rewrite(cpu->effects, plan, options->run_as);
     plan_link(plan);
-    if (!options->overrides.as_llvm)
+    if (!options->as_llvm)
         effects_link(cpu->effects, plan);
 }
 
 static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Report *report)
 {
     const Options *options = simulator->options;
-    Watch *watch = &simulator->watch;
+    Observer *observer = &simulator->observer;
     const Run run = {
-        .iterations = needs & (NEEDS_RUN | WATCH_ANY) ? options->iterations : 0,
+        .iterations = needs & (NEEDS_RUN | OBSERVE_ANY) ? options->iterations : 0,
         .steady = needs & NEEDS_BOUNDS,
         .plain = !options->shortcuts,
-        .watch = needs & WATCH_ANY ? watch : NULL,
+        .observer = needs & OBSERVE_ANY ? observer : NULL,
     };
 
-    watch->wants = needs & WATCH_ANY;
-    if (needs & WATCH_STAMPS &&
-        watch_stamped(watch, run.iterations) * (int64_t)report->plan->ninstructions > STAMP_LIMIT) {
+    observer->wants = needs & OBSERVE_ANY;
+    if (needs & OBSERVE_STAMPS &&
+        observer_stamped(observer, run.iterations) * (int64_t)report->plan->ninstructions >
+            STAMP_LIMIT) {
         buf_printf(&simulator->error, "the timeline would pass %d rows: set -o timeline-iterations",
                    STAMP_LIMIT);
         return;
@@ -168,7 +172,7 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
         .error = cpu->error,
         .plan = &simulator->plan,
         .iterations = simulator->options->iterations,
-        .watch = &simulator->watch,
+        .observer = &simulator->observer,
         .effects = cpu->effects,
         .bounds = &simulator->bounds,
     };

@@ -4,7 +4,7 @@
 #define SIMULATE_SIMULATOR_H
 
 #include "cmd/simulate/analysis/bounds.h"
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/observer.h"
 #include "cmd/simulate/input/row.h"
 #include "options.h"
 
@@ -27,7 +27,7 @@ typedef struct {
     size_t instructions_room;
     Plan plan;
     Engine *engine;
-    Watch watch;
+    Observer observer;
     Bounds bounds;
     Buf error;
     size_t skipped; /* instructions, in all regions */

@@ -54,8 +54,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         .options = {.ncpus = 1, .iterations = 3, .skip = size % 3 == 0, .shortcuts = true},
     };
 
-    trial.options.overrides = (Overrides){
-        .call_latency = 100, .hooks = true, .alias = size % 11 < 3, .as_llvm = size % 13 < 4};
+    trial.options.as_llvm = size % 13 < 4;
+    trial.options.params[PARAM_MAY_ALIAS].given = true;
+    trial.options.params[PARAM_MAY_ALIAS].value = size % 11 < 3;
     fuzz_survive(simulate_input, &trial);
     if (trial.simulator.engine)
         simulator_close(&trial.simulator);

@@ -31,15 +31,6 @@ static Limit slowest_recurrence(DependencyGraph *graph, const Plan *plan)
     return limit;
 }
 
-static int first_result(const Plan *plan, const Op *op)
-{
-    int cycles = op->latency;
-    for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
-        if (!plan->writes[i].stack && plan->writes[i].latency < cycles)
-            cycles = plan->writes[i].latency;
-    return cycles;
-}
-
 static bool holds_write_back(const Op *op)
 {
     return op->latency > 0 && !(op->flags & OP_RETIRE_EARLY);
@@ -57,7 +48,7 @@ static void add_order(DependencyGraph *graph, const Plan *plan)
         const Op *op = &plan->ops[i];
         const int wait = writer == nops || op->flags & OP_RETIRE_EARLY
                              ? 0
-                             : plan->ops[writer].latency - first_result(plan, op);
+                             : plan->ops[writer].latency - op_first_result(plan, op);
 
         graph_add(graph, (Arc){(i ? i : nops) - 1, i, i == 0, 0, ARC_OF_ORDER});
         if (wait > 0)

@@ -29,10 +29,9 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction 
     if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why) ||
         !read_latency(row->hints, &instruction->latency, why))
         return false;
-    instruction->resolved = *row->bytes
-                                ? model_resolve_encoded(model, &instruction->insn, row->hints,
-                                                        machine->overrides.as_llvm)
-                                : model_resolve(model, &instruction->insn, row->hints);
+    instruction->resolved =
+        *row->bytes ? model_resolve_encoded(model, &instruction->insn, row->hints, machine->as_llvm)
+                    : model_resolve(model, &instruction->insn, row->hints);
     if (!instruction->resolved.class->valid) {
         buf_printf(why, "the model of %s lacks %s", model->cpu, instruction->insn.opcode->name);
         if (*row->text)

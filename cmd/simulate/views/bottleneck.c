@@ -1,6 +1,6 @@
 /* llvm-mca's bottleneck analysis and its critical sequence. */
-#include "cmd/simulate/engine/bottleneck.h"
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/mca_bottleneck.h"
+#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 #include <math.h>
@@ -18,12 +18,12 @@ static void write_cause(const Report *report, const char *cause, const char *res
     report_row(report, out);
     tsv_put(out, cause);
     tsv_put(out, resource);
-    report_share(report, has_bottleneck(report->watch->bottleneck) ? cycles : 0, out);
+    report_share(report, has_bottleneck(report->observer->bottleneck) ? cycles : 0, out);
 }
 
 static void write_bottleneck(const Report *report, TsvOut *out)
 {
-    const Bottleneck *bottleneck = report->watch->bottleneck;
+    const Bottleneck *bottleneck = report->observer->bottleneck;
     const Machine *machine = report->plan->machine;
 
     write_cause(report, "pressure", "", bottleneck->pressure, out);
@@ -80,7 +80,7 @@ static void write_chain(const Report *report, const Chain *chain, TsvOut *out)
 
 static void write_sequence(const Report *report, TsvOut *out)
 {
-    const Bottleneck *bottleneck = report->watch->bottleneck;
+    const Bottleneck *bottleneck = report->observer->bottleneck;
 
     if (!has_bottleneck(bottleneck))
         return;
@@ -94,13 +94,13 @@ static void write_sequence(const Report *report, TsvOut *out)
 const View bottleneck_view = {
     "bottleneck",
     "cause resource cycles percent",
-    WATCH_BOTTLENECK,
+    OBSERVE_BOTTLENECK,
     write_bottleneck,
 };
 
 const View sequence_view = {
     "sequence",
     "step iteration index text dependency on probability on_id",
-    WATCH_BOTTLENECK,
+    OBSERVE_BOTTLENECK,
     write_sequence,
 };

@@ -1,5 +1,5 @@
 /* The statistics of a run: stalls, histograms, and how full the queues and register files were. */
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 static void write_stalls(const Report *report, TsvOut *out)
@@ -10,13 +10,13 @@ static void write_stalls(const Report *report, TsvOut *out)
     for (size_t stall = 0; stall < STALL_COUNT; stall++) {
         report_row(report, out);
         tsv_put(out, names[stall]);
-        report_share(report, watch_count(report->watch, TALLY_STALLS, stall), out);
+        report_share(report, observer_count(report->observer, COUNTER_STALLS, stall), out);
     }
 }
 
-static void write_histogram(const Report *report, TallyKind kind, TsvOut *out)
+static void write_histogram(const Report *report, CounterKind kind, TsvOut *out)
 {
-    const Tally *tally = &report->watch->tallies[kind];
+    const Counter *tally = &report->observer->counters[kind];
 
     for (size_t amount = 0; amount < tally->size; amount++) {
         if (!tally->counts[amount])
@@ -29,22 +29,22 @@ static void write_histogram(const Report *report, TallyKind kind, TsvOut *out)
 
 static void write_dispatch(const Report *report, TsvOut *out)
 {
-    write_histogram(report, TALLY_DISPATCHED, out);
+    write_histogram(report, COUNTER_DISPATCHED, out);
 }
 
 static void write_scheduler(const Report *report, TsvOut *out)
 {
-    write_histogram(report, TALLY_ISSUED, out);
+    write_histogram(report, COUNTER_ISSUED, out);
 }
 
 static void write_retire(const Report *report, TsvOut *out)
 {
-    write_histogram(report, TALLY_RETIRED, out);
+    write_histogram(report, COUNTER_RETIRED, out);
 }
 
-static void put_average(const Report *report, TallyKind kind, size_t index, TsvOut *out)
+static void put_average(const Report *report, CounterKind kind, size_t index, TsvOut *out)
 {
-    const double sum = (double)watch_count(report->watch, kind, index);
+    const double sum = (double)observer_count(report->observer, kind, index);
     tsv_put_real(out, sum / (double)report->outcome.cycles, VIEW_DECIMALS);
 }
 
@@ -57,8 +57,8 @@ static void write_queues(const Report *report, TsvOut *out)
             continue;
         report_row(report, out);
         tsv_put(out, machine->ports[r].name);
-        put_average(report, TALLY_QUEUED, (size_t)r, out);
-        tsv_put_int(out, report->watch->queues[r].peak);
+        put_average(report, COUNTER_QUEUED, (size_t)r, out);
+        tsv_put_int(out, report->observer->queues[r].peak);
         tsv_put_int(out, machine->ports[r].buffer);
         tsv_end(out);
     }
@@ -68,15 +68,15 @@ static void write_rob(const Report *report, TsvOut *out)
 {
     report_row(report, out);
     tsv_put_int(out, report->plan->machine->rob_size);
-    tsv_put_int(out, report->watch->rob.peak);
-    put_average(report, TALLY_ROB, 0, out);
+    tsv_put_int(out, report->observer->rob.peak);
+    put_average(report, COUNTER_ROB, 0, out);
     tsv_end(out);
 }
 
 static void write_registers(const Report *report, TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
-    const Watch *watch = report->watch;
+    const Observer *observer = report->observer;
 
     for (size_t file = 0; file < (size_t)machine->nfiles; file++) {
         report_row(report, out);
@@ -85,26 +85,27 @@ static void write_registers(const Report *report, TsvOut *out)
             tsv_put_int(out, machine->file_sizes[file]);
         else
             tsv_put(out, "");
-        tsv_put_int(out, watch_count(watch, TALLY_MAPPINGS, file));
-        tsv_put_int(out, watch->mappings[file].peak);
-        tsv_put_int(out, watch_count(watch, TALLY_MOVES, file));
-        tsv_put_int(out, watch_count(watch, TALLY_ELIMINATED, file));
-        tsv_put_int(out, watch_count(watch, TALLY_ZERO_MOVES, file));
-        tsv_put_int(out, watch->eliminated[file].peak);
+        tsv_put_int(out, observer_count(observer, COUNTER_MAPPINGS, file));
+        tsv_put_int(out, observer->mappings[file].peak);
+        tsv_put_int(out, observer_count(observer, COUNTER_MOVES, file));
+        tsv_put_int(out, observer_count(observer, COUNTER_ELIMINATED, file));
+        tsv_put_int(out, observer_count(observer, COUNTER_ZERO_MOVES, file));
+        tsv_put_int(out, observer->eliminated[file].peak);
         tsv_end(out);
     }
 }
 
-const View stalls_view = {"stalls", "stall cycles percent", WATCH_COUNTS, write_stalls};
-const View dispatch_view = {"dispatch", "dispatched cycles percent", WATCH_COUNTS, write_dispatch};
-const View scheduler_view = {"scheduler", "issued cycles percent", WATCH_COUNTS, write_scheduler};
-const View retire_view = {"retire", "retired cycles percent", WATCH_COUNTS, write_retire};
-const View queues_view = {"queues", "queue average maximum size", WATCH_COUNTS, write_queues};
-const View rob_view = {"rob", "rob_size rob_maximum rob_average", WATCH_COUNTS, write_rob};
+const View stalls_view = {"stalls", "stall cycles percent", OBSERVE_COUNTS, write_stalls};
+const View dispatch_view = {"dispatch", "dispatched cycles percent", OBSERVE_COUNTS,
+                            write_dispatch};
+const View scheduler_view = {"scheduler", "issued cycles percent", OBSERVE_COUNTS, write_scheduler};
+const View retire_view = {"retire", "retired cycles percent", OBSERVE_COUNTS, write_retire};
+const View queues_view = {"queues", "queue average maximum size", OBSERVE_COUNTS, write_queues};
+const View rob_view = {"rob", "rob_size rob_maximum rob_average", OBSERVE_COUNTS, write_rob};
 const View registers_view = {
     "registers",
     "register_file size mappings max_mappings optimizable_moves eliminated_moves zero_moves "
     "max_per_cycle",
-    WATCH_REGISTERS,
+    OBSERVE_REGISTERS,
     write_registers,
 };

@@ -45,10 +45,10 @@ static void describe_uses(const Model *model, const SchedClass *class, Buf *text
 static int shown_latency(const Machine *machine, const Instruction *instruction)
 {
     const SchedClass *class = instruction->resolved.class;
-    const bool is_hinted = instruction->latency >= 0 && !machine->overrides.as_llvm;
+    const bool is_hinted = instruction->latency >= 0 && !machine->as_llvm;
     const int latency = is_hinted ? instruction->latency : class_latency(class);
 
-    return (latency < 0 ? machine->overrides.call_latency : latency) + forwarding_delay(class);
+    return (latency < 0 ? machine->params[PARAM_CALL_LATENCY] : latency) + forwarding_delay(class);
 }
 
 static void write_info(const Report *report, TsvOut *out)
@@ -76,8 +76,8 @@ static void write_info(const Report *report, TsvOut *out)
         tsv_put(out, buf_text(&uses));
         tsv_put_int(out, instruction->size);
         tsv_put(out, instruction->bytes);
-        tsv_put_int(out, machine->overrides.hooks && flags & OPCODE_LOAD_BARRIER);
-        tsv_put_int(out, machine->overrides.hooks && flags & OPCODE_STORE_BARRIER);
+        tsv_put_int(out, machine->params[PARAM_HOOKS] && flags & OPCODE_LOAD_BARRIER);
+        tsv_put_int(out, machine->params[PARAM_HOOKS] && flags & OPCODE_STORE_BARRIER);
         tsv_put(out, class->name);
         tsv_end(out);
     }

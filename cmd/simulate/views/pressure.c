@@ -1,5 +1,5 @@
 /* The cycles for which each unit is busy: as simulated, or spread evenly without a run. */
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static void add_simulated(const Report *report, size_t op, double *cycles)
     const size_t first = report->plan->ops[op].instruction * npipes;
 
     for (size_t pipe = 0; pipe < npipes; pipe++)
-        cycles[pipe] += (double)watch_count(report->watch, TALLY_PRESSURE, first + pipe) /
+        cycles[pipe] += (double)observer_count(report->observer, COUNTER_PRESSURE, first + pipe) /
                         (double)report->iterations;
 }
 
@@ -121,5 +121,5 @@ static void write_spread(const Report *report, TsvOut *out)
 }
 
 #define COLUMNS "index text resource unit units cycles"
-const View pressure_view = {"pressure", COLUMNS, WATCH_PRESSURE, write_simulated};
+const View pressure_view = {"pressure", COLUMNS, OBSERVE_PRESSURE, write_simulated};
 const View static_pressure_view = {"static-pressure", COLUMNS " spread", 0, write_spread};

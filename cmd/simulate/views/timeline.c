@@ -1,30 +1,30 @@
 /* The first iterations, instruction by instruction: when each passed a stage, and how long it
  * waited on average. */
-#include "cmd/simulate/engine/watch.h"
+#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
-static bool is_shown(const Watch *watch, Cycle cycle)
+static bool is_shown(const Observer *observer, Cycle cycle)
 {
-    return !watch->timeline_cycles || cycle < watch->timeline_cycles;
+    return !observer->timeline_cycles || cycle < observer->timeline_cycles;
 }
 
 static void write_timeline(const Report *report, TsvOut *out)
 {
-    const Watch *watch = report->watch;
+    const Observer *observer = report->observer;
     const size_t count = report->plan->ninstructions;
 
-    for (size_t row = 0; row < (size_t)watch->stamped * count; row++) {
-        const Stamps *stamps = &watch->stamps[row];
+    for (size_t row = 0; row < (size_t)observer->stamped * count; row++) {
+        const Stamps *stamps = &observer->stamps[row];
         const Cycle stages[] = {stamps->dispatched, stamps->ready, stamps->issued, stamps->executed,
                                 stamps->retired};
 
-        if (!is_shown(watch, stamps->dispatched))
+        if (!is_shown(observer, stamps->dispatched))
             return;
         report_row(report, out);
         tsv_put_int(out, (int64_t)(row / count));
         report_instruction(report, row % count, out);
         for (size_t i = 0; i < COUNT(stages); i++) {
-            if (is_shown(watch, stages[i]))
+            if (is_shown(observer, stages[i]))
                 tsv_put_int(out, stages[i]);
             else
                 tsv_put(out, "");
@@ -48,7 +48,7 @@ static void add_waits(Waits *waits, const Stamps *stamps)
 /* A negative buffer is none. */
 static void end_waits_row(const Report *report, const Waits *waits, int buffer, TsvOut *out)
 {
-    tsv_put_int(out, report->watch->stamped);
+    tsv_put_int(out, report->observer->stamped);
     tsv_put_real(out, (double)waits->queued / (double)waits->count, VIEW_DECIMALS);
     tsv_put_real(out, (double)waits->ready / (double)waits->count, VIEW_DECIMALS);
     tsv_put_real(out, (double)waits->retiring / (double)waits->count, VIEW_DECIMALS);
@@ -73,7 +73,7 @@ static int smallest_buffer(const Machine *machine, uint64_t buffers)
 static void write_waits(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    const Watch *watch = report->watch;
+    const Observer *observer = report->observer;
     const Op *op = plan->ops;
     Waits total = {0};
 
@@ -81,9 +81,9 @@ static void write_waits(const Report *report, TsvOut *out)
         Waits waits = {0};
         uint64_t buffers = 0;
 
-        for (size_t iteration = 0; iteration < (size_t)watch->stamped; iteration++) {
-            add_waits(&waits, &watch->stamps[iteration * plan->ninstructions + i]);
-            add_waits(&total, &watch->stamps[iteration * plan->ninstructions + i]);
+        for (size_t iteration = 0; iteration < (size_t)observer->stamped; iteration++) {
+            add_waits(&waits, &observer->stamps[iteration * plan->ninstructions + i]);
+            add_waits(&total, &observer->stamps[iteration * plan->ninstructions + i]);
         }
         for (; op < plan->ops + plan->nops && op->instruction == i; op++)
             buffers |= op->usage->buffers;
@@ -100,13 +100,13 @@ static void write_waits(const Report *report, TsvOut *out)
 const View timeline_view = {
     "timeline",
     "iteration index text dispatched ready issued executed retired",
-    WATCH_STAMPS,
+    OBSERVE_STAMPS,
     write_timeline,
 };
 
 const View waits_view = {
     "waits",
     "index text executions queue_wait ready_wait retire_wait buffer_size rob_size",
-    WATCH_STAMPS,
+    OBSERVE_STAMPS,
     write_waits,
 };

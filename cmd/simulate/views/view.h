@@ -18,12 +18,12 @@ typedef struct {
     const Plan *plan;
     int64_t iterations;
     Outcome outcome;
-    const Watch *watch;
+    const Observer *observer;
     Effects *effects;
     const Bounds *bounds;
 } Report;
 
-/* What a view needs besides the plan. Views may also ask for any WATCH_* of watch.h. */
+/* What a view needs besides the plan. Views may also ask for any OBSERVE_* of observer.h. */
 enum {
     NEEDS_RUN = 1 << 16,    /* outcome.cycles */
     NEEDS_BOUNDS = 1 << 17, /* outcome.steady and bounds */
