@@ -78,7 +78,7 @@ static void relocate_target(const Span *span, Step *step)
     step->leaves = !step->has_target;
     step->target = fixup->value + relative_addend(fixup, step);
     if (step->flow == FLOW_CALL && never_returns(fixup->symbol))
-        step->flow = FLOW_RETURN;
+        step->flow = FLOW_TRAP;
 }
 
 Step listing_read(Listing *listing, uint64_t address, uint64_t end)
@@ -121,8 +121,7 @@ void listing_add(Listing *listing, Step step)
     if (step.decodes && listing->target->sets_hints)
         hints_take(&listing->hints, buf_text(&listing->decoded.hints));
     step.hints = listing->hints.text;
-    if (listing->count == listing->capacity)
-        RESERVE(listing->steps, listing->capacity, listing->count + 1);
+    RESERVE(listing->steps, listing->capacity, listing->count + 1);
     listing->steps[listing->count++] = step;
 }
 

@@ -29,7 +29,8 @@ typedef enum {
     FLOW_BRANCH, /* conditional */
     FLOW_JUMP,   /* without a target, it is indirect */
     FLOW_CALL,
-    FLOW_RETURN, /* or a trap: nothing follows it */
+    FLOW_RETURN,
+    FLOW_TRAP, /* nothing follows it */
 } Flow;
 
 /* The caller owns the buffers, and reuses them; a decoder clears and fills them. */

@@ -44,7 +44,7 @@ static bool is_direct(const Step *step)
 
 static bool runs_on(const Step *step)
 {
-    return step->flow != FLOW_JUMP && step->flow != FLOW_RETURN;
+    return step->flow != FLOW_JUMP && step->flow != FLOW_RETURN && step->flow != FLOW_TRAP;
 }
 
 /* The step that a branch goes to, if it is one of the function's. */

@@ -27,7 +27,7 @@ void rows_start_file(Rows *rows, const char *file)
     rows->names = (Map){0};
 }
 
-void rows_start_block(Rows *rows, const char *name)
+static void rows_start_block(Rows *rows, const char *name)
 {
     put_header(rows);
     buf_clear(&rows->region);
@@ -91,7 +91,7 @@ static void put_hints(Rows *rows, const Listing *listing, const Step *step)
     tsv_put(&rows->out, hints);
 }
 
-void rows_put_step(Rows *rows, Listing *listing, const Step *step)
+static void rows_put_step(Rows *rows, Listing *listing, const Step *step)
 {
     const Decoded *decoded = &listing->decoded;
     TsvOut *out = &rows->out;

@@ -23,14 +23,10 @@ typedef struct {
 } Rows;
 
 void rows_start_file(Rows *rows, const char *file);
-/* Starts a region, and keeps no memory of its name. */
-void rows_start_block(Rows *rows, const char *name);
 /* The whole listing as a block of hex, which was timed unrolled. Its name may occur again. */
 void rows_put_block(Rows *rows, Listing *listing, const char *name);
 /* Whether code at these addresses can give a region, so that it is worth decoding. */
 bool rows_want(const Rows *rows, uint64_t start, uint64_t end);
-/* Bytes that do not decode are reported; an error from the assembler has been. */
-void rows_put_step(Rows *rows, Listing *listing, const Step *step);
 /* The steps from `first` up to `end`: as one region, or a region for each innermost loop. */
 void rows_put_code(Rows *rows, Listing *listing, const char *name, size_t first, size_t end,
                    bool loops);

@@ -46,7 +46,7 @@ static const struct {
 #endif
 };
 
-bool printer_open(Printer *printer, const char *triple, const Request *request)
+void printer_open(Printer *printer, const char *triple, const Request *request)
 {
     size_t i = 0;
 
@@ -62,14 +62,6 @@ bool printer_open(Printer *printer, const char *triple, const Request *request)
         printer->instruction = cs_malloc(printer->capstone);
         printer->unit = architectures[i].unit;
     }
-    return printer->instruction || printer->listing.target;
-}
-
-static void forget_texts(Printer *printer)
-{
-    map_free(&printer->texts);
-    printer->texts = (Map){0};
-    arena_reset(&printer->arena);
 }
 
 void printer_close(Printer *printer)
@@ -168,18 +160,18 @@ static const char *print(Printer *printer, const uint8_t *bytes, size_t size)
     if (!read_by_capstone(printer, bytes, size) || instruction->size != size)
         return ours;
     buf_clear(&printer->text);
-    buf_puts(&printer->text, instruction->mnemonic);
-    if (instruction->op_str[0]) {
-        buf_putc(&printer->text, ' ');
-        buf_puts(&printer->text, instruction->op_str);
-    }
+    buf_printf(&printer->text, "%s%s%s", instruction->mnemonic, *instruction->op_str ? " " : "",
+               instruction->op_str);
     return ours && !texts_agree(ours, buf_text(&printer->text)) ? ours : buf_text(&printer->text);
 }
 
 const char *printer_text(Printer *printer, const uint8_t *bytes, size_t size)
 {
-    if (printer->texts.count == REMEMBERED_LIMIT)
-        forget_texts(printer);
+    if (printer->texts.count == REMEMBERED_LIMIT) {
+        map_free(&printer->texts);
+        printer->texts = (Map){0};
+        arena_reset(&printer->arena);
+    }
 
     MapEntry *entry = map_add(&printer->texts, bytes, size);
 

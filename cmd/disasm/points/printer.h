@@ -23,8 +23,8 @@ typedef struct {
     Recent recent[1 << RECENT_BITS];
 } Printer;
 
-/* False if neither can read the architecture. It can be used anyway, and shows bytes. */
-bool printer_open(Printer *printer, const char *triple, const Request *request);
+/* If neither can read the architecture, it shows bytes. */
+void printer_open(Printer *printer, const char *triple, const Request *request);
 void printer_close(Printer *printer);
 
 /* The size of the first instruction, or of the bytes to skip if there is none. */

@@ -142,14 +142,13 @@ static size_t count_listed(const char *instructions)
 /* False if the architecture cannot be read. */
 static bool use_triple(Snippet *snippet, const char *triple, const Request *request)
 {
-    const Printer *printer = &snippet->printer;
-
-    if (strcmp(triple, buf_text(&snippet->triple)) == 0)
-        return printer->instruction || printer->listing.target;
-    printer_close(&snippet->printer);
-    buf_clear(&snippet->triple);
-    buf_puts(&snippet->triple, triple);
-    return printer_open(&snippet->printer, triple, request);
+    if (strcmp(triple, buf_text(&snippet->triple)) != 0) {
+        printer_close(&snippet->printer);
+        buf_clear(&snippet->triple);
+        buf_puts(&snippet->triple, triple);
+        printer_open(&snippet->printer, triple, request);
+    }
+    return snippet->printer.instruction || snippet->printer.listing.target;
 }
 
 void read_points(const Request *request, Tsv *in)

@@ -22,10 +22,8 @@ typedef struct {
     const char *opcode;
     const Rule *operands, *target; /* the target may be NULL */
     const char *missing;           /* extensions of which none is enabled, or NULL */
-    const FlowRule *flows;
-    size_t nflows;
+    uint32_t flows;                /* a bit for each rule that names the opcode */
     Text *texts;
-    bool has_texts;
 } Encoding;
 
 typedef struct {
@@ -63,8 +61,10 @@ Fixed *fixed_open(const char *arch, const FlowRule *flows, size_t nflows, const 
     return fixed;
 }
 
-void fixed_close(Fixed *fixed)
+void fixed_close(void *decoder)
 {
+    Fixed *fixed = decoder;
+
     table_close(&fixed->encodings);
     table_close(&fixed->texts);
     rulebook_close(&fixed->book);
@@ -112,6 +112,14 @@ static bool any_enabled(const Map *extensions, const char *group)
     return false;
 }
 
+static bool is_listed(const char *list, const char *word)
+{
+    for (const char *at = list; (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && strchr(" ", at[strlen(word)]))
+            return true;
+    return false;
+}
+
 static Encoding *read_encoding(Fixed *fixed, Cursor row)
 {
     Encoding *encoding = arena_alloc(&fixed->book.arena, 1, sizeof *encoding);
@@ -126,8 +134,7 @@ static Encoding *read_encoding(Fixed *fixed, Cursor row)
         if (!any_enabled(fixed->extensions, group))
             encoding->missing = group;
     for (size_t i = 0; i < fixed->nflows; i++)
-        if (strcmp(fixed->flows[i].opcode, encoding->opcode) == 0 && !encoding->nflows++)
-            encoding->flows = &fixed->flows[i];
+        encoding->flows |= (uint32_t)is_listed(fixed->flows[i].opcodes, encoding->opcode) << i;
     return encoding;
 }
 
@@ -161,7 +168,7 @@ static Encoding *find_encoding(Fixed *fixed, uint32_t word, uint32_t key, Buf *h
 
 static const Rule *find_text(Fixed *fixed, Encoding *encoding, uint32_t word)
 {
-    if (!encoding->has_texts) {
+    if (!encoding->texts) {
         Cursor row = table_find(&fixed->texts, encoding->opcode);
         char *fields[4];
         for (Text **last = &encoding->texts;
@@ -169,7 +176,6 @@ static const Rule *find_text(Fixed *fixed, Encoding *encoding, uint32_t word)
             *last = arena_alloc(&fixed->book.arena, 1, sizeof **last);
             (*last)->rule = rule_parse(&fixed->book, &row, fields[2], fields[3]);
         }
-        encoding->has_texts = true;
     }
     for (const Text *text = encoding->texts; text; text = text->next)
         if (rule_covers(text->rule, word))
@@ -177,11 +183,11 @@ static const Rule *find_text(Fixed *fixed, Encoding *encoding, uint32_t word)
     return NULL;
 }
 
-static Flow flow_of(const Encoding *encoding, uint32_t word)
+static Flow flow_of(const Fixed *fixed, const Encoding *encoding, uint32_t word)
 {
-    for (size_t i = 0; i < encoding->nflows; i++)
-        if ((word & encoding->flows[i].mask) == encoding->flows[i].value)
-            return encoding->flows[i].flow;
+    for (size_t i = 0; encoding->flows >> i != 0; i++)
+        if (encoding->flows >> i & 1 && (word & fixed->flows[i].mask) == fixed->flows[i].value)
+            return fixed->flows[i].flow;
     return encoding->target ? FLOW_BRANCH : FLOW_NEXT;
 }
 
@@ -263,7 +269,7 @@ const char *fixed_decode(Fixed *fixed, const Code *code, size_t size, uint32_t k
     Encoding *encoding = find_encoding(fixed, word, word & key_bits, &out->text);
     if (!encoding)
         return NULL;
-    out->flow = flow_of(encoding, word);
+    out->flow = flow_of(fixed, encoding, word);
     out->has_target = encoding->target != NULL;
     out->target = out->has_target ? code->address + rule_value(encoding->target, word) : 0;
     if (!code->brief) {

@@ -7,20 +7,20 @@
 
 #include "lib/map.h"
 
-/* The flow of an opcode's words that have `value` under `mask`. */
+/* The flow of some opcodes' words that have `value` under `mask`. */
 typedef struct {
-    const char *opcode;
+    const char *opcodes; /* separated by spaces */
     Flow flow;
     uint32_t mask, value;
 } FlowRule;
 
 typedef struct Fixed Fixed;
 
-/* The first flow rule that fits counts, and those of one opcode stand together. Without one, an
+/* The first flow rule that fits counts; there are at most 32. Without one, an
  * instruction that has a target is a conditional branch. The rules are borrowed, and so is
  * `extensions`, whose enabled names have non-NULL values. */
 Fixed *fixed_open(const char *arch, const FlowRule *flows, size_t nflows, const Map *extensions);
-void fixed_close(Fixed *fixed);
+void fixed_close(void *decoder);
 
 /* Reads `size` bytes, 2 or 4, as a word whose `key_bits` pick its rows of encodings.tsv.
  * A `size` of any other number is skipped as unknown. Returns the opcode, or NULL. */

@@ -114,16 +114,11 @@ static void parse_sources(X86Tables *tables, const Cursor *cursor, char *words, 
 
 static Flow parse_flow(const Cursor *cursor, const char *word)
 {
-    static const struct {
-        const char *name;
-        Flow flow;
-    } flows[] = {
-        {"", FLOW_NEXT},     {"nop", FLOW_NOP},       {"branch", FLOW_BRANCH}, {"jump", FLOW_JUMP},
-        {"call", FLOW_CALL}, {"return", FLOW_RETURN}, {"trap", FLOW_RETURN},
-    };
-    for (size_t i = 0; i < COUNT(flows); i++)
-        if (strcmp(word, flows[i].name) == 0)
-            return flows[i].flow;
+    static const char *const names[] = {"", "nop", "branch", "jump", "call", "return", "trap"};
+
+    for (Flow flow = FLOW_NEXT; flow <= FLOW_TRAP; flow++)
+        if (strcmp(word, names[flow]) == 0)
+            return flow;
     die_at(cursor_place(cursor), "unknown flow '%s'", word);
 }
 

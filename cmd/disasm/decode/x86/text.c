@@ -4,34 +4,30 @@
 #include <string.h>
 
 /* printf would take most of the time of a whole run. */
-static inline void put_digits(Buf *out, uint64_t value, unsigned base)
+static inline void put_digits(Buf *out, const char *before, uint64_t value, unsigned base)
 {
     char digits[sizeof "18446744073709551615"], *first = digits + sizeof digits;
     do
         *--first = "0123456789abcdef"[value % base];
     while (value /= base);
+    buf_puts(out, before);
     buf_add(out, first, (size_t)(digits + sizeof digits - first));
 }
 
 static void put_signed(Buf *out, int64_t value, const char *plus, const char *minus)
 {
-    buf_puts(out, value < 0 ? minus : plus);
-    put_digits(out, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
+    put_digits(out, value < 0 ? minus : plus, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
 void x86_put_notation(const X86Insn *insn, Buf *out)
 {
     buf_puts(out, insn->form->opcode);
     for (const X86Operand *op = insn->operands; op < insn->operands + insn->noperands; op++) {
-        if (op->symbol) {
-            buf_puts(out, " s_");
-            buf_puts(out, op->symbol);
-        } else if (op->is_number) {
-            buf_puts(out, " i_0x");
-            put_digits(out, (uint64_t)op->number, 16);
+        if (op->is_number && !op->symbol) {
+            put_digits(out, " i_0x", (uint64_t)op->number, 16);
         } else {
-            buf_putc(out, ' ');
-            buf_puts(out, op->reg ? op->reg->name : "%noreg");
+            buf_puts(out, op->symbol ? " s_" : " ");
+            buf_puts(out, op->symbol ? op->symbol : op->reg ? op->reg->name : "%noreg");
         }
     }
 }
@@ -186,12 +182,10 @@ static bool put_slot(X86Tables *tables, const X86Insn *insn, size_t n, const cha
     } else if (is_named(how, length, "segment")) {
         put_segment(op, tables->intel, out);
     } else if (is_named(how, length, "target")) {
-        if (op->symbol) {
+        if (op->symbol)
             put_operand(op, out);
-        } else {
-            buf_puts(out, "0x");
-            put_digits(out, insn->target, 16);
-        }
+        else
+            put_digits(out, "0x", insn->target, 16);
     } else {
         const X86List *words = x86_list(tables, how, length);
         if (op->symbol || (uint64_t)op->number >= words->count ||
