@@ -116,9 +116,12 @@ void text_table(Terminal *term, Rows rows, const Run *run)
     do {
         if (layout.start > layout.keys)
             term_newline(term);
-        if (layout.keys)
-            layout.end =
-                term_band_end(term, layout.widths, layout.count, layout.keys, layout.start);
+        size_t used = 0;
+        for (size_t i = 0; layout.keys && i < layout.count; i = next_column(&layout, i)) {
+            used += GAP + layout.widths[i];
+            if (used <= term->width || i <= layout.start)
+                layout.end = i + 1;
+        }
         draw_band(term, &layout, rows, run);
         layout.start = layout.end;
     } while (layout.end < layout.count);

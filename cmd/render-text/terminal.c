@@ -4,7 +4,7 @@
 #include <wchar.h>
 
 /* A cell wider than WIDTH_LIMIT juts out, so that it does not widen every other row. */
-enum { GAP = 2, WIDTH_LIMIT = 120 };
+enum { WIDTH_LIMIT = 120 };
 
 static size_t text_width(const char *text)
 {
@@ -56,21 +56,6 @@ void term_margin(Terminal *term, bool marked)
 {
     term_text(term, marked ? ">" : "", ATTR_BOLD);
     term->padding = marked ? 1 : 2;
-}
-
-size_t term_band_end(const Terminal *term, const size_t *widths, size_t count, size_t keys,
-                     size_t start)
-{
-    size_t used = 0, end = start;
-
-    for (size_t i = 0; i < keys; i++)
-        used += GAP + widths[i];
-    for (; end < count; end++) {
-        used += GAP + widths[end];
-        if (used > term->width && end > start)
-            break;
-    }
-    return end;
 }
 
 void term_newline(Terminal *term)

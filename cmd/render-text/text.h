@@ -4,6 +4,8 @@
 
 #include "lib/render/runs.h"
 
+enum { GAP = 2 }; /* between columns */
+
 /* Select Graphic Rendition codes. */
 typedef enum { ATTR_NONE, ATTR_BOLD, ATTR_RED = 31, ATTR_YELLOW = 33, ATTR_MAGENTA = 35 } Attribute;
 
@@ -21,10 +23,6 @@ void term_text(Terminal *term, const char *text, Attribute attribute);
 void term_cell(Terminal *term, const char *text, size_t width, bool right, Attribute attribute);
 /* Indents a line of a view, with the mark of the critical chain or without. */
 void term_margin(Terminal *term, bool marked);
-/* Where the band of columns from `start` ends. Each band repeats the first `keys` columns, and
- * has at least one more. */
-size_t term_band_end(const Terminal *term, const size_t *widths, size_t count, size_t keys,
-                     size_t start);
 void term_newline(Terminal *term);
 /* Starts a block, under a title unless that is NULL. */
 void term_block(Terminal *term, const char *title);

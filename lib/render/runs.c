@@ -31,16 +31,6 @@ static int compare_reals(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* The number of a pair of cells; no cell holds a tab. */
-static size_t intern_pair(Map *map, Buf *key, const char *first, const char *second)
-{
-    buf_clear(key);
-    buf_puts(key, first);
-    buf_putc(key, '\t');
-    buf_puts(key, second);
-    return map_intern(map, buf_text(key));
-}
-
 static Entry *sorted_entries(Runs *runs, const Sheet *sheets, size_t nsheets, size_t *count)
 {
     Map regions = {0}, pairs = {0};
@@ -53,9 +43,11 @@ static Entry *sorted_entries(Runs *runs, const Sheet *sheets, size_t nsheets, si
         const Rows rows = sheet_rows(&sheets[i]);
         for (size_t row = 0; sheets[i].type->kind >= SHEET_SUMMARY && row < rows.count; row++) {
             const char *region = rows_text(rows, row, "region"), *cpu = rows_text(rows, row, "cpu");
+            buf_clear(&key);
+            buf_printf(&key, "%s\t%s", region, cpu); /* no cell holds a tab */
             RESERVE(entries, capacity, *count + 1);
-            entries[(*count)++] = (Entry){map_intern(&regions, region),
-                                          intern_pair(&pairs, &key, region, cpu), i, row};
+            entries[(*count)++] =
+                (Entry){map_intern(&regions, region), map_intern(&pairs, key.data), i, row};
         }
     }
     qsort(entries, *count, sizeof *entries, compare_entries);

@@ -14,6 +14,7 @@ typedef enum {
     SHEET_BOUNDS,
     SHEET_CRITICAL,
     SHEET_PRESSURE,
+    SHEET_GRID, /* pressure, with a column for each unit */
     SHEET_TIMELINE,
     SHEET_WAITS,
     SHEET_LISTING,    /* any other with a row per instruction */

@@ -88,6 +88,7 @@ static bool describe(Rows rows, Column *column)
     const bool known = rows.sheet->type->kind != SHEET_PLAIN;
     const bool flag = known && has_word(flag_columns, column->name);
     const char *nothing = flag || has_word(quiet_when_zero, column->name) ? "0" : "";
+    const bool unit = rows.sheet->type->kind == SHEET_GRID && column->at > 1;
     size_t numbers = 0, words = 0;
     bool speaks = false, fraction = false;
 
@@ -102,9 +103,9 @@ static bool describe(Rows rows, Column *column)
         column->style = STYLE_FLAG;
     else if (has_word(code_columns, column->name))
         column->style = STYLE_CODE;
-    else if (numbers > words && !has_word(name_columns, column->name))
+    else if (unit || (numbers > words && !has_word(name_columns, column->name)))
         column->style = STYLE_NUMBER;
-    if (known && (fraction || has_word(real_columns, column->name)) &&
+    if (known && (fraction || unit || has_word(real_columns, column->name)) &&
         column->style == STYLE_NUMBER)
         column->decimals = has_word("percent probability", column->name) ? 1 : 2;
     return speaks;
@@ -146,6 +147,8 @@ const char *column_label(const Sheet *sheet, const char *name, Buf *scratch)
     for (size_t i = 0; i < COUNT(labels); i++)
         if (!strcmp(name, labels[i][0]))
             return labels[i][1];
+    if (sheet->type->kind == SHEET_GRID)
+        return name;
     buf_clear(scratch);
     for (; *name; name++)
         buf_putc(scratch, (char)(*name == '_' ? ' ' : *name));

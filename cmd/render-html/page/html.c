@@ -92,8 +92,9 @@ void html_count(size_t count, const char *noun, const char *plural)
     html("%s%s%s", *noun ? " " : "", noun, count == 1 ? "" : plural);
 }
 
-void html_real(double value, bool sign)
+void html_real_cell(double value, bool sign)
 {
+    html("<td class=n>");
     if (fabs(value) < 0.005)
         html("0.00");
     else if (!isnan(value))

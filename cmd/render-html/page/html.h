@@ -12,8 +12,8 @@ void html(const char *format, ...) PRINTF_LIKE(1, 2);
 void html_clipped(const char *text, size_t limit);
 /* A whole number with commas, and a noun that gains `plural` unless the number is 1. */
 void html_count(size_t count, const char *noun, const char *plural);
-/* With two decimals; nothing for NaN. */
-void html_real(double value, bool sign);
+/* With two decimals; empty for NaN. */
+void html_real_cell(double value, bool sign);
 /* Writes the sentence, if there is one, and empties the buffer. */
 void html_sentence(Buf *sentence, bool lead);
 /* A new identifier made of the two names, so that links outlive a re-run. `ids` owns it. */

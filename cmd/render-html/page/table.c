@@ -119,19 +119,6 @@ void html_instruction(const Run *run, const char *classes, const char *iteration
          *index || *text ? text : "all");
 }
 
-/* The column that is also drawn as bars, or -1. */
-static int bar_column(Rows rows)
-{
-    switch (rows.sheet->type->kind) {
-    case SHEET_BOUNDS:
-        return rows_find(rows, "cycles");
-    case SHEET_CRITICAL:
-        return rows_find(rows, "latency");
-    default:
-        return rows_find(rows, "percent");
-    }
-}
-
 static double bar_scale(Rows rows, int bar)
 {
     double most = bar == rows_find(rows, "percent") ? 100 : 0;
@@ -139,13 +126,6 @@ static double bar_scale(Rows rows, int bar)
     for (size_t row = 0; row < rows.count; row++)
         most = fmax(most, number_of(rows_cell(rows, row, bar)));
     return most;
-}
-
-static void write_bar(double share)
-{
-    html("<td class=bar>");
-    if (share > 0)
-        html("<i style=\"width:%.1f%%\"></i>", 100 * fmin(share, 1));
 }
 
 static void write_view_row(Rows rows, size_t row, const Run *run, const Column *columns,
@@ -166,7 +146,10 @@ static void write_view_row(Rows rows, size_t row, const Run *run, const Column *
 void html_view(Rows rows, const Run *run, double scale)
 {
     const bool listing = has_word(rows.sheet->type->needs, "text");
-    const int bar = bar_column(rows);
+    const SheetKind kind = rows.sheet->type->kind;
+    const int bar = rows_find(rows, kind == SHEET_BOUNDS     ? "cycles"
+                                    : kind == SHEET_CRITICAL ? "latency"
+                                                             : "percent");
     size_t all, count = 0;
     bool any_long = false;
     Column *columns = rows_columns(rows, true, &all);
@@ -187,8 +170,10 @@ void html_view(Rows rows, const Run *run, double scale)
     scale = fmax(scale, bar_scale(rows, bar));
     for (size_t row = 0; row < rows.count; row++) {
         write_view_row(rows, row, run, columns, count, listing);
+        const double share = number_of(rows_cell(rows, row, bar)) / scale;
         if (bar >= 0)
-            write_bar(number_of(rows_cell(rows, row, bar)) / scale);
+            html(share > 0 ? "<td class=bar><i style=\"width:%.1f%%\"></i>" : "<td class=bar>",
+                 100 * fmin(share, 1));
     }
     html("</table></div>\n");
     if (any_long)

@@ -137,14 +137,11 @@ static void write_entries(const PointSet *class)
 
 static void write_figures(const PointSet *group)
 {
-    html("<td class=n>");
-    html_real(group->mean, false);
+    html_real_cell(group->mean, false);
     if (group->count > 1)
         html("<small>[%.2f;%.2f]</small>", group->min, group->max);
-    html("<td class=n>");
-    html_real(group->expected, false);
-    html("<td class=n>");
-    html_real(group->mean - group->expected, true);
+    html_real_cell(group->expected, false);
+    html_real_cell(group->mean - group->expected, true);
 }
 
 static void write_group(const Sweep *sweep, const PointSet *group)
@@ -164,17 +161,12 @@ static void write_group(const Sweep *sweep, const PointSet *group)
     }
 }
 
-static void end_header(void)
-{
-    html("<label class=assembly><input type=checkbox> assembly</label></header>");
-}
-
 void html_class_card(const Sweep *sweep, const PointSet *class)
 {
     html("<article id=\"%s\"><header>", class->id);
     html_verdict(class->mismatch ? POINT_MISMATCH : POINT_OK);
     html("<h4><a class=class href=\"#%s\">%s</a></h4>", class->id, set_field(class, P_CLASS));
-    end_header();
+    html(ASSEMBLY_BOX "</header>");
     html("<div><div class=scroll><table><tr><th>%s<th>snippets", sweep->clustered ? "cluster" : "");
     if (!sweep->by_port)
         html("<th class=n>measured<th class=n>model<th class=n>gap");
@@ -199,7 +191,7 @@ void html_cluster_card(const Sweep *sweep, const PointSet *cluster)
     if (!sweep->by_port)
         html(" at %.2f [%.2f;%.2f]", cluster->mean, cluster->min, cluster->max);
     html("</span>");
-    end_header();
+    html(ASSEMBLY_BOX "</header>");
     html("<div class=\"scroll members\">");
     if (sweep->by_port)
         html_counters(cluster);

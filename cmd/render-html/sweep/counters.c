@@ -66,11 +66,9 @@ static void write_means(const Map *keys, const char *title, bool measured)
         const Counter *counter = keys->entries[i].value;
         const Sample *sample = measured ? &counter->measured : &counter->expected;
         html("<td>");
-        if (measured && counter->differs)
-            html("<mark>");
-        html_real(sample->count > 0 ? sample->sum / sample->count : NAN, false);
-        if (measured && counter->differs)
-            html("</mark>");
+        if (sample->count > 0)
+            html(measured && counter->differs ? "<mark>%.2f</mark>" : "%.2f",
+                 sample->sum / sample->count);
         if (measured && sample->count > 1)
             html("<small>[%.2f;%.2f]</small>", sample->min, sample->max);
     }

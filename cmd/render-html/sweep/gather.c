@@ -4,40 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *const point_columns[P_COUNT] = {[P_CPU] = "cpu",
-                                            [P_MODE] = "mode",
-                                            [P_TRIPLE] = "triple",
-                                            [P_OPCODE] = "opcode",
-                                            [P_INSTRUCTIONS] = "instructions",
-                                            [P_CONFIG] = "config",
-                                            [P_ASM] = "asm",
-                                            [P_VALUE] = "value",
-                                            [P_MEASUREMENTS] = "measurements",
-                                            [P_ERROR] = "error",
-                                            [P_CLUSTER] = "cluster",
-                                            [P_STABLE] = "stable",
-                                            [P_PREDICTED] = "predicted",
-                                            [P_CLASS] = "class",
-                                            [P_CLASS_ID] = "class_id",
-                                            [P_EXPECTED] = "expected",
-                                            [P_EXPECTED_MEASUREMENTS] = "expected_measurements",
-                                            [P_VERDICT] = "verdict",
-                                            [P_REASON] = "reason",
-                                            [P_DIFFERS] = "differs",
-                                            [P_CLASS_VERDICT] = "class_verdict",
-                                            [P_CLASS_DISTANCE] = "class_distance",
-                                            [P_CLASS_DIFFERS] = "class_differs",
-                                            [P_TOLERANCE] = "tolerance",
-                                            [P_ARTEFACT] = "artefact",
-                                            [P_FIX] = "fix",
-                                            [P_NO_FIX] = "no_fix",
-                                            [P_VALID] = "model_valid",
-                                            [P_VARIANT] = "variant",
-                                            [P_UOPS] = "model_uops",
-                                            [P_LATENCIES] = "model_latencies",
-                                            [P_RTHROUGHPUT] = "model_rthroughput",
-                                            [P_RESOURCES] = "model_resources",
-                                            [P_PRESSURE] = "model_pressure"};
+#define AS_NAME(constant, name) name,
+const char *const point_columns[P_COUNT] = {POINT_FIELDS(AS_NAME)};
 
 /* Writes the name of the set to which a point belongs; false leaves the point out. */
 typedef bool Sorter(const SweepPoint *point, Buf *name);
@@ -89,9 +57,8 @@ static void summarise(PointSet *set)
     set->expected = nexpected > 0 ? expected / nexpected : NAN;
 }
 
-/* The sets come in the order of their first points, unless `order` is given. */
-static PointSets split(Arena *arena, const PointSet *whole, Sorter *sorter,
-                       int (*order)(const void *, const void *))
+/* The sets come in the order of their first points. */
+static PointSets split(Arena *arena, const PointSet *whole, Sorter *sorter)
 {
     size_t *numbers = xcalloc(whole->count + 1, sizeof *numbers); /* each point's set, from 1 */
     Map names = {0};
@@ -113,8 +80,6 @@ static PointSets split(Arena *arena, const PointSet *whole, Sorter *sorter,
     }
     for (size_t i = 0; i < sets.count; i++)
         summarise(&sets.list[i]);
-    if (order)
-        qsort(sets.list, sets.count, sizeof *sets.list, order);
     free(numbers);
     map_free(&names);
     buf_free(&name);
@@ -181,39 +146,29 @@ static bool by_failure(const SweepPoint *point, Buf *name)
     return point->state == POINT_FAILED;
 }
 
-/* Rising, with NaN last; ties keep the stream's order, so that the page is always the same. */
-static int rising(double x, double y, const PointSet *a, const PointSet *b)
+/* Mismatches first and NaN last; ties keep the stream's order, so that the page is always the same.
+ */
+static int compare_ranks(const void *left, const void *right)
 {
-    x = isnan(x) ? INFINITY : x;
-    y = isnan(y) ? INFINITY : y;
+    const PointSet *a = left, *b = right;
+    const double x = fmin(a->rank, INFINITY), y = fmin(b->rank, INFINITY);
+
+    if (a->mismatch != b->mismatch)
+        return b->mismatch - a->mismatch;
     if (x != y)
         return x < y ? -1 : 1;
     return (a->points[0] > b->points[0]) - (a->points[0] < b->points[0]);
 }
 
-static int worst_first(const void *left, const void *right)
-{
-    const PointSet *a = left, *b = right;
-    return a->mismatch != b->mismatch ? b->mismatch - a->mismatch
-                                      : rising(-a->distance, -b->distance, a, b);
-}
+typedef enum { WORST_FIRST, LOWEST_FIRST, WIDEST_FIRST, LARGEST_FIRST } Order;
 
-static int lowest_first(const void *left, const void *right)
+static PointSets sorted(PointSets sets, Order order)
 {
-    const PointSet *a = left, *b = right;
-    return rising(a->mean, b->mean, a, b);
-}
-
-static int widest_first(const void *left, const void *right)
-{
-    const PointSet *a = left, *b = right;
-    return rising(a->min - a->max, b->min - b->max, a, b);
-}
-
-static int largest_first(const void *left, const void *right)
-{
-    const PointSet *a = left, *b = right;
-    return rising(-(double)a->count, -(double)b->count, a, b);
+    for (PointSet *set = sets.list; set < sets.list + sets.count; set++)
+        set->rank =
+            (double[]){-set->distance, set->mean, set->min - set->max, -(double)set->count}[order];
+    qsort(sets.list, sets.count, sizeof *sets.list, compare_ranks);
+    return sets;
 }
 
 /* Takes schedcheck's verdict on the centroid; failing that, those on the points. */
@@ -231,14 +186,14 @@ static void judge(PointSet *group)
 
 static void gather_classes(Sweep *sweep, Arena *arena, Map *ids)
 {
-    sweep->classes = split(arena, &sweep->all, by_class, NULL);
+    sweep->classes = split(arena, &sweep->all, by_class);
     for (size_t i = 0; i < sweep->classes.count; i++) {
         PointSet *class = &sweep->classes.list[i];
         class->id = html_id(ids, sweep->id, set_field(class, P_CLASS));
-        class->groups = split(arena, class, by_group, NULL);
+        class->groups = split(arena, class, by_group);
         for (size_t j = 0; j < class->groups.count; j++)
             judge(&class->groups.list[j]);
-        qsort(class->groups.list, class->groups.count, sizeof *class, worst_first);
+        sorted(class->groups, WORST_FIRST);
         class->mismatch = class->groups.list[0].mismatch;
         class->distance = class->groups.list[0].distance;
         sweep->nfindings += class->mismatch;
@@ -247,7 +202,7 @@ static void gather_classes(Sweep *sweep, Arena *arena, Map *ids)
             class->points[j]->card = class->id;
         }
     }
-    qsort(sweep->classes.list, sweep->classes.count, sizeof *sweep->classes.list, worst_first);
+    sorted(sweep->classes, WORST_FIRST);
 }
 
 static void gather_sweep(Sweep *sweep, Arena *arena, Map *ids)
@@ -262,14 +217,14 @@ static void gather_sweep(Sweep *sweep, Arena *arena, Map *ids)
                          (!*point->field[P_VALUE] && point->state != POINT_FAILED);
     }
     gather_classes(sweep, arena, ids);
-    sweep->clusters = split(arena, &sweep->all, by_cluster, lowest_first);
+    sweep->clusters = sorted(split(arena, &sweep->all, by_cluster), LOWEST_FIRST);
     for (size_t i = 0; i < sweep->clusters.count && !sweep->classes.count; i++)
         sweep->clusters.list[i].id =
             html_id(ids, sweep->id, set_field(&sweep->clusters.list[i], P_CLUSTER));
-    sweep->unstable = split(arena, &sweep->all, by_unstable_opcode, widest_first);
-    sweep->unclustered = split(arena, &sweep->all, by_unclustered_point, NULL);
-    sweep->unknown = split(arena, &sweep->all, by_reason, largest_first);
-    sweep->failed = split(arena, &sweep->all, by_failure, largest_first);
+    sweep->unstable = sorted(split(arena, &sweep->all, by_unstable_opcode), WIDEST_FIRST);
+    sweep->unclustered = split(arena, &sweep->all, by_unclustered_point);
+    sweep->unknown = sorted(split(arena, &sweep->all, by_reason), LARGEST_FIRST);
+    sweep->failed = sorted(split(arena, &sweep->all, by_failure), LARGEST_FIRST);
 }
 
 static PointSet all_points(Arena *arena, const Sheet *sheets, size_t nsheets)
@@ -298,7 +253,7 @@ void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids
 {
     *sweeps = (Sweeps){0};
     const PointSet all = all_points(&sweeps->arena, sheets, nsheets);
-    const PointSets sets = split(&sweeps->arena, &all, by_sweep, NULL);
+    const PointSets sets = split(&sweeps->arena, &all, by_sweep);
 
     sweeps->count = sets.count;
     sweeps->list = arena_alloc(&sweeps->arena, sets.count, sizeof *sweeps->list);

@@ -6,12 +6,6 @@
 
 enum { RANKED_FOLD = 15, CLUSTER_FOLD = 12, LIST_FOLD = 25, NAME_BRIEF = 32, OPEN_GROUPS = 10 };
 
-static void write_real(double value, bool sign)
-{
-    html("<td class=n>");
-    html_real(value, sign);
-}
-
 void html_class_table(const Sweep *sweep)
 {
     SortedTable table = {.count = sweep->classes.count, .fold = RANKED_FOLD};
@@ -32,11 +26,11 @@ void html_class_table(const Sweep *sweep)
         html_opcodes(worst);
         if (sweep->by_port) {
             html("<td class=code>%s", set_field(worst, P_CLASS_DIFFERS));
-            write_real(worst->distance, false);
+            html_real_cell(worst->distance, false);
         } else {
-            write_real(worst->mean, false);
-            write_real(worst->expected, false);
-            write_real(worst->mean - worst->expected, true);
+            html_real_cell(worst->mean, false);
+            html_real_cell(worst->expected, false);
+            html_real_cell(worst->mean - worst->expected, true);
         }
         html("<td>");
         html_verdict(class->mismatch ? POINT_MISMATCH : POINT_OK);
@@ -60,9 +54,9 @@ void html_cluster_table(const Sweep *sweep)
              set_field(cluster, P_CLUSTER));
         html_opcodes(cluster);
         html("<td class=n>%zu", cluster->count);
-        write_real(cluster->mean, false);
-        write_real(cluster->min, false);
-        write_real(cluster->max, false);
+        html_real_cell(cluster->mean, false);
+        html_real_cell(cluster->min, false);
+        html_real_cell(cluster->max, false);
     }
     sorted_table_end(&table);
 }
@@ -95,7 +89,7 @@ static void write_judgement(const PointSet *set)
 
 static void begin_snippet_table(const SortedTable *table)
 {
-    html("<div class=listed><label class=assembly><input type=checkbox> assembly</label>");
+    html("<div class=listed>" ASSEMBLY_BOX);
     sorted_table_begin(table, false);
 }
 
@@ -114,9 +108,9 @@ void html_unstable_table(const Sweep *sweep)
         html_snippets(sweep, set, true);
         html("<td>");
         write_cluster_names(set);
-        write_real(set->min, false);
-        write_real(set->max, false);
-        write_real(set->max - set->min, false);
+        html_real_cell(set->min, false);
+        html_real_cell(set->max, false);
+        html_real_cell(set->max - set->min, false);
         if (sweep->classes.count)
             write_judgement(set);
     }
@@ -146,10 +140,10 @@ void html_unclustered_table(const Sweep *sweep)
         html_snippets(sweep, set, false);
         if (sweep->by_port && !set->points[0]->card)
             html_counters(set);
-        write_real(set->mean, false);
+        html_real_cell(set->mean, false);
         if (sweep->classes.count || predicted) {
-            write_real(model, false);
-            write_real(set->mean - model, true);
+            html_real_cell(model, false);
+            html_real_cell(set->mean - model, true);
         }
         if (sweep->classes.count)
             write_judgement(set);

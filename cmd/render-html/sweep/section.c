@@ -26,40 +26,29 @@ static size_t count_points(const PointSets *sets)
     return count;
 }
 
-/* How many items a section has; it is left out if none. */
-static size_t section_size(const Sweep *sweep, Section section)
-{
-    const size_t sizes[] = {[CLASSES] = sweep->classes.count,
-                            [FINDINGS] = sweep->nfindings,
-                            [CLUSTERS] = sweep->classes.count ? 0 : sweep->clusters.count,
-                            [UNSTABLE] = sweep->unstable.count,
-                            [UNCLUSTERED] = sweep->unclustered.count,
-                            [UNKNOWN] = count_points(&sweep->unknown),
-                            [FAILED] = count_points(&sweep->failed),
-                            [AGREEING] = sweep->classes.count - sweep->nfindings};
-    return sizes[section];
-}
-
 typedef struct {
+    size_t size; /* a section is left out if it has no items */
     const char *link, *title, *note;
 } Heading;
 
 static Heading section_heading(const Sweep *sweep, Section section)
 {
-    static const Heading headings[] = {
-        [CLASSES] = {"Ranking", "Classes, worst first", "A row gives the class's worst cluster."},
-        [FINDINGS] = {"Findings", "Findings", ""},
-        [CLUSTERS] = {"Clusters", "Clusters", ""},
-        [UNSTABLE] = {"Unstable", "Unstable opcodes",
+    const Heading headings[] = {
+        [CLASSES] = {sweep->classes.count, "Ranking", "Classes, worst first",
+                     "A row gives the class's worst cluster."},
+        [FINDINGS] = {sweep->nfindings, "Findings", "Findings", ""},
+        [CLUSTERS] = {sweep->classes.count ? 0 : sweep->clusters.count, "Clusters", "Clusters", ""},
+        [UNSTABLE] = {sweep->unstable.count, "Unstable", "Unstable opcodes",
                       "Their snippets fell into different clusters, and were split off."},
-        [UNCLUSTERED] = {"Noise", "Noise",
+        [UNCLUSTERED] = {sweep->unclustered.count, "Noise", "Noise",
                          "Snippets with too few others near them to make a cluster."},
-        [UNKNOWN] = {"Unknown", "Not judged", ""},
-        [FAILED] = {"Failed", "Failed runs", ""},
-        [AGREEING] = {"Agreeing", "Classes that agree with the model", ""}};
+        [UNKNOWN] = {count_points(&sweep->unknown), "Unknown", "Not judged", ""},
+        [FAILED] = {count_points(&sweep->failed), "Failed", "Failed runs", ""},
+        [AGREEING] = {sweep->classes.count - sweep->nfindings, "Agreeing",
+                      "Classes that agree with the model", ""}};
 
     if (section == UNCLUSTERED && !sweep->clustered)
-        return (Heading){"Snippets", "Snippets", ""};
+        return (Heading){sweep->unclustered.count, "Snippets", "Snippets", ""};
     return headings[section];
 }
 
@@ -167,25 +156,19 @@ static void write_tiles(const Sweep *sweep)
     html("</dl>\n");
 }
 
-static void write_search(const char *name, const char *label)
-{
-    html("<input type=search name=%s placeholder=%s aria-label=%s autocomplete=off>", name, label,
-         label);
-}
-
 static void write_toolbar(const Sweep *sweep)
 {
     html("<div class=toolbar><nav>");
     for (Section section = 0; section < NSECTIONS; section++) {
         const char *link = section_heading(sweep, section).link;
-        if (section_size(sweep, section))
+        if (section_heading(sweep, section).size)
             html("<a href=\"#%s:%s\">%s</a> ", sweep->id, link, link);
     }
     html("</nav><form class=filter data-unit=%s hidden><output></output>",
          sweep->classes.count ? "classes" : "clusters");
-    write_search("opcode", "Opcode");
+    html("<input type=search name=opcode placeholder=Opcode aria-label=Opcode autocomplete=off>");
     if (sweep->classes.count) {
-        write_search("class", "Class");
+        html("<input type=search name=class placeholder=Class aria-label=Class autocomplete=off>");
         html("<select name=verdict aria-label=Verdict autocomplete=off><option value=\"\">Any "
              "verdict"
              "<option>mismatch<option>ok<option>unknown<option>error</select>");
@@ -220,11 +203,11 @@ static void write_sweep(const Sweep *sweep)
         html_model_plot(sweep);
     if (sweep->clustered && sweep->clusters.count + sweep->unclustered.count)
         html_cluster_plot(sweep);
-    if (section_size(sweep, CLUSTERS))
+    if (section_heading(sweep, CLUSTERS).size)
         html_cluster_table(sweep);
     html("</div>\n");
     for (Section section = 0; section < NSECTIONS; section++)
-        if (section_size(sweep, section))
+        if (section_heading(sweep, section).size)
             write_section(sweep, section);
     html("</section>\n");
 }

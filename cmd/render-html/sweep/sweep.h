@@ -5,43 +5,44 @@
 #include "cmd/render-html/page/html.h"
 
 /* The columns of a sheet of points, in its order. */
-typedef enum {
-    P_CPU,
-    P_MODE,
-    P_TRIPLE,
-    P_OPCODE,
-    P_INSTRUCTIONS,
-    P_CONFIG,
-    P_ASM,
-    P_VALUE,
-    P_MEASUREMENTS,
-    P_ERROR,
-    P_CLUSTER,
-    P_STABLE,
-    P_PREDICTED,
-    P_CLASS,
-    P_CLASS_ID,
-    P_EXPECTED,
-    P_EXPECTED_MEASUREMENTS,
-    P_VERDICT,
-    P_REASON,
-    P_DIFFERS,
-    P_CLASS_VERDICT,
-    P_CLASS_DISTANCE,
-    P_CLASS_DIFFERS,
-    P_TOLERANCE,
-    P_ARTEFACT,
-    P_FIX,
-    P_NO_FIX,
-    P_VALID,
-    P_VARIANT,
-    P_UOPS,
-    P_LATENCIES,
-    P_RTHROUGHPUT,
-    P_RESOURCES,
-    P_PRESSURE,
-    P_COUNT
-} PointField;
+#define POINT_FIELDS(X)                                                                            \
+    X(P_CPU, "cpu")                                                                                \
+    X(P_MODE, "mode")                                                                              \
+    X(P_TRIPLE, "triple")                                                                          \
+    X(P_OPCODE, "opcode")                                                                          \
+    X(P_INSTRUCTIONS, "instructions")                                                              \
+    X(P_CONFIG, "config")                                                                          \
+    X(P_ASM, "asm")                                                                                \
+    X(P_VALUE, "value")                                                                            \
+    X(P_MEASUREMENTS, "measurements")                                                              \
+    X(P_ERROR, "error")                                                                            \
+    X(P_CLUSTER, "cluster")                                                                        \
+    X(P_STABLE, "stable")                                                                          \
+    X(P_PREDICTED, "predicted")                                                                    \
+    X(P_CLASS, "class")                                                                            \
+    X(P_CLASS_ID, "class_id")                                                                      \
+    X(P_EXPECTED, "expected")                                                                      \
+    X(P_EXPECTED_MEASUREMENTS, "expected_measurements")                                            \
+    X(P_VERDICT, "verdict")                                                                        \
+    X(P_REASON, "reason")                                                                          \
+    X(P_DIFFERS, "differs")                                                                        \
+    X(P_CLASS_VERDICT, "class_verdict")                                                            \
+    X(P_CLASS_DISTANCE, "class_distance")                                                          \
+    X(P_CLASS_DIFFERS, "class_differs")                                                            \
+    X(P_TOLERANCE, "tolerance")                                                                    \
+    X(P_ARTEFACT, "artefact")                                                                      \
+    X(P_FIX, "fix")                                                                                \
+    X(P_NO_FIX, "no_fix")                                                                          \
+    X(P_VALID, "model_valid")                                                                      \
+    X(P_VARIANT, "variant")                                                                        \
+    X(P_UOPS, "model_uops")                                                                        \
+    X(P_LATENCIES, "model_latencies")                                                              \
+    X(P_RTHROUGHPUT, "model_rthroughput")                                                          \
+    X(P_RESOURCES, "model_resources")                                                              \
+    X(P_PRESSURE, "model_pressure")
+
+#define AS_FIELD(constant, name) constant,
+typedef enum { POINT_FIELDS(AS_FIELD) P_COUNT } PointField;
 
 typedef enum { POINT_MEASURED, POINT_OK, POINT_MISMATCH, POINT_UNKNOWN, POINT_FAILED } PointState;
 
@@ -74,6 +75,7 @@ struct PointSet {
     size_t count;
     double mean, min, max, expected;
     double distance; /* of the mean from the model */
+    double rank;     /* by which sets are sorted, rising */
     bool mismatch;
     const char *id;   /* of its card, if it has one */
     PointSets groups; /* of a class: its clusters, worst first */
@@ -112,6 +114,7 @@ void tooltips_add(Tooltips *tooltips, const SweepPoint *point);
 void tooltips_flush(Tooltips *tooltips, size_t limit);
 
 /* snippets.c */
+#define ASSEMBLY_BOX "<label class=assembly><input type=checkbox> assembly</label>"
 void html_snippets(const Sweep *sweep, const PointSet *set, bool values);
 /* The first few opcodes. */
 void html_opcodes(const PointSet *set);
