@@ -5,65 +5,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The points of one family within a space. */
+/* The points of one family within a space, each linked to the next in the stream. */
 typedef struct {
     const char *name;
-    size_t *points; /* in the order of the stream */
-    size_t count;
+    size_t first, count;
+    size_t *next; /* by point; shared by all families */
 } Family;
-
-typedef struct {
-    Family *list; /* by name, which is the order of LLVM's opcode numbers */
-    size_t count;
-    size_t *points;
-} Families;
 
 static int by_name(const void *a, const void *b)
 {
     return strcmp(((const Family *)a)->name, ((const Family *)b)->name);
 }
 
-/* A counting sort. While it runs, a family's value in the map is its place in the list. */
-static Families gather(const Clustering *c, const Space *space)
+/* By name, which is the order of LLVM's opcode numbers. While it runs, a family's value in the map
+ * is its place in the list. The list ends with a NULL name; the caller frees it and its `next`. */
+static Family *gather(const Clustering *c, const Space *space)
 {
     const size_t most = space->count < c->families.count ? space->count : c->families.count;
-    Families all = {xcalloc(most, sizeof *all.list), 0, xcalloc(space->count, sizeof *all.points)};
-    MapEntry *entries = c->families.entries;
+    Family *list = xcalloc(most + 1, sizeof *list), *end = list;
+    size_t *next = list->next = xcalloc(space->count, sizeof *next);
 
-    for (size_t i = 0; i < space->count; i++) {
-        MapEntry *entry = &entries[c->rows[space->rows[i]].family];
-        if (!entry->value) {
-            all.list[all.count].name = entry->key;
-            entry->value = &all.list[all.count++];
-        }
-        ((Family *)entry->value)->count++;
+    for (size_t i = space->count; i-- > 0;) {
+        MapEntry *entry = &c->families.entries[c->rows[space->rows[i]].family];
+        Family *family = entry->value ? entry->value : (entry->value = end++);
+        next[i] = family->first;
+        *family = (Family){entry->key, i, family->count + 1, next};
     }
-    for (size_t i = 0, start = 0; i < all.count; i++) {
-        all.list[i].points = all.points + start;
-        start += all.list[i].count;
-        all.list[i].count = 0;
-    }
-    for (size_t i = 0; i < space->count; i++) {
-        Family *family = entries[c->rows[space->rows[i]].family].value;
-        family->points[family->count++] = i;
-    }
-    for (size_t i = 0; i < space->count; i++)
-        entries[c->rows[space->rows[i]].family].value = NULL;
-    qsort(all.list, all.count, sizeof *all.list, by_name);
-    return all;
-}
-
-static void release(Families *all)
-{
-    free(all->list);
-    free(all->points);
+    for (const Family *family = list; family != end; family++)
+        c->families.entries[c->rows[space->rows[family->first]].family].value = NULL;
+    qsort(list, (size_t)(end - list), sizeof *list, by_name);
+    return list;
 }
 
 /* Noise stays noise. */
 static void give_own_cluster(Clustering *c, const Space *space, const Family *family, bool unstable)
 {
-    for (size_t i = 0; i < family->count; i++) {
-        Membership *row = &c->rows[space->rows[family->points[i]]];
+    for (size_t i = 0, at = family->first; i < family->count; i++, at = family->next[at]) {
+        Membership *row = &c->rows[space->rows[at]];
         if (row->cluster != CLUSTER_NOISE) {
             row->cluster = c->nclusters;
             row->unstable = unstable;
@@ -76,8 +54,8 @@ static bool spans_clusters(const Family *family, const size_t *labels)
 {
     size_t seen = DBSCAN_NOISE;
 
-    for (size_t i = 0; i < family->count; i++) {
-        const size_t label = labels[family->points[i]];
+    for (size_t i = 0, at = family->first; i < family->count; i++, at = family->next[at]) {
+        const size_t label = labels[at];
         if (seen == DBSCAN_NOISE)
             seen = label;
         else if (label != DBSCAN_NOISE && label != seen)
@@ -97,11 +75,12 @@ void assign_by_density(Clustering *c, Space *space)
             labels[i] == DBSCAN_NOISE ? CLUSTER_NOISE : c->nclusters + labels[i];
     c->nclusters += found;
 
-    Families all = gather(c, space);
-    for (size_t i = 0; i < all.count; i++)
-        if (*all.list[i].name && spans_clusters(&all.list[i], labels))
-            give_own_cluster(c, space, &all.list[i], true);
-    release(&all);
+    Family *all = gather(c, space);
+    for (const Family *family = all; family->name; family++)
+        if (*family->name && spans_clusters(family, labels))
+            give_own_cluster(c, space, family, true);
+    free(all->next);
+    free(all);
     free(labels);
 }
 
@@ -111,12 +90,12 @@ static bool is_tight(const Space *space, const Family *family, double epsilon)
 
     for (size_t d = 0; d < space->dims; d++) {
         double sum = 0;
-        for (size_t i = 0; i < family->count; i++)
-            sum += space->coords[family->points[i] * space->dims + d];
+        for (size_t i = 0, at = family->first; i < family->count; i++, at = family->next[at])
+            sum += space->coords[at * space->dims + d];
         centroid[d] = sum / (double)family->count;
     }
-    for (size_t i = 0; i < family->count; i++) {
-        const double *point = space->coords + family->points[i] * space->dims;
+    for (size_t i = 0, at = family->first; i < family->count; i++, at = family->next[at]) {
+        const double *point = space->coords + at * space->dims;
         double squared = 0;
         for (size_t d = 0; d < space->dims; d++)
             squared += (point[d] - centroid[d]) * (point[d] - centroid[d]);
@@ -128,9 +107,10 @@ static bool is_tight(const Space *space, const Family *family, double epsilon)
 
 void assign_by_family(Clustering *c, Space *space)
 {
-    Families all = gather(c, space);
+    Family *all = gather(c, space);
 
-    for (size_t i = 0; i < all.count; i++)
-        give_own_cluster(c, space, &all.list[i], !is_tight(space, &all.list[i], c->epsilon));
-    release(&all);
+    for (const Family *family = all; family->name; family++)
+        give_own_cluster(c, space, family, !is_tight(space, family, c->epsilon));
+    free(all->next);
+    free(all);
 }

@@ -68,16 +68,6 @@ static bool box_within_reach(const KdTree *t, size_t node, const double *p)
     return sum <= t->radius2;
 }
 
-static void box_clear(const KdTree *t, size_t node)
-{
-    double *low = box(t, node), *high = low + t->dims;
-
-    for (size_t d = 0; d < t->dims; d++) {
-        low[d] = INFINITY;
-        high[d] = -INFINITY;
-    }
-}
-
 static void box_extend(const KdTree *t, size_t node, const double *from, const double *to)
 {
     double *low = box(t, node), *high = low + t->dims;
@@ -88,21 +78,21 @@ static void box_extend(const KdTree *t, size_t node, const double *from, const d
     }
 }
 
-static void fit_to_points(const KdTree *t, size_t node)
+/* A leaf's box is that of its points that are left, and any other that of its children. */
+static void fit_box(const KdTree *t, size_t node)
 {
-    box_clear(t, node);
-    for (size_t s = t->nodes[node].begin; s < t->nodes[node].end; s++)
+    const KdNode *n = &t->nodes[node];
+    double *low = box(t, node), *high = low + t->dims;
+
+    for (size_t d = 0; d < t->dims; d++) {
+        low[d] = INFINITY;
+        high[d] = -INFINITY;
+    }
+    for (size_t child = n->left; n->left && child <= n->left + 1; child++)
+        box_extend(t, node, box(t, child), box(t, child) + t->dims);
+    for (size_t s = n->begin; !n->left && s < n->end; s++)
         if (!t->taken[s])
             box_extend(t, node, point(t, s), point(t, s));
-}
-
-static void fit_to_children(const KdTree *t, size_t node)
-{
-    const size_t left = t->nodes[node].left;
-
-    box_clear(t, node);
-    for (size_t child = left; child <= left + 1; child++)
-        box_extend(t, node, box(t, child), box(t, child) + t->dims);
 }
 
 static void add_node(KdTree *t, size_t begin, size_t end)
@@ -113,7 +103,7 @@ static void add_node(KdTree *t, size_t begin, size_t end)
         t->boxes = xrealloc(t->boxes, t->capacity, 2 * t->dims * sizeof *t->boxes);
     }
     t->nodes[t->nnodes] = (KdNode){begin, end, 0, end - begin};
-    fit_to_points(t, t->nnodes++);
+    fit_box(t, t->nnodes++);
 }
 
 static void swap_slots(KdTree *t, size_t a, size_t b)
@@ -250,8 +240,6 @@ static size_t take_below(KdTree *t, size_t node, const double *p, size_t *out)
     if (n->left != 0) {
         found = take_below(t, n->left, p, out);
         found += take_below(t, n->left + 1, p, out + found);
-        if (found > 0)
-            fit_to_children(t, node);
     } else {
         for (size_t s = n->begin; s < n->end; s++) {
             if (!t->taken[s] && neighbours(t, p, point(t, s))) {
@@ -259,9 +247,9 @@ static size_t take_below(KdTree *t, size_t node, const double *p, size_t *out)
                 out[found++] = s;
             }
         }
-        if (found > 0)
-            fit_to_points(t, node);
     }
+    if (found > 0)
+        fit_box(t, node);
     n->remaining -= found;
     return found;
 }

@@ -84,7 +84,7 @@ static void write_rows(const Tsv *in, const Rows *rows, const Clustering *c)
 
 int main(int argc, char *argv[])
 {
-    Clustering clustering = {.epsilon = 0.1, .min_points = 3};
+    static Clustering clustering = {.epsilon = 0.1, .min_points = 3};
     bool naive = false;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
@@ -101,22 +101,14 @@ int main(int argc, char *argv[])
     /* As llvm-exegesis holds it, which decides for points that are just epsilon apart. */
     clustering.epsilon = (float)clustering.epsilon;
 
-    Tsv in;
-    Cloud cloud;
-    Rows rows = {0};
+    static Tsv in; /* these last until the exit */
+    static Cloud cloud;
+    static Rows rows;
     tsv_open(&in, argv + optind, argc - optind);
     cloud_open(&cloud, &in);
     read_rows(&in, naive, &rows, &cloud, &clustering);
     for (size_t i = 0; i < cloud.spaces.count; i++)
         (naive ? assign_by_family : assign_by_density)(&clustering, cloud.spaces.entries[i].value);
     write_rows(&in, &rows, &clustering);
-
-    free(rows.packed);
-    buf_free(&rows.scratch);
-    arena_free(&rows.arena);
-    free(clustering.rows);
-    map_free(&clustering.families);
-    cloud_close(&cloud);
-    tsv_close(&in);
     return finish(STATUS_DONE);
 }

@@ -124,10 +124,9 @@ static void check_cpu(const char *cpu)
 
 static void warn_of_unknown(const Points *points)
 {
-    if (points->nunknown == 1)
-        warn_at(points->first_unknown, "1 point is unknown: %s", points->first_reason);
-    else if (points->nunknown)
-        warn_at(points->first_unknown, "%zu points are unknown; the first: %s", points->nunknown,
+    if (points->nunknown)
+        warn_at(points->first_unknown, "%zu %s: %s", points->nunknown,
+                points->nunknown == 1 ? "point is unknown" : "points are unknown; the first",
                 points->first_reason);
 }
 
@@ -147,7 +146,7 @@ static bool has_mismatch(const Findings *findings, const Options *options)
 
 int main(int argc, char *argv[])
 {
-    Findings findings = {.evidence.tolerance.absolute = 0.1};
+    static Findings findings = {.evidence.tolerance.absolute = 0.1};
     Options options = {0};
 
     parse_flags(argc, argv, &options, &findings);
@@ -168,8 +167,5 @@ int main(int argc, char *argv[])
         warn_of_unknown(&findings.points);
     if (!options.quiet && (wants(&options, show_patch) || wants(&options, show_tablegen)))
         warn_of_omissions(&findings);
-    const bool found = options.strict && has_mismatch(&findings, &options);
-
-    findings_free(&findings);
-    return finish(found ? STATUS_FOUND : STATUS_DONE);
+    return finish(options.strict && has_mismatch(&findings, &options) ? STATUS_FOUND : STATUS_DONE);
 }

@@ -121,15 +121,13 @@ static bool keep_unknown(Reader *r, const char *under, const Event *key)
 static bool read_list(Reader *r, const Field *field, const Event *list)
 {
     const char *separator = field->column == RESULT_INSTRUCTIONS ? "; " : " ";
-    const size_t size = strlen(separator);
 
     if (!expect(r, list, EVENT_SEQUENCE, field->name))
         return false;
     for (const Event *item = list + 1; item->kind != EVENT_END; item++) {
         if (!expect(r, item, EVENT_SCALAR, "an item of this list"))
             return false;
-        if (item > list + 1)
-            buf_add(&r->fields[field->column], separator, size);
+        buf_puts(&r->fields[field->column], item > list + 1 ? separator : "");
         add_text(&r->fields[field->column], item);
     }
     return true;

@@ -39,18 +39,6 @@ static void charge_with_supers(const Model *model, int resource, int cycles,
     }
 }
 
-static size_t narrowest_group(const Model *model, uint64_t groups)
-{
-    size_t best = take_resource(&groups);
-
-    while (groups) {
-        const size_t group = take_resource(&groups);
-        if (model->resources[group].units < model->resources[best].units)
-            best = group;
-    }
-    return best;
-}
-
 void idealize_pressure(const Model *model, const int own[RESOURCE_LIMIT],
                        double pressure[RESOURCE_LIMIT])
 {
@@ -64,49 +52,35 @@ void idealize_pressure(const Model *model, const int own[RESOURCE_LIMIT],
         else if (own[i] > 0)
             charge_with_supers(model, (int)i, own[i], pressure);
     }
-    while (groups) {
-        const size_t group = narrowest_group(model, groups);
-        fill_members(model, model->resources[group].members, own[group], pressure);
-        groups &= ~(UINT64_C(1) << group);
+    for (unsigned width = 0; groups; width++) {
+        for (uint64_t rest = groups; rest;) {
+            const size_t group = take_resource(&rest);
+            if (model->resources[group].units == width) {
+                fill_members(model, model->resources[group].members, own[group], pressure);
+                groups &= ~(UINT64_C(1) << group);
+            }
+        }
     }
     for (size_t i = 0; i < model->nresources; i++)
         for (uint64_t rest = model->resources[i].members; rest;)
             pressure[i] += pressure[take_resource(&rest)];
 }
 
-static uint64_t used_resources(const Model *model, const int own[RESOURCE_LIMIT])
-{
-    uint64_t used = 0;
-
-    for (size_t i = 0; i < model->nresources; i++)
-        used |= (uint64_t)(own[i] > 0) << i;
-    return used;
-}
-
-static double load_from(const Model *model, const int own[RESOURCE_LIMIT], uint64_t used,
-                        size_t resource)
+double resource_load(const Model *model, const int own[RESOURCE_LIMIT], size_t resource)
 {
     double cycles = 0;
 
-    while (used) {
-        const size_t other = take_resource(&used);
-        if (resource_contains(model, resource, other))
-            cycles += own[other];
-    }
+    for (size_t used = 0; used < model->nresources; used++)
+        if (own[used] > 0 && resource_contains(model, resource, used))
+            cycles += own[used];
     return cycles / model->resources[resource].units;
-}
-
-double resource_load(const Model *model, const int own[RESOURCE_LIMIT], size_t resource)
-{
-    return load_from(model, own, used_resources(model, own), resource);
 }
 
 double rthroughput_of_cycles(const Model *model, const int own[RESOURCE_LIMIT])
 {
-    const uint64_t used = used_resources(model, own);
     double busiest = 0;
 
     for (size_t i = 0; i < model->nresources; i++)
-        busiest = fmax(busiest, load_from(model, own, used, i));
+        busiest = fmax(busiest, resource_load(model, own, i));
     return busiest;
 }

@@ -7,15 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { BUFFER_SIZE = 256 * 1024 };
-
 /* The file holds each field with its NUL. */
 struct Spool {
     FILE *file;
     size_t ncolumns;
     char **fields;
     size_t *capacities;
-    char buffer[BUFFER_SIZE];
+    char buffer[256 * 1024];
 };
 
 static _Noreturn void give_up(void)

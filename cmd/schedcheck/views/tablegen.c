@@ -33,39 +33,30 @@ static void put_comment(const Samples *leader)
         puts("// Add the class's other writes and its reads to the InstRW.");
 }
 
-static void put_resources(const Model *model, const Costs *costs, bool names)
-{
-    const char *separator = "";
-
-    for (size_t i = 0; i < model->nresources; i++) {
-        if (costs->cycles[i] <= 0)
-            continue;
-        if (names)
-            printf("%s%s", separator, model->resources[i].name);
-        else
-            printf("%s%d", separator, costs->cycles[i]);
-        separator = ", ";
-    }
-}
-
 static void put_definition(const Samples *leader)
 {
     const Model *model = leader->entry->model;
     const Costs *costs = &leader->patched;
-    Buf name = {0};
+    Buf name = {0}, resources = {0}, cycles = {0};
 
+    for (size_t i = 0; i < model->nresources; i++) {
+        if (costs->cycles[i] > 0) {
+            buf_printf(&resources, "%s%s", cycles.length ? ", " : "", model->resources[i].name);
+            buf_printf(&cycles, "%s%d", cycles.length ? ", " : "", costs->cycles[i]);
+        }
+    }
     buf_printf(&name, "Measured%s_%u", leader->opcode->name, leader->entry->class->id);
-    printf("def %s : SchedWriteRes<[", buf_text(&name));
-    put_resources(model, costs, true);
-    printf("]> {\n  let Latency = %ld;\n  let ReleaseAtCycles = [", lround(costs->latency));
-    put_resources(model, costs, false);
-    printf("];\n  let NumMicroOps = %d;\n}\n", costs->uops);
+    printf("def %s : SchedWriteRes<[%s]> {\n  let Latency = %ld;\n  let ReleaseAtCycles = [%s];\n"
+           "  let NumMicroOps = %d;\n}\n",
+           name.data, buf_text(&resources), lround(costs->latency), buf_text(&cycles), costs->uops);
     printf("def : InstRW<[%s], (instrs\n  %s", buf_text(&name), leader->opcode->name);
     for (const Samples *other = leader->next; other; other = other->next)
         if (same_costs(&other->patched, costs))
             printf(",\n  %s", other->opcode->name);
     puts(")>;");
     buf_free(&name);
+    buf_free(&resources);
+    buf_free(&cycles);
 }
 
 void show_tablegen(const Findings *findings)
