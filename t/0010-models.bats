@@ -77,7 +77,7 @@ damage() {
 @test "a damaged model is reported with its file and line" {
     damage skylake/resources.tsv '3s/\t1\t/\tmany\t/'
     run -2 says skylake x86_64 NOOP
-    contains "$output" 'resources.tsv:3: "many" is not a number'
+    contains "$output" 'resources.tsv:3: "many" is not a whole number'
     damage skylake/classes.tsv 's/SKLPort1=/SKLPortl=/'
     run -2 says skylake x86_64 'IMUL64rr RAX RAX RCX'
     [[ $output =~ classes.tsv:[0-9]+:\ unknown\ resource ]]

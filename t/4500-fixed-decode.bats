@@ -132,7 +132,7 @@ SD X10 X11 s_v sd a0, v(a1)"
 	encodings@/SH2ADD\t/s/|X0/|Y0/@maps.tsv has no map .Y0
 	texts@/^SH2ADD\t/s/>$//@expected >
 	texts@/^SH2ADD\t/s/\t\t/\tb3\t/@expected = or !=
-	maps@/^X0\t/s/X5/2=X5/@.2. is not a number from 5
+	maps@/^X0\t/s/X5/2=X5/@.2. is not a whole number from 5
 	EOF
 }
 

@@ -4,109 +4,71 @@
 #include "lib/model/resource.h"
 #include "lib/text.h"
 
-#include <fnmatch.h>
 #include <string.h>
 
 enum { LIST_LIMIT = 1024 }; /* latencies or advances of one class */
 
-/* Cuts "HEAD<mark>TAIL" in two and returns the tail, or NULL. */
-static char *cut(char *text, const char *mark)
+/* Cuts "/WRITE" off the word that is number `position` in its list; 0 if it has none. */
+static uint16_t cut_write_id(Origin from, char *word, size_t position)
 {
-    char *at = strstr(text, mark);
-    if (!at)
-        return NULL;
-    *at = '\0';
-    return at + strlen(mark);
-}
+    const char *id = cut_at(word, "/");
 
-static bool has_room(size_t count, Buf *why)
-{
-    if (count == LIST_LIMIT)
-        buf_printf(why, "the list is longer than the limit of %d", LIST_LIMIT);
-    return count < LIST_LIMIT;
+    if (position == LIST_LIMIT)
+        REJECT(from, "the list is longer than the limit of %d", LIST_LIMIT);
+    return id ? (uint16_t)need_int(from, id, 0, UINT16_MAX) : 0;
 }
 
 /* "CYCLES[/WRITE] ..." */
-bool class_parse_latencies(Model *model, char *text, SchedClass *class, Buf *why)
+void class_parse_latencies(Model *model, Origin from, char *text, SchedClass *class)
 {
     WriteLatency list[LIST_LIMIT];
     size_t count = 0;
 
-    for (char *word; (word = next_word(&text, " "));) {
-        const char *write = cut(word, "/");
-        int64_t cycles, id = 0;
-        if (!has_room(count, why) || !parse_bounded(word, -1, CYCLE_LIMIT, &cycles, why) ||
-            (write && !parse_bounded(write, 0, UINT16_MAX, &id, why)))
-            return false;
-        list[count++] = (WriteLatency){(int16_t)cycles, (uint16_t)id};
+    for (char *word; (word = next_word(&text, " ")); count++) {
+        const uint16_t id = cut_write_id(from, word, count);
+        list[count] = (WriteLatency){(int16_t)need_int(from, word, -1, CYCLE_LIMIT), id};
     }
     class->latencies = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nlatencies = count;
-    return true;
-}
-
-int model_match_resource(const Model *model, const char *name, Buf *why)
-{
-    int found = -1;
-
-    for (size_t i = 0; strpbrk(name, "*?[") && i < model->nresources; i++) {
-        if (fnmatch(name, model->resources[i].name, 0) != 0)
-            continue;
-        if (found >= 0) {
-            buf_printf(why, "%s matches both %s and %s", name, model->resources[found].name,
-                       model->resources[i].name);
-            return -1;
-        }
-        found = (int)i;
-    }
-    return found >= 0 ? found : model_need_resource(model, name, why);
 }
 
 /* "RESOURCE[=[ACQUIRE..]RELEASE] ..." */
-bool class_parse_uses(Model *model, char *text, SchedClass *class, Buf *why)
+void class_parse_uses(Model *model, Origin from, char *text, SchedClass *class)
 {
     ResourceUse list[RESOURCE_LIMIT];
     size_t count = 0;
     uint64_t seen = 0;
 
     for (char *word; (word = next_word(&text, " "));) {
-        char *cycles = cut(word, "=");
-        const char *last = cycles ? cut(cycles, "..") : NULL;
-        const int resource = model_match_resource(model, word, why);
-        int64_t acquire = 0, release = 1;
-        if (resource < 0 || (last && !parse_bounded(cycles, 0, CYCLE_LIMIT, &acquire, why)) ||
-            (cycles && !parse_bounded(last ? last : cycles, acquire, CYCLE_LIMIT, &release, why)))
-            return false;
-        if (seen >> resource & 1) {
-            buf_printf(why, "%s is listed twice", word);
-            return false;
-        }
+        char *cycles = cut_at(word, "="), *last = cycles ? cut_at(cycles, "..") : NULL;
+        const int resource = model_need_resource(model, from, word);
+        const int64_t acquire = last ? need_int(from, cycles, 0, CYCLE_LIMIT) : 0;
+        const int64_t release =
+            cycles ? need_int(from, last ? last : cycles, acquire, CYCLE_LIMIT) : 1;
+        if (seen >> resource & 1)
+            REJECT(from, "%s is listed twice", word);
         seen |= UINT64_C(1) << resource;
         list[count++] = (ResourceUse){(uint8_t)resource, (uint16_t)acquire, (uint16_t)release};
     }
     class->uses = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nuses = count;
-    return true;
 }
 
 /* "READ[/WRITE]=CYCLES ..." */
-bool class_parse_advances(Model *model, char *text, SchedClass *class, Buf *why)
+void class_parse_advances(Model *model, Origin from, char *text, SchedClass *class)
 {
     ReadAdvance list[LIST_LIMIT];
     size_t count = 0;
 
-    for (char *word; (word = next_word(&text, " "));) {
-        const char *amount = cut(word, "="), *write = cut(word, "/");
-        int64_t use, cycles, id = 0;
-        if (!has_room(count, why) || !parse_bounded(word, 0, UINT8_MAX, &use, why) ||
-            (write && !parse_bounded(write, 0, UINT16_MAX, &id, why)) ||
-            !parse_bounded(amount ? amount : "", -CYCLE_LIMIT, CYCLE_LIMIT, &cycles, why))
-            return false;
-        list[count++] = (ReadAdvance){(uint16_t)use, (uint16_t)id, (int16_t)cycles};
+    for (char *word; (word = next_word(&text, " ")); count++) {
+        const char *amount = cut_at(word, "=");
+        const uint16_t id = cut_write_id(from, word, count);
+        const uint16_t use = (uint16_t)need_int(from, word, 0, UINT8_MAX);
+        list[count] = (ReadAdvance){
+            use, id, (int16_t)need_int(from, amount ? amount : "", -CYCLE_LIMIT, CYCLE_LIMIT)};
     }
     class->advances = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nadvances = count;
-    return true;
 }
 
 /* One of the set that contains no other; of two groups with the same members, the first. */
@@ -256,10 +218,8 @@ void class_apply(Model *model, SchedClass *class, const Edit *edit)
 static void read_class(Model *model, SchedClass *class)
 {
     enum { ID, UOPS, FLAGS, LATENCIES, RESOURCES, ADVANCES, NFIELDS };
-    static const char *const flag_names[] = {"begin_group", "end_group", "retire_out_of_order"};
     struct ModelStore *store = model->store;
     char key[8], *fields[NFIELDS];
-    Buf why = {0};
 
     snprintf(key, sizeof key, "%u", class->id);
     Cursor row = table_find(&store->class_names, key);
@@ -268,15 +228,15 @@ static void read_class(Model *model, SchedClass *class)
     class->valid = cursor_next(&row, &store->arena, fields, NFIELDS);
     if (!class->valid)
         return;
-    const uint32_t flags = cursor_flags(&row, fields[FLAGS], flag_names, COUNT(flag_names));
+    const int flags =
+        need_words(ORIGIN(&row), fields[FLAGS], "begin_group end_group retire_out_of_order");
     class->begin_group = flags & 1;
     class->end_group = flags & 2;
     class->retire_out_of_order = flags & 4;
     class->uops = (uint16_t)cursor_int(&row, fields[UOPS], 0, UOP_LIMIT);
-    if (!class_parse_latencies(model, fields[LATENCIES], class, &why) ||
-        !class_parse_uses(model, fields[RESOURCES], class, &why) ||
-        !class_parse_advances(model, fields[ADVANCES], class, &why))
-        die_at(cursor_place(&row), "%s", buf_text(&why));
+    class_parse_latencies(model, ORIGIN(&row), fields[LATENCIES], class);
+    class_parse_uses(model, ORIGIN(&row), fields[RESOURCES], class);
+    class_parse_advances(model, ORIGIN(&row), fields[ADVANCES], class);
     if (model->nresources > store->nexported)
         charge_containers(model, class, store->nexported);
     shorten_pipelined_uses(model, class);
@@ -293,9 +253,7 @@ const SchedClass *model_class(Model *model, uint16_t id)
     const RuleInput input = {.hints = "", .class_id = id};
     class->id = id;
     read_class(model, class);
-    const MapEntry *edits = map_find(&store->class_edits, class->name, strlen(class->name));
-    for (const EditLink *link = edits ? ((EditList *)edits->value)->first : NULL; link;
-         link = link->next)
+    for (const EditLink *link = edits_of(&store->class_edits, class->name); link; link = link->next)
         if (condition_holds(&link->edit->when, &input))
             class_apply(model, class, link->edit);
     return class;

@@ -93,13 +93,6 @@ size_t isa_register_count(Isa *isa)
     return isa->register_ids.count;
 }
 
-/* 0 if there is no such register. */
-static RegId isa_find_register(Isa *isa, const char *name)
-{
-    const MapEntry *entry = map_find(&isa->register_ids, name, strlen(name));
-    return (RegId)(entry ? entry - isa->register_ids.entries : 0);
-}
-
 bool isa_parse_register(Isa *isa, const char *name, size_t length, RegId *id, Buf *why)
 {
     const MapEntry *entry = map_find(&isa->register_ids, name, length);
@@ -115,16 +108,23 @@ bool isa_parse_register(Isa *isa, const char *name, size_t length, RegId *id, Bu
     return false;
 }
 
+RegId isa_need_register(Isa *isa, Origin from, const char *name)
+{
+    Buf why = {0};
+    RegId id;
+
+    if (!isa_parse_register(isa, name, strlen(name), &id, &why))
+        REJECT(from, "%s", buf_text(&why));
+    return id;
+}
+
 RegList isa_register_list(Isa *isa, const Cursor *row, char *names)
 {
     RegId *ids = arena_alloc(&isa->arena, (strlen(names) + 1) / 2, sizeof *ids);
     size_t count = 0;
 
-    for (const char *name; (name = next_word(&names, " ")); count++) {
-        ids[count] = isa_find_register(isa, name);
-        if (!ids[count])
-            die_at(cursor_place(row), "unknown register %s", name);
-    }
+    for (const char *name; (name = next_word(&names, " "));)
+        ids[count++] = isa_need_register(isa, ORIGIN(row), name);
     return (RegList){ids, count};
 }
 
@@ -172,10 +172,9 @@ static const Opcode *read_opcode(Isa *isa, const char *name)
 {
     enum { NAME, CLASS, DEFS, OPERANDS, FLAGS, USES, IMPLICIT_DEFS, HIDDEN, BY_HINTS, NFIELDS };
     /* In the order of the OPCODE_* bits. */
-    static const char *const flags[] = {
-        "load",         "store",         "side_effects",   "call",     "return",
-        "branch",       "indirect",      "no_fallthrough", "variadic", "variadic_defs",
-        "load_barrier", "store_barrier", "clears",         "pseudo"};
+    static const char flags[] =
+        "load store side_effects call return branch indirect no_fallthrough variadic variadic_defs "
+        "load_barrier store_barrier clears pseudo";
     Cursor row = table_find(&isa->opcode_table, name);
     char *fields[NFIELDS];
 
@@ -187,10 +186,10 @@ static const Opcode *read_opcode(Isa *isa, const char *name)
     opcode->class_id = (uint16_t)cursor_int(&row, fields[CLASS], 0, UINT16_MAX);
     read_operands(opcode, &row, fields[OPERANDS]);
     opcode->ndefs = (uint8_t)cursor_int(&row, fields[DEFS], 0, opcode->noperands);
-    opcode->flags = cursor_flags(&row, fields[FLAGS], flags, COUNT(flags));
+    opcode->flags = (uint32_t)need_words(ORIGIN(&row), fields[FLAGS], flags);
     opcode->implicit_uses = isa_register_list(isa, &row, fields[USES]);
     opcode->implicit_defs = isa_register_list(isa, &row, fields[IMPLICIT_DEFS]);
-    opcode->hidden_def = isa_find_register(isa, fields[HIDDEN]);
+    opcode->hidden_def = *fields[HIDDEN] ? isa_need_register(isa, ORIGIN(&row), fields[HIDDEN]) : 0;
     opcode->class_by_hints = fields[BY_HINTS];
     map_add(&isa->opcodes, name, strlen(name))->value = opcode;
     return opcode;

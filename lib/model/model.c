@@ -5,34 +5,11 @@
 #include "lib/text.h"
 
 #include <ctype.h>
-#include <inttypes.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { REGISTER_FILE_LIMIT = 16, COST_LIMIT = 64 };
-
-int find_name(const char *name, const char *const names[], size_t count, const char *what, Buf *why)
-{
-    Nearest nearest = {.word = name};
-
-    for (size_t i = 0; i < count; i++)
-        if (!strcasecmp(name, names[i]))
-            return (int)i;
-    for (size_t i = 0; i < count; i++)
-        nearest_offer(&nearest, names[i], strlen(names[i]));
-    buf_printf(why, "unknown %s \"%s\"", what, name);
-    nearest_suggest(&nearest, why);
-    return -1;
-}
-
-bool parse_bounded(const char *text, int64_t min, int64_t max, int64_t *value, Buf *why)
-{
-    if (parse_int(text, min, max, value))
-        return true;
-    buf_printf(why, "\"%s\" is not a whole number from %" PRId64 " to %" PRId64, text, min, max);
-    return false;
-}
 
 int model_find_resource(const Model *model, const char *name)
 {
@@ -50,63 +27,52 @@ bool resource_contains(const Model *model, size_t outer, size_t inner)
     return !(resource_span(model, inner) & ~model->resources[outer].members);
 }
 
-int model_need_resource(const Model *model, const char *name, Buf *why)
+int model_need_resource(const Model *model, Origin from, const char *name)
 {
     const char *names[RESOURCE_LIMIT];
-    const int found = model_find_resource(model, name);
+    int found = model_find_resource(model, name);
 
     if (found >= 0)
         return found;
-    for (size_t i = 0; i < model->nresources; i++)
+    for (size_t i = 0; i < model->nresources; i++) {
         names[i] = model->resources[i].name;
-    return find_name(name, names, model->nresources, "resource", why);
+        if (fnmatch(name, names[i], 0) != 0)
+            continue;
+        if (found >= 0)
+            REJECT(from, "%s matches both %s and %s", name, names[found], names[i]);
+        found = (int)i;
+    }
+    return found >= 0 ? found : need_name(from, name, names, model->nresources, "resource");
 }
 
-bool model_set_param(Model *model, const char *field, const char *value, Buf *why)
+void model_set_param(Model *model, Origin from, const char *field, const char *value)
 {
 #define AS_NAME(constant, name, least, greatest) name,
 #define AS_RANGE(constant, name, least, greatest) {least, greatest},
     static const char *const names[] = {PROCESSOR_PARAMS(AS_NAME) "load_queue", "store_queue"};
     static const int ranges[][2] = {PROCESSOR_PARAMS(AS_RANGE)};
-    const int param = find_name(field, names, COUNT(names), "processor field", why);
-    int64_t number;
+    const int param = need_name(from, field, names, COUNT(names), "processor field");
 
-    if (param >= PARAM_COUNT) {
-        int *queue = param == PARAM_COUNT ? &model->load_queue : &model->store_queue;
-        *queue = *value ? model_need_resource(model, value, why) : -1;
-        return !*value || *queue >= 0;
-    }
-    if (param >= 0 && ranges[param][1] == A_REGISTER) {
-        RegId reg = 0;
-        const bool known =
-            !*value || isa_parse_register(model->isa, value, strlen(value), &reg, why);
-        model->params[param] = reg;
-        return known;
-    }
-    if (param < 0 || !parse_bounded(value, ranges[param][0], ranges[param][1], &number, why))
-        return false;
-    model->params[param] = (int)number;
-    return true;
+    if (param >= PARAM_COUNT)
+        *(param == PARAM_COUNT ? &model->load_queue : &model->store_queue) =
+            *value ? model_need_resource(model, from, value) : -1;
+    else if (ranges[param][1] == A_REGISTER)
+        model->params[param] = *value ? isa_need_register(model->isa, from, value) : 0;
+    else
+        model->params[param] = (int)need_int(from, value, ranges[param][0], ranges[param][1]);
 }
 
-bool model_set_members(Model *model, Resource *group, char *names, Buf *why)
+void model_set_members(Model *model, Origin from, Resource *group, char *names)
 {
     group->member_names = arena_strdup(&model->store->arena, names);
-    for (const char *name; (name = next_word(&names, " "));) {
-        const int member = model_need_resource(model, name, why);
-        if (member < 0)
-            return false;
-        group->members |= UINT64_C(1) << member;
-    }
+    for (const char *name; (name = next_word(&names, " "));)
+        group->members |= UINT64_C(1) << model_need_resource(model, from, name);
     for (size_t i = 0; i < model->nresources; i++) {
         const Resource *other = &model->resources[i];
         if ((group->members >> i & 1 && other->members) ||
-            (group->members && other->members >> (group - model->resources) & 1)) {
-            buf_puts(why, "a group cannot be a member of a group");
-            return false;
-        }
+            (group->members && other->members >> (group - model->resources) & 1))
+            REJECT(from, "a group cannot be a member of a group");
     }
-    return true;
 }
 
 static void read_resources(Model *model, const char *folder)
@@ -115,7 +81,6 @@ static void read_resources(Model *model, const char *folder)
     char *rows[RESOURCE_LIMIT + 1][NFIELDS];
     Cursor places[RESOURCE_LIMIT];
     Table table;
-    Buf why = {0};
 
     table_open(&table, folder, "resources", "number\tresource\tunits\tbuffer\tsuper\tmembers");
     Cursor row = table_scan(&table, "");
@@ -134,9 +99,8 @@ static void read_resources(Model *model, const char *folder)
     for (size_t i = 0; i < model->nresources; i++) {
         Resource *resource = &model->resources[i];
         if (*rows[i][SUPER])
-            resource->super = model_need_resource(model, rows[i][SUPER], &why);
-        if (why.length || !model_set_members(model, resource, rows[i][MEMBERS], &why))
-            die_at(cursor_place(&places[i]), "%s", buf_text(&why));
+            resource->super = model_need_resource(model, ORIGIN(&places[i]), rows[i][SUPER]);
+        model_set_members(model, ORIGIN(&places[i]), resource, rows[i][MEMBERS]);
         size_t depth = 0;
         for (int outer = resource->super; outer >= 0; outer = model->resources[outer].super)
             if (++depth > RESOURCE_LIMIT)
@@ -150,14 +114,12 @@ static void read_params(Model *model, const char *folder)
 {
     char *fields[2];
     Table table;
-    Buf why = {0};
 
     memcpy(model->params, (const int[PARAM_COUNT])PARAM_DEFAULTS, sizeof model->params);
     model->load_queue = model->store_queue = -1;
     table_open(&table, folder, "processor", "field\tvalue");
     for (Cursor row = table_scan(&table, ""); cursor_next(&row, &model->store->arena, fields, 2);)
-        if (!model_set_param(model, fields[0], fields[1], &why))
-            die_at(cursor_place(&row), "%s", buf_text(&why));
+        model_set_param(model, ORIGIN(&row), fields[0], fields[1]);
     table_close(&table);
 }
 

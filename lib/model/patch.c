@@ -22,10 +22,9 @@ typedef struct {
     bool shipped;
     const char *const *fields; /* the only ones to apply, or NULL for all */
     unsigned files;
-    Place at;                /* of the row in hand */
+    Origin from;             /* the row in hand */
     size_t applied, skipped; /* rows */
     Map known_cpus;
-    Buf why;
 } Patcher;
 
 static void read_patch(Patcher *patcher, const char *path);
@@ -45,110 +44,92 @@ static void append_named(Arena *arena, Map *map, const char *name, const Edit *e
     append_edit(arena, entry->value, (EditLink){.edit = edit});
 }
 
-static const ClassName *need_class(Patcher *patcher, const char *name)
+static uint16_t need_class(const Patcher *patcher, const char *name)
 {
     const ClassName *found = model_find_class(patcher->model, name);
     const Map *names = &patcher->model->store->ids_by_name;
     Nearest nearest = {.word = name};
+    Buf hint = {0};
 
     if (found)
-        return found;
+        return found->id;
     for (size_t i = 0; i < names->count; i++)
         nearest_offer(&nearest, names->entries[i].key, names->entries[i].length);
-    buf_printf(&patcher->why, "unknown class \"%s\"", name);
-    nearest_suggest(&nearest, &patcher->why);
-    return NULL;
+    nearest_suggest(&nearest, &hint);
+    REJECT(patcher->from, "unknown class \"%s\"%s", name, buf_text(&hint));
 }
 
 /* A measured average need not be whole: schedcheck expects it, and simulate rounds it. */
-static bool parse_latency(const char *text, Edit *edit, Buf *why)
+static void parse_latency(Origin from, const char *text, Edit *edit)
 {
     double cycles;
 
-    if (!parse_real(text, &cycles) || !(cycles >= 0 && cycles <= CYCLE_LIMIT)) {
-        buf_printf(why, "expected a number from 0 to %d, not \"%s\"", CYCLE_LIMIT, text);
-        return false;
-    }
+    if (!parse_real(text, &cycles) || !(cycles >= 0 && cycles <= CYCLE_LIMIT))
+        REJECT(from, "expected a number from 0 to %d, not \"%s\"", CYCLE_LIMIT, text);
     edit->number = (uint64_t)(cycles + 0.5);
     edit->lists.latency_fraction = cycles - (double)edit->number;
-    return true;
 }
 
-static bool parse_edit_value(Patcher *patcher, Edit *edit, char *value)
+static void parse_edit_value(const Patcher *patcher, Edit *edit, char *value)
 {
     Model *model = patcher->model;
-    Buf *why = &patcher->why;
-    int64_t number;
+    const Origin from = patcher->from;
 
     if (edit->kind != EDIT_TRAIT && !strcasecmp(value, "none"))
         *value = '\0';
-    switch (edit->kind) {
-    case EDIT_LATENCY:
-        return parse_latency(value, edit, why);
-    case EDIT_UOPS:
-        if (!parse_bounded(value, 0, UOP_LIMIT, &number, why))
-            return false;
-        edit->number = (uint64_t)number;
-        return true;
-    case EDIT_LATENCIES:
-        return class_parse_latencies(model, value, &edit->lists, why);
-    case EDIT_RESOURCES:
-        return class_parse_uses(model, value, &edit->lists, why);
-    case EDIT_ADVANCES:
-        return class_parse_advances(model, value, &edit->lists, why);
-    case EDIT_CLASS: {
-        const ClassName *class = need_class(patcher, value);
-        edit->number = class ? class->id : 0;
-        return class != NULL;
-    }
-    case EDIT_TRAIT:
-        return edit->trait == TRAIT_IDIOM
-                   ? parse_idiom_answer(value, &edit->number, why)
-                   : trait_parse(model, edit->trait, value, patcher->at, &edit->value, why);
-    }
-    return false;
+    if (edit->kind == EDIT_LATENCY)
+        parse_latency(from, value, edit);
+    else if (edit->kind == EDIT_LATENCIES)
+        class_parse_latencies(model, from, value, &edit->lists);
+    else if (edit->kind == EDIT_UOPS)
+        edit->number = (uint64_t)need_int(from, value, 0, UOP_LIMIT);
+    else if (edit->kind == EDIT_RESOURCES)
+        class_parse_uses(model, from, value, &edit->lists);
+    else if (edit->kind == EDIT_ADVANCES)
+        class_parse_advances(model, from, value, &edit->lists);
+    else if (edit->kind == EDIT_CLASS)
+        edit->number = need_class(patcher, value);
+    else if (edit->trait == TRAIT_IDIOM)
+        edit->number = parse_idiom_answer(from, value);
+    else
+        edit->value = trait_parse(model, from, edit->trait, value);
 }
 
-static const Edit *parse_edit(Patcher *patcher, char *row[], bool of_class)
+static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class)
 {
 #define AS_NAME(constant, name, ...) name,
     /* In the order of EditKind; a class has only those before "class". */
     static const char *const fields[] = {
         "latency", "latencies", "uops", "resources", "advances", "class", OPCODE_TRAITS(AS_NAME)};
     struct ModelStore *store = patcher->model->store;
-    const int field = find_name(row[PATCH_FIELD], fields, of_class ? EDIT_CLASS : COUNT(fields),
-                                of_class ? "class field" : "opcode field", &patcher->why);
-
-    if (field < 0)
-        return NULL;
+    const int field =
+        need_name(patcher->from, row[PATCH_FIELD], fields, of_class ? EDIT_CLASS : COUNT(fields),
+                  of_class ? "class field" : "opcode field");
     Edit *edit = arena_alloc(&store->arena, 1, sizeof *edit);
+
     edit->layer = store->nlayers;
     edit->order = store->nedits++;
     edit->kind = field < EDIT_TRAIT ? (EditKind)field : EDIT_TRAIT;
     edit->trait = (Trait)(field - (int)edit->kind);
     if (of_class && *row[PATCH_WHEN] &&
-        (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' '))) {
-        buf_puts(&patcher->why, "the only condition on a class is class=NUMBER");
-        return NULL;
-    }
-    const bool parsed =
-        parse_edit_value(patcher, edit, row[PATCH_VALUE]) &&
-        condition_parse(patcher->model->isa, &store->arena,
-                        arena_strdup(&store->arena, row[PATCH_WHEN]), &edit->when, &patcher->why);
-    return parsed ? edit : NULL;
+        (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' ')))
+        REJECT(patcher->from, "the only condition on a class is class=NUMBER");
+    parse_edit_value(patcher, edit, row[PATCH_VALUE]);
+    edit->when = parse_condition(patcher->model->isa, &store->arena, patcher->from,
+                                 arena_strdup(&store->arena, row[PATCH_WHEN]));
+    return edit;
 }
 
-static bool patch_class(Patcher *patcher, char *row[])
+static void patch_class(const Patcher *patcher, char *row[])
 {
     struct ModelStore *store = patcher->model->store;
     const Edit *edit = parse_edit(patcher, row, true);
 
-    for (const char *name; edit && (name = next_word(&row[PATCH_NAME], " "));) {
-        if (!patcher->shipped && !need_class(patcher, name))
-            return false;
+    for (const char *name; (name = next_word(&row[PATCH_NAME], " "));) {
+        if (!patcher->shipped)
+            need_class(patcher, name);
         append_named(&store->arena, &store->class_edits, name, edit);
     }
-    return edit != NULL;
 }
 
 static bool matches_an_opcode(const Isa *isa, const char *pattern, size_t literal)
@@ -169,19 +150,18 @@ static bool matches_an_opcode(const Isa *isa, const char *pattern, size_t litera
     return false;
 }
 
-static bool patch_opcode(Patcher *patcher, char *row[])
+static void patch_opcode(const Patcher *patcher, char *row[])
 {
     struct ModelStore *store = patcher->model->store;
     Isa *isa = patcher->model->isa;
     const Edit *edit = parse_edit(patcher, row, false);
+    Buf hint = {0};
 
-    for (const char *name; edit && (name = next_word(&row[PATCH_NAME], " "));) {
+    for (const char *name; (name = next_word(&row[PATCH_NAME], " "));) {
         const size_t literal = strcspn(name, "*?[\\");
-        if (!patcher->shipped && !(name[literal] ? matches_an_opcode(isa, name, literal)
-                                                 : !!isa_find_opcode(isa, name))) {
-            buf_printf(&patcher->why, "unknown opcode \"%s\"", name);
-            isa_suggest_opcode(isa, name, &patcher->why);
-            return false;
+        if (!patcher->shipped && !matches_an_opcode(isa, name, literal)) {
+            isa_suggest_opcode(isa, name, &hint);
+            REJECT(patcher->from, "unknown opcode \"%s\"%s", name, buf_text(&hint));
         }
         if (name[literal])
             append_edit(&store->arena, &store->pattern_edits,
@@ -189,78 +169,58 @@ static bool patch_opcode(Patcher *patcher, char *row[])
         else
             append_named(&store->arena, &store->opcode_edits, name, edit);
     }
-    return edit != NULL;
 }
 
 /* The value is a number of units, or the members of a group. */
-static bool add_resource(Model *model, const char *name, char *value, Buf *why)
+static void add_resource(Model *model, Origin from, const char *name, char *value)
 {
-    int64_t units = 0;
-
-    if (model_find_resource(model, name) >= 0 || model->nresources == RESOURCE_LIMIT) {
-        buf_printf(why, "cannot add %s: it exists, or the model has %d resources", name,
-                   RESOURCE_LIMIT);
-        return false;
-    }
+    if (model_find_resource(model, name) >= 0 || model->nresources == RESOURCE_LIMIT)
+        REJECT(from, "cannot add %s: it exists, or the model has %d resources", name,
+               RESOURCE_LIMIT);
     Resource *added = &model->resources[model->nresources];
     *added =
         (Resource){.name = arena_strdup(&model->store->arena, name), .buffer = -1, .super = -1};
-    if (*value > '9' ? !model_set_members(model, added, value, why)
-                     : !parse_bounded(value, 1, UNIT_LIMIT, &units, why))
-        return false;
-    added->units =
-        added->members ? (unsigned)__builtin_popcountll(added->members) : (unsigned)units;
+    if (*value > '9')
+        model_set_members(model, from, added, value);
+    added->units = added->members ? (unsigned)__builtin_popcountll(added->members)
+                                  : (unsigned)need_int(from, value, 1, UNIT_LIMIT);
     model->nresources++;
-    return true;
 }
 
-static bool patch_resource(Patcher *patcher, char *row[])
+static void patch_resource(Model *model, Origin from, char *row[])
 {
     enum { UNITS, BUFFER, ADD, ROLES };
     static const char *const fields[] = {"units", "buffer", "add", "roles"};
-    Model *model = patcher->model;
-    Buf *why = &patcher->why;
-    const int field = find_name(row[PATCH_FIELD], fields, COUNT(fields), "resource field", why);
-    int64_t value;
+    const int field = need_name(from, row[PATCH_FIELD], fields, COUNT(fields), "resource field");
 
-    if (field == ADD)
-        return add_resource(model, row[PATCH_NAME], row[PATCH_VALUE], why);
-    const int number = field < 0 ? -1 : model_match_resource(model, row[PATCH_NAME], why);
-    if (number >= 0 && field == ROLES)
-        return parse_word_set(RESOURCE_ROLES, row[PATCH_VALUE], &model->resources[number].roles,
-                              why);
-    if (number < 0 || !parse_bounded(row[PATCH_VALUE], field == UNITS ? 1 : -1,
-                                     field == UNITS ? UNIT_LIMIT : BUFFER_LIMIT, &value, why))
-        return false;
-    Resource *resource = &model->resources[number];
-    if (field == BUFFER) {
-        resource->buffer = (int)value;
-    } else if (resource->members) {
-        buf_printf(why, "%s is a group; set the units of one of its members", resource->name);
-        return false;
-    } else {
-        resource->units = (unsigned)value;
+    if (field == ADD) {
+        add_resource(model, from, row[PATCH_NAME], row[PATCH_VALUE]);
+        return;
     }
-    return true;
+    Resource *resource = &model->resources[model_need_resource(model, from, row[PATCH_NAME])];
+    if (field == ROLES)
+        resource->roles = need_words(from, row[PATCH_VALUE], RESOURCE_ROLES);
+    else if (field == BUFFER)
+        resource->buffer = (int)need_int(from, row[PATCH_VALUE], -1, BUFFER_LIMIT);
+    else if (resource->members)
+        REJECT(from, "%s is a group; set the units of one of its members", resource->name);
+    else
+        resource->units = (unsigned)need_int(from, row[PATCH_VALUE], 1, UNIT_LIMIT);
 }
 
 /* The name is relative to the including file. */
-static bool include_patch(Patcher *patcher, const char *from, const char *name)
+static void include_patch(Patcher *patcher, const char *name)
 {
-    const char *slash = *name == '/' ? NULL : strrchr(from, '/');
+    const char *from = patcher->from.at.file, *slash = *name == '/' ? NULL : strrchr(from, '/');
     Buf path = {0};
 
     buf_printf(&path, "%.*s%s", slash ? (int)(slash - from + 1) : 0, from, name);
-    const bool readable = patcher->files < INCLUDE_LIMIT && access(path.data, R_OK) == 0;
-    if (readable)
-        read_patch(patcher, path.data);
-    else if (patcher->files < INCLUDE_LIMIT)
-        buf_printf(&patcher->why, "cannot read %s", path.data);
-    else
-        buf_printf(&patcher->why, "more than %d files are included; is there a cycle?",
-                   INCLUDE_LIMIT);
+    if (patcher->files >= INCLUDE_LIMIT)
+        REJECT(patcher->from, "more than %d files are included; is there a cycle?", INCLUDE_LIMIT);
+    if (access(path.data, R_OK) != 0)
+        REJECT(patcher->from, "cannot read %s", path.data);
+    read_patch(patcher, path.data);
     buf_free(&path);
-    return readable;
 }
 
 static const char *row_fault(char *row[], int kind)
@@ -276,46 +236,41 @@ static const char *row_fault(char *row[], int kind)
     return NULL;
 }
 
-static bool apply_row(Patcher *patcher, char *row[], const char *path)
+static void apply_row(Patcher *patcher, char *row[])
 {
     static const char *const kinds[] = {"class", "opcode", "resource", "processor", "include"};
-    const int kind = find_name(row[PATCH_KIND], kinds, COUNT(kinds), "kind", &patcher->why);
-
-    if (kind < 0)
-        return false;
+    const int kind = need_name(patcher->from, row[PATCH_KIND], kinds, COUNT(kinds), "kind");
     const char *fault = row_fault(row, kind);
-    if (fault) {
-        buf_puts(&patcher->why, fault);
-        return false;
-    }
-    switch (kind) {
-    case CLASS:
-        return patch_class(patcher, row);
-    case OPCODE:
-        return patch_opcode(patcher, row);
-    case RESOURCE:
-        return patch_resource(patcher, row);
-    case PROCESSOR:
-        if (!strcasecmp(row[PATCH_FIELD], "prefix_bytes"))
-            return parse_prefix_bytes(patcher->model, row[PATCH_VALUE], &patcher->why);
-        return model_set_param(patcher->model, row[PATCH_FIELD], row[PATCH_VALUE], &patcher->why);
-    default:
-        return include_patch(patcher, path, row[PATCH_NAME]);
-    }
+
+    if (fault)
+        REJECT(patcher->from, "%s", fault);
+    if (kind == CLASS)
+        patch_class(patcher, row);
+    else if (kind == OPCODE)
+        patch_opcode(patcher, row);
+    else if (kind == RESOURCE)
+        patch_resource(patcher->model, patcher->from, row);
+    else if (kind == INCLUDE)
+        include_patch(patcher, row[PATCH_NAME]);
+    else if (!strcasecmp(row[PATCH_FIELD], "prefix_bytes"))
+        parse_prefix_bytes(patcher->model, patcher->from, row[PATCH_VALUE]);
+    else
+        model_set_param(patcher->model, patcher->from, row[PATCH_FIELD], row[PATCH_VALUE]);
 }
 
 /* A row is for the CPUs that it names, and for those that borrow their models. */
-static bool is_for_cpu(Patcher *patcher, char *cpus, Place at)
+static bool is_for_cpu(Patcher *patcher, char *cpus)
 {
     bool named = !*cpus;
+    Buf why = {0};
 
     for (const char *cpu; (cpu = next_word(&cpus, " ,"));) {
         if (!strcasecmp(cpu, patcher->model->cpu) || !strcasecmp(cpu, patcher->model->name)) {
             named = true;
         } else if (!patcher->shipped && !map_find(&patcher->known_cpus, cpu, strlen(cpu))) {
-            Model *other = model_open(cpu, NULL, &patcher->why);
+            Model *other = model_open(cpu, NULL, &why);
             if (!other)
-                die_at(at, "%s", buf_text(&patcher->why));
+                REJECT(patcher->from, "%s", buf_text(&why));
             model_close(other);
             map_intern(&patcher->known_cpus, cpu);
         }
@@ -338,14 +293,13 @@ static void read_patch(Patcher *patcher, const char *path)
     patcher->files++;
     patch_file_open(&file, path);
     while (patch_file_row(&file)) {
-        patcher->at = file.lines.at;
-        if (!is_wanted(patcher, file.row[PATCH_FIELD]) ||
-            !is_for_cpu(patcher, file.row[PATCH_CPU], file.lines.at))
-            patcher->skipped++;
-        else if (apply_row(patcher, file.row, path))
+        patcher->from.at = file.lines.at;
+        if (is_wanted(patcher, file.row[PATCH_FIELD]) && is_for_cpu(patcher, file.row[PATCH_CPU])) {
+            apply_row(patcher, file.row);
             patcher->applied++;
-        else
-            die_at(file.lines.at, "%s", buf_text(&patcher->why));
+        } else {
+            patcher->skipped++;
+        }
     }
 }
 
@@ -360,31 +314,29 @@ void model_patch(Model *model, const char *path)
     map_free(&patcher.known_cpus);
 }
 
-/* The patch of the CPU, else that of its model, else that of its architecture. */
-void model_patch_shipped(Model *model)
+/* Applies the first of these shipped patches that exists. */
+static void patch_by_name(Patcher patcher, const char *const names[], size_t count)
 {
-    const char *const names[] = {model->cpu, model->name, isa_name(model->isa)};
-    Patcher patcher = {.model = model, .shipped = true};
     Buf path = {0};
 
-    for (size_t i = 0; i < COUNT(names) && !patcher.files; i++) {
+    for (size_t i = 0; i < count && !patcher.files; i++) {
         buf_clear(&path);
         buf_printf(&path, "%s/patches/%s.tsv", models_folder(), names[i]);
         if (access(path.data, F_OK) == 0)
             read_patch(&patcher, path.data);
     }
-    model->store->nlayers++;
+    patcher.model->store->nlayers++;
     buf_free(&path);
+}
+
+void model_patch_shipped(Model *model)
+{
+    const char *const names[] = {model->cpu, model->name, isa_name(model->isa)};
+    patch_by_name((Patcher){.model = model, .shipped = true}, names, COUNT(names));
 }
 
 void model_patch_facts(Model *model, const char *const fields[])
 {
-    Patcher patcher = {.model = model, .shipped = true, .fields = fields};
-    Buf path = {0};
-
-    buf_printf(&path, "%s/patches/%s.tsv", models_folder(), isa_name(model->isa));
-    if (access(path.data, F_OK) == 0)
-        read_patch(&patcher, path.data);
-    model->store->nlayers++;
-    buf_free(&path);
+    const char *arch = isa_name(model->isa);
+    patch_by_name((Patcher){.model = model, .shipped = true, .fields = fields}, &arch, 1);
 }

@@ -1,6 +1,6 @@
 #include "lib/model/patch_file.h"
 
-#include "lib/model/store.h"
+#include "lib/model/field.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,15 +68,15 @@ static size_t find_cell(const Cells *cells, const char *text)
 static void take_header(PatchFile *file, const Cells *cells)
 {
     bool complete = true;
-    Buf why = {0};
 
     for (size_t i = 0; i < PATCH_COLUMNS; i++) {
         file->at[i] = find_cell(cells, names[i]);
         complete &= file->at[i] != ABSENT;
     }
     for (size_t i = 0; i < cells->count; i++) {
-        if (!complete && find_name(cells->cells[i], names, COUNT(names), "column", &why) < 0)
-            die_at(file->lines.at, "%s", buf_text(&why));
+        if (!complete)
+            need_name((Origin){.at = file->lines.at}, cells->cells[i], names, COUNT(names),
+                      "column");
         if (find_cell(cells, cells->cells[i]) != i)
             die_at(file->lines.at, "the header has \"%s\" twice", cells->cells[i]);
     }

@@ -34,35 +34,31 @@ static void read_rules(Model *model, const Opcode *opcode, struct OpcodeEntry *e
     enum { OPCODE, ABOUT, CPUS, RULE, NFIELDS };
     Arena *arena = &model->store->arena;
     char *fields[NFIELDS];
-    Buf why = {0};
+    const Origin opcodes = {.at = {isa_opcode_table(model->isa)->path, 0}};
 
-    if (!rule_parse(model->isa, arena, arena_strdup(arena, opcode->class_by_hints),
-                    parse_class_answer, &entry->by_hints, &why))
-        die_at((Place){isa_opcode_table(model->isa)->path, 0}, "%s: %s", opcode->name,
-               buf_text(&why));
+    entry->by_hints = parse_rule(model->isa, arena, opcodes,
+                                 arena_strdup(arena, opcode->class_by_hints), parse_class_answer);
     for (Cursor row = table_find(&model->store->rules, opcode->name);
          cursor_next(&row, arena, fields, NFIELDS);) {
         if (*fields[CPUS] && !names_cpu(fields[CPUS], model->cpu))
             continue;
-        const bool idiom = !strcmp(fields[ABOUT], "idiom");
-        if (!idiom) {
-            const Variant variant = {.from =
-                                         (uint16_t)cursor_int(&row, fields[ABOUT], 0, UINT16_MAX),
-                                     .next = entry->variants};
-            entry->variants = arena_copy(arena, &variant, sizeof variant);
+        if (!strcmp(fields[ABOUT], "idiom")) {
+            entry->idioms =
+                parse_rule(model->isa, arena, ORIGIN(&row), fields[RULE], parse_idiom_answer);
+            continue;
         }
-        if (!rule_parse(model->isa, arena, fields[RULE],
-                        idiom ? parse_idiom_answer : parse_class_answer,
-                        idiom ? &entry->idioms : &entry->variants->rule, &why))
-            die_at(cursor_place(&row), "%s", buf_text(&why));
+        const Variant variant = {
+            (uint16_t)cursor_int(&row, fields[ABOUT], 0, UINT16_MAX),
+            parse_rule(model->isa, arena, ORIGIN(&row), fields[RULE], parse_class_answer),
+            entry->variants};
+        entry->variants = arena_copy(arena, &variant, sizeof variant);
     }
 }
 
 /* Merges the edits that name the opcode with those whose pattern it matches. */
 static void gather_edits(struct ModelStore *store, const char *name, struct OpcodeEntry *entry)
 {
-    const MapEntry *named = map_find(&store->opcode_edits, name, strlen(name));
-    const EditLink *exact = named ? ((EditList *)named->value)->first : NULL;
+    const EditLink *exact = edits_of(&store->opcode_edits, name);
 
     buf_clear(&store->key);
     for (const EditLink *link = store->pattern_edits.first; link; link = link->next) {
@@ -128,9 +124,7 @@ static bool is_overruled(const struct ModelStore *store, const Edit *edit, const
 {
     if (edit->layer + 1 == store->nlayers)
         return false;
-    const MapEntry *edits = map_find(&store->class_edits, class->name, strlen(class->name));
-    for (const EditLink *link = edits ? ((EditList *)edits->value)->first : NULL; link;
-         link = link->next)
+    for (const EditLink *link = edits_of(&store->class_edits, class->name); link; link = link->next)
         if (link->edit->layer > edit->layer && field_of(link->edit) == field_of(edit) &&
             condition_holds(&link->edit->when, input))
             return true;

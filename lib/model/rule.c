@@ -47,134 +47,95 @@ bool parse_operand_name(const char *text, uint8_t *operand)
     return true;
 }
 
-static bool parse_range(Isa *isa, char *text, ValueRange *range, Buf *why)
+static ValueRange parse_range(Isa *isa, Origin from, char *text)
 {
-    char *dots = strstr(text, "..");
+    const char *last = cut_at(text, "..");
+    ValueRange range = {.kind = OPERAND_IMM};
 
-    if (dots)
-        *dots = '\0';
-    *range = (ValueRange){.kind = OPERAND_IMM};
-    if (parse_int(text, INT64_MIN, INT64_MAX, &range->low) &&
-        parse_int(dots ? dots + 2 : text, range->low, INT64_MAX, &range->high))
-        return true;
-    if (dots) {
-        buf_printf(why, "\"%s..%s\" is not a range of numbers", text, dots + 2);
-        return false;
-    }
-    if (!strcmp(text, "symbol")) {
-        *range = (ValueRange){OPERAND_SYMBOL, INT64_MIN, INT64_MAX};
-        return true;
-    }
-    RegId reg;
-    if (!isa_parse_register(isa, text, strlen(text), &reg, why))
-        return false;
-    *range = (ValueRange){OPERAND_REG, reg, reg};
-    return true;
+    if (parse_int(text, INT64_MIN, INT64_MAX, &range.low) &&
+        parse_int(last ? last : text, range.low, INT64_MAX, &range.high))
+        return range;
+    if (last)
+        REJECT(from, "\"%s..%s\" is not a range of numbers", text, last);
+    if (!strcmp(text, "symbol"))
+        return (ValueRange){OPERAND_SYMBOL, INT64_MIN, INT64_MAX};
+    const RegId reg = isa_need_register(isa, from, text);
+    return (ValueRange){OPERAND_REG, reg, reg};
 }
 
-static bool parse_test(Isa *isa, Arena *arena, char *text, struct OperandTest *test, Buf *why)
+static struct OperandTest parse_test(Isa *isa, Arena *arena, Origin from, char *text)
 {
-    test->negated = *text == '!';
-    text += test->negated;
+    struct OperandTest test = {.negated = *text == '!'};
+
+    text += test.negated;
     if (!strcmp(text, "lock") || !strcmp(text, "rep")) {
-        test->prefix = *text == 'l' ? PREFIX_LOCK : PREFIX_REP;
-        return true;
+        test.prefix = *text == 'l' ? PREFIX_LOCK : PREFIX_REP;
+        return test;
     }
     if (!strncmp(text, "lmul=", 5) || !strncmp(text, "sew=", 4)) {
-        test->kind = TEST_HINT;
-        test->hint = text;
-        return true;
+        test.kind = TEST_HINT;
+        test.hint = text;
+        return test;
     }
-    char *values = strchr(text, '=');
-    if (values && values > text && values[-1] == '!') {
-        test->negated = !test->negated;
-        values[-1] = '\0';
-    }
-    if (values)
-        *values++ = '\0';
-    test->kind = strcmp(text, "class") != 0 ? TEST_VALUE : TEST_CLASS;
+    char *unequal = cut_at(text, "!="), *values = unequal ? unequal : cut_at(text, "=");
+    test.negated ^= unequal != NULL;
+    test.kind = strcmp(text, "class") != 0 ? TEST_VALUE : TEST_CLASS;
     if (!values || !*values ||
-        (test->kind == TEST_VALUE && !parse_operand_name(text, &test->operand))) {
-        buf_printf(why, "\"%s\" is not a condition such as op1=op2, op2=0..4, op1=RAX or lock",
-                   text);
-        return false;
-    }
-    if (test->kind == TEST_VALUE && parse_operand_name(values, &test->other)) {
-        test->kind = TEST_SAME;
-        return true;
+        (test.kind == TEST_VALUE && !parse_operand_name(text, &test.operand)))
+        REJECT(from, "\"%s\" is not a condition such as op1=op2, op2=0..4, op1=RAX or lock", text);
+    if (test.kind == TEST_VALUE && parse_operand_name(values, &test.other)) {
+        test.kind = TEST_SAME;
+        return test;
     }
     ValueRange *ranges = arena_alloc(arena, count_pieces(values, '|'), sizeof *ranges);
-    test->ranges = ranges;
+    test.ranges = ranges;
     for (char *value; (value = next_word(&values, "|"));)
-        if (!parse_range(isa, value, &ranges[test->nranges++], why))
-            return false;
-    return true;
+        ranges[test.nranges++] = parse_range(isa, from, value);
+    return test;
 }
 
-bool condition_parse(Isa *isa, Arena *arena, char *text, Condition *condition, Buf *why)
+Condition parse_condition(Isa *isa, Arena *arena, Origin from, char *text)
 {
-    *condition = (Condition){0};
-    if (!*text)
-        return true;
-    struct OperandTest *tests = arena_alloc(arena, count_pieces(text, ' '), sizeof *tests);
-    condition->tests = tests;
+    struct OperandTest *tests =
+        arena_alloc(arena, *text ? count_pieces(text, ' ') : 0, sizeof *tests);
+    size_t count = 0;
+
     for (char *word; (word = next_word(&text, " "));)
-        if (!parse_test(isa, arena, word, &tests[condition->ntests++], why))
-            return false;
-    return true;
+        tests[count++] = parse_test(isa, arena, from, word);
+    return (Condition){tests, count};
 }
 
-bool parse_class_answer(char *text, uint64_t *answer, Buf *why)
+/* NOLINTNEXTLINE(readability-non-const-parameter): it is an AnswerParser */
+uint64_t parse_class_answer(Origin from, char *text)
 {
-    int64_t id;
-    if (!parse_int(text, 0, UINT16_MAX, &id)) {
-        buf_printf(why, "\"%s\" is not the number of a class", text);
-        return false;
-    }
-    *answer = (uint64_t)id;
-    return true;
+    return (uint64_t)need_int(from, text, 0, UINT16_MAX);
 }
 
-bool parse_idiom_answer(char *text, uint64_t *answer, Buf *why)
+uint64_t parse_idiom_answer(Origin from, char *text)
 {
-    *answer = 0;
-    for (const char *word; (word = next_word(&text, " "));) {
-        int64_t reads;
-        if (!strcmp(word, "zero")) {
-            *answer |= IDIOM_ZERO | IDIOM_BREAKS;
-        } else if (!strcmp(word, "breaks")) {
-            *answer |= IDIOM_BREAKS;
-        } else if (!strcmp(word, "move")) {
-            *answer |= IDIOM_MOVE;
-        } else if (!strcmp(word, "call")) {
-            *answer |= IDIOM_CALL;
-        } else if (!strncmp(word, "reads=", 6) && parse_int(word + 6, 0, UINT32_MAX, &reads)) {
-            *answer |= (uint64_t)reads << IDIOM_READS_SHIFT;
-        } else if (strcmp(word, "none") != 0) {
-            buf_printf(why, "\"%s\" is not zero, breaks, reads=MASK, move, call or none", word);
-            return false;
-        }
-    }
-    return true;
+    static const uint64_t bits[] = {
+        IDIOM_ZERO | IDIOM_BREAKS, IDIOM_BREAKS, IDIOM_MOVE, IDIOM_CALL, 0, 0};
+    uint64_t answer = 0;
+
+    for (const char *word; (word = next_word(&text, " "));)
+        answer |= !strncmp(word, "reads=", 6)
+                      ? (uint64_t)need_int(from, word + 6, 0, UINT32_MAX) << IDIOM_READS_SHIFT
+                      : bits[need_word(from, word, "zero breaks move call reads=MASK none")];
+    return answer;
 }
 
-bool rule_parse(Isa *isa, Arena *arena, char *text, AnswerParser *parse, Rule *rule, Buf *why)
+Rule parse_rule(Isa *isa, Arena *arena, Origin from, char *text, AnswerParser *parse)
 {
     struct RuleCase *cases = arena_alloc(arena, count_pieces(text, ';'), sizeof *cases);
+    size_t count = 0;
 
-    *rule = (Rule){cases, 0};
-    for (char *piece; (piece = next_word(&text, ";"));) {
-        struct RuleCase *next = &cases[rule->ncases++];
-        char *answer = strchr(piece, ':');
-        if (answer) {
-            *answer++ = '\0';
-            if (!condition_parse(isa, arena, piece, &next->condition, why))
-                return false;
-        }
-        if (!parse(answer ? answer : piece + strspn(piece, " "), &next->answer, why))
-            return false;
+    for (char *piece; (piece = next_word(&text, ";")); count++) {
+        char *answer = cut_at(piece, ":");
+        if (answer)
+            cases[count].condition = parse_condition(isa, arena, from, piece);
+        cases[count].answer = parse(from, answer ? answer : piece + strspn(piece, " "));
     }
-    return true;
+    return (Rule){cases, count};
 }
 
 static int64_t operand_value(const Operand *operand)

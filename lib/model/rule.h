@@ -25,11 +25,11 @@ typedef struct {
 /* An answer about idioms: these bits, and above them the reads that wait for nothing. */
 enum { IDIOM_ZERO = 1, IDIOM_BREAKS = 2, IDIOM_MOVE = 4, IDIOM_CALL = 8, IDIOM_READS_SHIFT = 4 };
 
-/* Parsers cut up `text`, which must outlive the result, and append a failure's cause to `why`. */
-typedef bool AnswerParser(char *text, uint64_t *answer, Buf *why);
+/* Parsers cut up `text`, which must outlive the result. */
+typedef uint64_t AnswerParser(Origin from, char *text);
 AnswerParser parse_class_answer, parse_idiom_answer;
-bool condition_parse(Isa *isa, Arena *arena, char *text, Condition *condition, Buf *why);
-bool rule_parse(Isa *isa, Arena *arena, char *text, AnswerParser *parse, Rule *rule, Buf *why);
+Condition parse_condition(Isa *isa, Arena *arena, Origin from, char *text);
+Rule parse_rule(Isa *isa, Arena *arena, Origin from, char *text, AnswerParser *parse);
 
 /* "op2" is operand 2; "mem2" counts from the first operand of the address, and is kept as
  * OPERAND_LIMIT + 2. */

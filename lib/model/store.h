@@ -62,22 +62,22 @@ typedef struct {
     bool shared;
 } ClassName;
 
-/* The number of a name in the list, ignoring case, or -1 with "unknown WHAT ..." in `why`. */
-int find_name(const char *name, const char *const names[], size_t count, const char *what,
-              Buf *why);
-/* Each returns false, or -1, with the cause in `why`. */
-int model_need_resource(const Model *model, const char *name, Buf *why);
-bool model_set_param(Model *model, const char *field, const char *value, Buf *why);
-bool model_set_members(Model *model, Resource *group, char *names, Buf *why);
-bool parse_bounded(const char *text, int64_t min, int64_t max, int64_t *value, Buf *why);
+/* The first edit of a class or an opcode, or NULL. */
+static inline const EditLink *edits_of(const Map *edits, const char *name)
+{
+    const MapEntry *entry = map_find(edits, name, strlen(name));
+    return entry ? ((const EditList *)entry->value)->first : NULL;
+}
 
-/* As model_need_resource(), but the name may be a pattern that one resource matches. */
-int model_match_resource(const Model *model, const char *name, Buf *why);
+/* The name may be a pattern that one resource matches. */
+int model_need_resource(const Model *model, Origin from, const char *name);
+void model_set_param(Model *model, Origin from, const char *field, const char *value);
+void model_set_members(Model *model, Origin from, Resource *group, char *names);
 
 /* Each cuts up a list in the form of classes.tsv and sets that part of the class. */
-bool class_parse_latencies(Model *model, char *text, SchedClass *class, Buf *why);
-bool class_parse_uses(Model *model, char *text, SchedClass *class, Buf *why);
-bool class_parse_advances(Model *model, char *text, SchedClass *class, Buf *why);
+void class_parse_latencies(Model *model, Origin from, char *text, SchedClass *class);
+void class_parse_uses(Model *model, Origin from, char *text, SchedClass *class);
+void class_parse_advances(Model *model, Origin from, char *text, SchedClass *class);
 void class_apply(Model *model, SchedClass *class, const Edit *edit);
 const ClassName *model_find_class(Model *model, const char *name);
 

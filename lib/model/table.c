@@ -1,10 +1,10 @@
 #include "lib/model/table.h"
 
+#include "lib/model/field.h"
 #include "lib/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -152,26 +152,7 @@ Place cursor_place(const Cursor *cursor)
 
 int64_t cursor_int(const Cursor *cursor, const char *text, int64_t min, int64_t max)
 {
-    int64_t value;
-    if (!text || !parse_int(text, min, max, &value))
-        die_at(cursor_place(cursor), "\"%s\" is not a number from %" PRId64 " to %" PRId64,
-               text ? text : "", min, max);
-    return value;
-}
-
-uint32_t cursor_flags(const Cursor *cursor, char *words, const char *const names[], size_t count)
-{
-    uint32_t flags = 0;
-
-    for (const char *word; (word = next_word(&words, " "));) {
-        size_t bit = 0;
-        while (bit < count && strcmp(word, names[bit]) != 0)
-            bit++;
-        if (bit == count)
-            die_at(cursor_place(cursor), "unknown flag \"%s\"", word);
-        flags |= 1U << bit;
-    }
-    return flags;
+    return need_int(ORIGIN(cursor), text ? text : "", min, max);
 }
 
 void table_suggest(const Table *table, const char *word, Buf *message)

@@ -46,8 +46,6 @@ bool cursor_next(Cursor *cursor, Arena *arena, char *fields[], size_t count);
 Place cursor_place(const Cursor *cursor);
 /* A field of that row as a number from min to max, or a fatal message. NULL counts as missing. */
 int64_t cursor_int(const Cursor *cursor, const char *text, int64_t min, int64_t max);
-/* A field's words, which it cuts up, as bits: names[0] is bit 0. Another word is fatal. */
-uint32_t cursor_flags(const Cursor *cursor, char *words, const char *const names[], size_t count);
 /* Appends the first fields that are nearest to `word`, as nearest_suggest() does. */
 void table_suggest(const Table *table, const char *word, Buf *message);
 

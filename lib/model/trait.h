@@ -16,11 +16,10 @@ typedef enum {
 
 enum { WIDTH_LIMIT = 64 };
 
-/* Each cuts up `text`, and appends a failure's cause to `why`. */
-bool trait_parse(Model *model, Trait trait, char *text, Place at, int *value, Buf *why);
-bool parse_word_set(const char *words, char *text, int *set, Buf *why);
+/* Each cuts up `text`. */
+int trait_parse(Model *model, Origin from, Trait trait, char *text);
 /* The processor's prefix_bytes: numbers and ranges, as in "0x26 0x40..0x4f". */
-bool parse_prefix_bytes(Model *model, char *text, Buf *why);
+void parse_prefix_bytes(Model *model, Origin from, char *text);
 
 /* Whether a byte at the start of an instruction comes before its opcode. */
 bool model_is_prefix(const Model *model, unsigned byte);
