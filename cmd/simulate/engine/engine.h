@@ -4,33 +4,6 @@
 
 #include "cmd/simulate/plan/plan.h"
 
-#define Watch Observer
-#define watch observer
-#define watch_free observer_free
-#define watch_count observer_count
-#define watch_stamped observer_stamped
-#define Gauge Occupancy
-#define Tally Counter
-#define tallies counters
-#define TallyKind CounterKind
-#define WATCH_COUNTS OBSERVE_COUNTS
-#define WATCH_PRESSURE OBSERVE_PRESSURE
-#define WATCH_REGISTERS OBSERVE_REGISTERS
-#define WATCH_STAMPS OBSERVE_STAMPS
-#define WATCH_BOTTLENECK OBSERVE_BOTTLENECK
-#define WATCH_ANY OBSERVE_ANY
-#define TALLY_STALLS COUNTER_STALLS
-#define TALLY_DISPATCHED COUNTER_DISPATCHED
-#define TALLY_ISSUED COUNTER_ISSUED
-#define TALLY_RETIRED COUNTER_RETIRED
-#define TALLY_QUEUED COUNTER_QUEUED
-#define TALLY_ROB COUNTER_ROB
-#define TALLY_PRESSURE COUNTER_PRESSURE
-#define TALLY_MAPPINGS COUNTER_MAPPINGS
-#define TALLY_MOVES COUNTER_MOVES
-#define TALLY_ELIMINATED COUNTER_ELIMINATED
-#define TALLY_ZERO_MOVES COUNTER_ZERO_MOVES
-
 typedef struct Engine Engine;
 typedef struct Observer Observer;
 

@@ -91,17 +91,6 @@ static int queue_size(const Model *model, int resource)
     return resource < 0 ? 0 : either(model->resources[resource].buffer, 0);
 }
 
-Machine *machine_new(Model *model, const Overrides *o)
-{
-    const int values[] = {o->dispatch_width, o->register_file, o->load_queue,
-                          o->store_queue,    o->uop_queue,     o->decode_width,
-                          o->call_latency,   o->alias,         o->hooks};
-    memcpy(&model->params[PARAM_DISPATCH_SLOTS], values, sizeof values);
-    Machine *machine = machine_open(model, o->as_llvm);
-    machine->overrides = *o;
-    return machine;
-}
-
 Machine *machine_open(Model *model, bool as_llvm)
 {
     Machine *machine = xcalloc(1, sizeof *machine);

@@ -11,17 +11,6 @@ enum {
     PSEUDO_REGISTERS = 16, /* see Machine.first_pseudo */
 };
 
-/* What the command line may change. A size of 0 keeps the model's. */
-typedef struct {
-    int dispatch_width, register_file, load_queue, store_queue;
-    int uop_queue;    /* entries between the decoders and dispatch */
-    int decode_width; /* instructions that enter that queue in a cycle */
-    int call_latency;
-    int alias; /* any load and store may touch the same address */
-    int hooks; /* fences are barriers, and push and pop do not chain through the stack pointer */
-    bool as_llvm;
-} Overrides;
-
 /* A kind of execution unit, or a group of such kinds. */
 typedef struct {
     const char *name;
@@ -44,8 +33,7 @@ typedef struct {
 typedef struct {
     Model *model;
     int params[PARAM_COUNT]; /* the model's */
-    Overrides overrides;
-    bool as_llvm; /* llvm-mca's numbers are wanted */
+    bool as_llvm;            /* llvm-mca's numbers are wanted */
     bool in_order;
     int dispatch_width; /* slots a cycle */
     int issue_width;    /* of an in-order core */
@@ -70,7 +58,6 @@ typedef struct {
 
 /* Call it once the model is patched. */
 Machine *machine_open(Model *model, bool as_llvm);
-Machine *machine_new(Model *model, const Overrides *overrides);
 void machine_free(Machine *machine);
 
 static inline int min_int(int a, int b)

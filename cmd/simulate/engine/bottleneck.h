@@ -1,1 +1,0 @@
-#include "mca_bottleneck.h"
