@@ -4,8 +4,6 @@
 #include "passes.h"
 #include "stores.h"
 
-#include "lib/model/rule.h"
-
 #include <stdlib.h>
 
 enum { PASSES = 3, LAST = PASSES - 1 };
@@ -42,7 +40,8 @@ void tracer_free(Tracer *tracer)
     if (tracer) {
         free(tracer->values.cells);
         free(tracer->accesses);
-        stores_free(&tracer->stores);
+        free(tracer->stores.links);
+        free(tracer->stores.buckets);
     }
     free(tracer);
 }
@@ -104,8 +103,7 @@ static Value visit(const Tracer *tracer, Access *access, uint32_t pass)
 
 static void assign_to(Tracer *tracer, const Insn *insn, Atom target, Value value, Value *data)
 {
-    const Operand *operand =
-        target.kind == ATOM_OPERAND ? named_operand(insn, (unsigned)target.value) : NULL;
+    const Operand *operand = operand_of(insn, target);
 
     if (target.kind == ATOM_DATA)
         *data = value;

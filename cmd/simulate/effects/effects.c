@@ -18,7 +18,8 @@ Effects *effects_new(Machine *machine)
 
 void effects_free(Effects *effects)
 {
-    splitter_free(effects->splitter);
+    free(effects->parts);
+    free(effects->whole);
     tracer_free(effects->tracer);
     free(effects->formulas);
     free(effects->notes);

@@ -1,6 +1,5 @@
 #include "formula.h"
 
-#include "lib/model/rule.h"
 #include "lib/text.h"
 
 #include <ctype.h>

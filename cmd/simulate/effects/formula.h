@@ -4,6 +4,7 @@
 #define SIMULATE_FORMULA_H
 
 #include "lib/model/model.h"
+#include "lib/model/rule.h"
 
 enum { TERM_LIMIT = 6, FORMULA_LIMIT = 3 };
 
@@ -37,6 +38,12 @@ typedef struct {
     size_t count;
     Formula items[FORMULA_LIMIT];
 } Formulas;
+
+/* NULL unless the atom names an operand that the instruction has. */
+static inline const Operand *operand_of(const Insn *insn, Atom atom)
+{
+    return atom.kind == ATOM_OPERAND ? named_operand(insn, (unsigned)atom.value) : NULL;
+}
 
 /* Parses Model.texts, into an array that is indexed by a trait's value and that the caller frees.
  * A bad formula is fatal. */

@@ -3,33 +3,15 @@
  * the parts share dispatch slots. The roles of the resources say which part makes which claim. */
 #include "passes.h"
 
-#include <stdlib.h>
-
 enum { LOAD, COMPUTE, STORE, PART_COUNT };
 enum { LOADS = 1, STORES = 2, INDEXED = 4, ACCESS_KINDS = 8 };
 
 /* A usage, dealt out to the parts. One that has no claim is NULL. */
-typedef struct {
+typedef struct Parts {
     const Usage *usages[PART_COUNT];
     int computing; /* cycles on the ports that compute */
     bool known;
 } Parts;
-
-typedef struct Splitter {
-    Parts *parts; /* by usage and kind of access */
-    size_t nparts, parts_capacity;
-    Op *whole; /* the plan's ops as they were */
-    size_t whole_capacity;
-} Splitter;
-
-void splitter_free(Splitter *splitter)
-{
-    if (splitter) {
-        free(splitter->parts);
-        free(splitter->whole);
-    }
-    free(splitter);
-}
 
 /* Not every address unit can add an index. */
 static uint8_t indexing_unit(const Machine *machine, const Claim *claim)
@@ -73,20 +55,20 @@ static Parts deal_claims(Machine *machine, const Usage *usage, unsigned access)
     return parts;
 }
 
-static const Parts *parts_of(Splitter *splitter, const Plan *plan, const Op *op)
+static const Parts *parts_of(Effects *effects, const Plan *plan, const Op *op)
 {
     const bool indexed = op->flags & OP_STORE && trait_of(plan, op->instruction, TRAIT_INDEXED);
     const unsigned access = (op->flags & OP_LOAD ? LOADS : 0) |
                             (op->flags & OP_STORE ? STORES : 0) | (indexed ? INDEXED : 0);
     const size_t at = (size_t)op->usage->id * ACCESS_KINDS + access;
 
-    if (at >= splitter->nparts)
-        RESERVE(splitter->parts, splitter->parts_capacity, at + 1);
-    while (splitter->nparts <= at)
-        splitter->parts[splitter->nparts++] = (Parts){0};
-    if (!splitter->parts[at].known)
-        splitter->parts[at] = deal_claims(plan->machine, op->usage, access);
-    return &splitter->parts[at];
+    if (at >= effects->nparts)
+        RESERVE(effects->parts, effects->parts_capacity, at + 1);
+    while (effects->nparts <= at)
+        effects->parts[effects->nparts++] = (Parts){0};
+    if (!effects->parts[at].known)
+        effects->parts[at] = deal_claims(plan->machine, op->usage, access);
+    return &effects->parts[at];
 }
 
 /* The dispatch slots of each part, for one value of the micro_fusion trait. */
@@ -202,10 +184,10 @@ static bool names_address(const Plan *plan, const Op *op)
 }
 
 /* Adds the ops of one instruction, and completes its note. */
-static void add_instruction(Splitter *splitter, Plan *plan, Op op, Note *note)
+static void add_instruction(Effects *effects, Plan *plan, Op op, Note *note)
 {
     const int fusion = trait_of(plan, op.instruction, TRAIT_MICRO_FUSION);
-    const Parts *parts = op.flags & (OP_LOAD | OP_STORE) ? parts_of(splitter, plan, &op) : NULL;
+    const Parts *parts = op.flags & (OP_LOAD | OP_STORE) ? parts_of(effects, plan, &op) : NULL;
     int slots[PART_COUNT];
 
     note->first_op = note->main_op = note->last_op = (uint32_t)plan->nops;
@@ -236,20 +218,16 @@ void split_micro_ops(Effects *effects, Plan *plan)
 {
     const size_t count = plan->nops;
 
-    if (!effects->splitter)
-        effects->splitter = xcalloc(1, sizeof(Splitter));
-    Splitter *splitter = effects->splitter;
-    RESERVE(splitter->whole, splitter->whole_capacity, count);
-    for (size_t i = 0; i < count; i++)
-        splitter->whole[i] = plan->ops[i];
+    RESERVE(effects->whole, effects->whole_capacity, count);
+    memcpy(effects->whole, plan->ops, count * sizeof *plan->ops);
     plan->nops = 0;
     for (uint32_t i = 0; i < count; i++) {
         Op update;
-        const bool updates = take_base_update(plan, &splitter->whole[i], &update);
+        const bool updates = take_base_update(plan, &effects->whole[i], &update);
 
         if (effects->notes[i].syncs_stack)
             add_stack_sync(effects, plan, i);
-        add_instruction(splitter, plan, splitter->whole[i], &effects->notes[i]);
+        add_instruction(effects, plan, effects->whole[i], &effects->notes[i]);
         if (updates)
             plan_add_op(plan, &update);
     }

@@ -37,7 +37,9 @@ struct Effects {
     Stage stages[STAGE_LIMIT];
     size_t nstages;
     const Usage *stack_sync; /* NULL if no resource has that role */
-    struct Splitter *splitter;
+    struct Parts *parts;     /* by usage and kind of access */
+    Op *whole;               /* the ops as they were before they were split */
+    size_t nparts, parts_capacity, whole_capacity;
     struct Tracer *tracer;
 };
 
@@ -61,7 +63,6 @@ void shorten_pointer_chases(const Effects *effects, Plan *plan);
 void add_stack_sync(const Effects *effects, Plan *plan, uint32_t instruction);
 /* Moves the write of an indexed access's base to `update`, an op that must follow it. */
 bool take_base_update(Plan *plan, Op *access, Op *update);
-void splitter_free(struct Splitter *splitter);
 void tracer_free(struct Tracer *tracer);
 
 static inline int trait_of(const Plan *plan, size_t instruction, Trait trait)

@@ -1,6 +1,5 @@
 #include "stores.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -15,8 +14,7 @@ typedef struct Chained {
 
 void stores_reset(Stores *stores, size_t expected)
 {
-    for (stores->nbuckets = 1; stores->nbuckets < 2 * expected;)
-        stores->nbuckets *= 2;
+    stores->nbuckets = power_of_two(2 * expected + 2);
     RESERVE(stores->buckets, stores->buckets_capacity, stores->nbuckets);
     memset(stores->buckets, 0, stores->nbuckets * sizeof *stores->buckets);
     stores->nlinks = 0;
@@ -65,10 +63,4 @@ const Stored *stores_find(const Stores *stores, Value address, int width)
         }
     }
     return newest ? &stores->links[newest - 1].stored : NULL;
-}
-
-void stores_free(Stores *stores)
-{
-    free(stores->links);
-    free(stores->buckets);
 }

@@ -23,6 +23,5 @@ void stores_reset(Stores *stores, size_t expected);
 void stores_add(Stores *stores, const Stored *stored);
 /* The newest store to any of these bytes, or NULL. It is valid until the next change. */
 const Stored *stores_find(const Stores *stores, Value address, int width);
-void stores_free(Stores *stores);
 
 #endif

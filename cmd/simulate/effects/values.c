@@ -1,7 +1,6 @@
 #include "values.h"
 
 #include "lib/model/hints.h"
-#include "lib/model/rule.h"
 
 /* Only the smallest registers have one; a larger register is the set of its smallest parts. */
 typedef struct Cell {
@@ -76,10 +75,7 @@ static Value next_address(const Values *values, const Instruction *instruction,
                           const Formula *formula)
 {
     for (size_t i = 0; i < formula->nterms; i++) {
-        const Atom atom = formula->terms[i].left;
-        const Operand *operand = atom.kind == ATOM_OPERAND
-                                     ? named_operand(&instruction->insn, (unsigned)atom.value)
-                                     : NULL;
+        const Operand *operand = operand_of(&instruction->insn, formula->terms[i].left);
         if (operand && operand->kind == OPERAND_SYMBOL)
             return value_number(0);
     }
@@ -87,20 +83,21 @@ static Value next_address(const Values *values, const Instruction *instruction,
                    instruction->address + (uint64_t)instruction->size + values->code_shift};
 }
 
-static bool value_of_atom(const Values *values, const Instruction *instruction, Atom atom,
-                          Value *value)
+/* *value comes as the data. False if the instruction lacks the operand. */
+static bool value_of_atom(const Values *values, const Instruction *instruction,
+                          const Formula *formula, Atom atom, Value *value)
 {
-    if (atom.kind == ATOM_NUMBER) {
+    const Operand *operand = operand_of(&instruction->insn, atom);
+
+    if (atom.kind == ATOM_NUMBER)
         *value = value_number((uint64_t)atom.value);
-    } else if (atom.kind == ATOM_REGISTER) {
+    else if (atom.kind == ATOM_REGISTER)
         *value = value_of_register(values, (RegId)atom.value);
-    } else if (atom.kind == ATOM_OPERAND) {
-        const Operand *operand = named_operand(&instruction->insn, (unsigned)atom.value);
-        if (!operand)
-            return false;
+    else if (atom.kind == ATOM_NEXT)
+        *value = next_address(values, instruction, formula);
+    else if (operand)
         *value = value_of_operand(values, instruction, operand);
-    }
-    return true;
+    return operand || atom.kind != ATOM_OPERAND;
 }
 
 static Value product(Value left, Value right, bool shifts)
@@ -121,13 +118,10 @@ bool value_of_formula(const Values *values, const Instruction *instruction, cons
 
     for (size_t i = 0; i < formula->nterms; i++) {
         const Term *term = &formula->terms[i];
-        Value left =
-            term->left.kind == ATOM_NEXT ? next_address(values, instruction, formula) : data;
-        Value right =
-            term->right.kind == ATOM_NEXT ? next_address(values, instruction, formula) : data;
+        Value left = data, right = data;
 
-        if (!value_of_atom(values, instruction, term->left, &left) ||
-            !value_of_atom(values, instruction, term->right, &right))
+        if (!value_of_atom(values, instruction, formula, term->left, &left) ||
+            !value_of_atom(values, instruction, formula, term->right, &right))
             return false;
         sum = value_add(sum, product(left, right, term->shifts), term->negative ? UINT64_MAX : 1);
     }

@@ -1,16 +1,21 @@
 /* Prepares a core for each run, and puts the outcome together. */
-#include "memo.h"
 #include "observer.h"
 #include "period.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+enum { KEY_WORDS = 320, MEMO_BYTES = 4 << 20 }; /* longer programs seldom recur */
+
 struct Engine {
     Program program;
     Period period;
     Core core;
-    Memo memo;
+    /* The outcomes of short programs. Half the basic blocks of real code differ from an earlier one
+     * only in registers and constants, and so compile to the same steps. */
+    Map memo;
+    Outcome *outcomes; /* beside its entries */
+    size_t outcomes_room, memo_bytes;
 };
 
 Engine *engine_new(void)
@@ -29,8 +34,10 @@ void engine_free(Engine *engine)
     free(core->ports.holds);
     free(core->order.ring);
     arena_free(&core->scheduler.waiters);
-    memo_free(&engine->memo);
-    period_free(&engine->period);
+    map_free(&engine->memo);
+    free(engine->outcomes);
+    free(engine->period.snapshots);
+    free(engine->period.words);
     program_free(&engine->program);
     free(engine);
 }
@@ -39,16 +46,13 @@ void engine_free(Engine *engine)
 static void reset_slots(Core *core)
 {
     const int64_t wanted = later(RECENT_OPS, core->program->furthest) + core->program->window;
-    int64_t size = RECENT_OPS;
+    const size_t size = power_of_two((uint64_t)wanted + 1);
 
-    while (size <= wanted)
-        size *= 2;
-    if ((size_t)size > core->rob.slots_room) {
+    if (size > core->rob.slots_room) {
         free(core->rob.slots);
-        core->rob.slots_room = (size_t)size;
-        core->rob.slots = xcalloc(core->rob.slots_room, sizeof *core->rob.slots);
+        core->rob.slots = xcalloc(core->rob.slots_room = size, sizeof(Slot));
     }
-    core->rob.mask = size - 1;
+    core->rob.mask = (int64_t)size - 1;
 }
 
 static void reset_scheduler(Core *core)
@@ -152,13 +156,29 @@ static Outcome run_program(Engine *engine, const Plan *plan, const Run *run)
 
 Outcome engine_run(Engine *engine, const Plan *plan, const Run *run)
 {
-    bool known;
+    uint64_t key[KEY_WORDS];
 
     program_compile(&engine->program, plan);
-    Outcome *kept = memo_place(&engine->memo, plan, &engine->program, run, &known);
-    if (!kept)
+    const size_t words = run->observer || run->plain
+                             ? 0
+                             : program_describe(&engine->program, plan, key + 2, KEY_WORDS - 2);
+    if (!words)
         return run_program(engine, plan, run);
-    if (!known)
-        *kept = run_program(engine, plan, run);
-    return *kept;
+    if (engine->memo_bytes > MEMO_BYTES) {
+        map_free(&engine->memo);
+        engine->memo = (Map){0};
+        engine->memo_bytes = 0;
+    }
+    key[0] = (uintptr_t)plan->machine;
+    key[1] = (uint64_t)run->iterations << 1 | run->steady;
+    const size_t known = engine->memo.count, length = (words + 2) * sizeof *key;
+    const MapEntry *entry = map_add(&engine->memo, key, length);
+    const size_t at = (size_t)(entry - engine->memo.entries);
+
+    if (at == known) {
+        RESERVE(engine->outcomes, engine->outcomes_room, known + 1);
+        engine->outcomes[at] = run_program(engine, plan, run);
+        engine->memo_bytes += length;
+    }
+    return engine->outcomes[at];
 }

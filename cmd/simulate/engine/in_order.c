@@ -39,12 +39,12 @@ static Cycle earliest_issue(Core *core, const Step *step)
 
     if (registers > now) {
         if (core->observer)
-            observer_hazard(core, STALL_REGISTERS);
+            core->observer->stalls |= 1U << STALL_REGISTERS;
         return registers;
     }
     if (!ports_accept(&core->ports, step->usage)) {
         if (core->observer)
-            observer_hazard(core, STALL_GROUP);
+            core->observer->stalls |= 1U << STALL_GROUP;
         return core->ports.one_cycle ? now + 1 : core->ports.next_release;
     }
     const Cycle memory = memory_ready(core, step);
@@ -133,14 +133,6 @@ static void pass_executed(Core *core)
         core->rob.head++;
 }
 
-/* Ops leave in any order, and only an observer needs to know when. */
-static void show_retirements(Core *core)
-{
-    for (int64_t number = core->rob.head; number < core->rob.tail; number++)
-        if (slot_at(core, number)->done == core->now)
-            observer_retire(core, number);
-}
-
 static Cycle next_retirement(const Core *core)
 {
     Cycle next = NEVER;
@@ -157,8 +149,10 @@ void in_order_run(Core *core)
 
     for (;;) {
         ports_begin_cycle(&core->ports, core->now);
-        if (core->observer)
-            show_retirements(core);
+        /* Ops leave in any order, and only an observer needs to know when. */
+        for (int64_t op = core->rob.head; core->observer && op < core->rob.tail; op++)
+            if (slot_at(core, op)->done == core->now)
+                observer_retire(core, op);
         pass_executed(core);
 
         Cycle next = issue_bundle(core, width);

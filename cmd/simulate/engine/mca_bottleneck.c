@@ -23,10 +23,7 @@ typedef struct PipeUser {
 Bottleneck *bottleneck_new(const Core *core, int64_t iterations)
 {
     Bottleneck *bottleneck = xcalloc(1, sizeof *bottleneck);
-    int64_t size = 1;
-
-    while (size < core->program->window)
-        size *= 2;
+    const int64_t size = (int64_t)power_of_two((uint64_t)core->program->window);
     bottleneck->mask = size - 1;
     bottleneck->waiting = xcalloc((size_t)size, sizeof(Waiting));
     bottleneck->users = xcalloc((size_t)core->plan->machine->npipes + 1, sizeof(PipeUser));
@@ -66,8 +63,8 @@ void bottleneck_predecessors(Bottleneck *bottleneck, const Core *core, const Slo
 {
     Waiting *op = waiting_at(bottleneck, slot_number(core, slot));
 
-    for (; op->npredecessors < count; op->npredecessors++)
-        op->predecessors[op->npredecessors] = predecessors[op->npredecessors];
+    memcpy(op->predecessors, predecessors, count * sizeof *predecessors);
+    op->npredecessors = count;
 }
 
 static uint32_t instruction_at(const Core *core, int64_t number)

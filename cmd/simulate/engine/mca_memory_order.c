@@ -4,10 +4,7 @@
 
 void order_reset(MemoryOrder *order, int64_t window, bool alias)
 {
-    size_t size = 8;
-
-    while (size < 2 * (size_t)window + 2)
-        size *= 2;
+    const size_t size = power_of_two(2 * (size_t)window + 2);
     RESERVE(order->ring, order->room, size);
     *order =
         (MemoryOrder){.ring = order->ring, .room = order->room, .mask = size - 1, .alias = alias};

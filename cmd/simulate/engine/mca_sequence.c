@@ -27,80 +27,63 @@ void delays_free(Delays *delays)
 
 /* An instruction in one of the three iterations, with the costliest chain that ends at it. */
 typedef struct {
-    size_t first, count; /* the delays that it caused, in DelayGraph.arcs */
-    size_t unseen;       /* the delays that it suffered, less those that the search has passed */
+    size_t *arcs; /* the delays that it caused, in Delays.totals */
+    size_t count, room;
+    size_t unseen; /* the delays that it suffered, less those that the search has passed */
     int64_t cost;
     size_t length, previous;
     const DelayTotal *last;
 } Vertex;
 
-typedef struct {
-    Vertex *vertices;
-    size_t *arcs; /* in Delays.totals */
-    const DelayTotal *totals;
-    size_t n; /* instructions */
-} DelayGraph;
-
-static bool is_carried(const Delay *delay)
+static void add_arc(Vertex *vertex, size_t delay)
 {
-    return delay->from >= delay->to;
+    RESERVE(vertex->arcs, vertex->room, vertex->count + 1);
+    vertex->arcs[vertex->count++] = delay;
 }
 
-static size_t vertex_after(const DelayGraph *graph, size_t from, const Delay *delay)
+/* `n`: the instructions of an iteration. */
+static size_t vertex_after(size_t from, const Delay *delay, size_t n)
 {
-    return from - delay->from + (is_carried(delay) ? graph->n : 0) + delay->to;
+    return from - delay->from + (delay->from >= delay->to ? n : 0) + delay->to;
 }
 
-/* Delays within an iteration lie in the middle one; those across lead into it and out of it. */
-static void list_arcs(DelayGraph *graph, size_t ndelays)
+/* Delays within an iteration lie in the middle one; those across lead into it and out of it. As in
+ * llvm-mca, the last delay takes a rare one's place and stays, however rare it is itself. */
+static void add_arcs(Vertex *vertices, const Delays *delays, size_t n, int64_t iterations)
 {
-    size_t end = 0;
+    for (size_t i = 0; i < delays->numbers.count; i++) {
+        const Delay *delay = &delays->totals[i].delay;
 
-    for (size_t i = 0; i < ndelays; i++) {
-        const Delay *delay = &graph->totals[i].delay;
-
-        graph->vertices[delay->from].count += is_carried(delay);
-        graph->vertices[graph->n + delay->from].count++;
+        if (delay->from >= delay->to)
+            add_arc(&vertices[delay->from], i);
+        add_arc(&vertices[n + delay->from], i);
     }
-    for (Vertex *vertex = graph->vertices; vertex < graph->vertices + 2 * graph->n; vertex++)
-        vertex->first = end += vertex->count;
-    for (size_t i = ndelays; i-- > 0;) {
-        const Delay *delay = &graph->totals[i].delay;
+    for (size_t from = 0; from < 2 * n; from++) {
+        Vertex *vertex = &vertices[from];
 
-        if (is_carried(delay))
-            graph->arcs[--graph->vertices[delay->from].first] = i;
-        graph->arcs[--graph->vertices[graph->n + delay->from].first] = i;
+        for (size_t i = 0; i < vertex->count; i++)
+            if (delays->totals[vertex->arcs[i]].times * RARE <= iterations)
+                vertex->arcs[i] = vertex->arcs[--vertex->count];
+        for (size_t i = 0; i < vertex->count; i++)
+            vertices[vertex_after(from, &delays->totals[vertex->arcs[i]].delay, n)].unseen++;
     }
-}
-
-/* As in llvm-mca, the last delay takes a rare one's place and stays, however rare it is itself. */
-static void drop_rare(DelayGraph *graph, size_t from, int64_t iterations)
-{
-    Vertex *vertex = &graph->vertices[from];
-    size_t *arcs = &graph->arcs[vertex->first];
-
-    for (size_t i = 0; i < vertex->count; i++)
-        if (graph->totals[arcs[i]].times * RARE <= iterations)
-            arcs[i] = arcs[--vertex->count];
-    for (size_t i = 0; i < vertex->count; i++)
-        graph->vertices[vertex_after(graph, from, &graph->totals[arcs[i]].delay)].unseen++;
 }
 
 /* Breadth first, since of equal chains the one that is met first wins. */
-static void find_chains(DelayGraph *graph)
+static void find_chains(Vertex *vertices, const Delays *delays, size_t n)
 {
-    size_t *queue = xcalloc(3 * graph->n, sizeof *queue), count = 0;
+    size_t *queue = xcalloc(3 * n, sizeof *queue), count = 0;
 
-    for (size_t i = 0; i < 2 * graph->n; i++)
-        if (!graph->vertices[i].unseen)
+    for (size_t i = 0; i < 2 * n; i++)
+        if (!vertices[i].unseen)
             queue[count++] = i;
     for (size_t next = 0; next < count; next++) {
-        const Vertex *from = &graph->vertices[queue[next]];
+        const Vertex *from = &vertices[queue[next]];
 
-        for (size_t i = from->first; i < from->first + from->count; i++) {
-            const DelayTotal *total = &graph->totals[graph->arcs[i]];
-            const size_t after = vertex_after(graph, queue[next], &total->delay);
-            Vertex *to = &graph->vertices[after];
+        for (size_t i = 0; i < from->count; i++) {
+            const DelayTotal *total = &delays->totals[from->arcs[i]];
+            const size_t after = vertex_after(queue[next], &total->delay, n);
+            Vertex *to = &vertices[after];
 
             if (from->cost + total->cost > to->cost) {
                 to->cost = from->cost + total->cost;
@@ -118,23 +101,19 @@ static void find_chains(DelayGraph *graph)
 Chain delays_chain(const Delays *delays, size_t ninstructions, int64_t iterations)
 {
     Vertex *vertices = xcalloc(3 * ninstructions, sizeof *vertices);
-    size_t *arcs = xcalloc(2 * delays->numbers.count + 1, sizeof *arcs);
-    DelayGraph graph = {vertices, arcs, delays->totals, ninstructions};
     size_t end = 0;
 
-    list_arcs(&graph, delays->numbers.count);
-    for (size_t i = 0; i < 2 * ninstructions; i++)
-        drop_rare(&graph, i, iterations);
-    find_chains(&graph);
-    for (size_t i = 0; i < 3 * ninstructions; i++)
-        if (vertices[i].cost > vertices[end].cost)
-            end = i;
+    add_arcs(vertices, delays, ninstructions, iterations);
+    find_chains(vertices, delays, ninstructions);
+    for (size_t i = 0; i < 3 * ninstructions; i++) {
+        end = vertices[i].cost > vertices[end].cost ? i : end;
+        free(vertices[i].arcs);
+    }
 
     Chain chain = {xcalloc(vertices[end].length + 1, sizeof *chain.links), vertices[end].length, 0};
     for (; vertices[end].length; end = vertices[end].previous)
         chain.links[vertices[end].length - 1] = *vertices[end].last;
     chain.iteration = end >= ninstructions;
     free(vertices);
-    free(arcs);
     return chain;
 }

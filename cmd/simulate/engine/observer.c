@@ -106,12 +106,6 @@ void observer_spill(const Core *core, int slots)
     core->observer->rob.now += slots;
 }
 
-static void enter_queue(Observer *observer, int resource, bool enters)
-{
-    if (resource >= 0 && enters)
-        observer->queues[resource].now++;
-}
-
 void observer_dispatch(const Core *core, const Slot *slot)
 {
     const Machine *machine = core->plan->machine;
@@ -121,8 +115,10 @@ void observer_dispatch(const Core *core, const Slot *slot)
 
     observer_spill(core, machine->in_order ? step->slots
                                            : (int)earlier(step->slots, machine->dispatch_width));
-    enter_queue(observer, machine->model->load_queue, step->flags & OP_LOAD);
-    enter_queue(observer, machine->model->store_queue, step->flags & OP_STORE);
+    if (step->flags & OP_LOAD && machine->model->load_queue >= 0)
+        observer->queues[machine->model->load_queue].now++;
+    if (step->flags & OP_STORE && machine->model->store_queue >= 0)
+        observer->queues[machine->model->store_queue].now++;
     if (stamps)
         stamps->dispatched = earlier(stamps->dispatched, core->now);
     if (observer->wants & OBSERVE_REGISTERS) {
@@ -182,11 +178,6 @@ void observer_retire(const Core *core, int64_t number)
         count_mappings(core, slot, -1);
 }
 
-void observer_hazard(const Core *core, Stall stall)
-{
-    core->observer->stalls |= 1U << stall;
-}
-
 static bool lacks(const Core *core, int lane)
 {
     return entries_lane(core->dispatch.room, lane) < entries_lane(core->dispatch.step->needs, lane);
@@ -196,18 +187,15 @@ void observer_stall(const Core *core)
 {
     const Machine *machine = core->plan->machine;
     const uint64_t full = core->dispatch.step->gate & core->ports.full;
+    unsigned *stalls = &core->observer->stalls;
 
-    if (lacks(core, ENTRY_ROB))
-        observer_hazard(core, STALL_ROB);
+    *stalls |= (unsigned)lacks(core, ENTRY_ROB) << STALL_ROB;
     for (int file = 0; file < machine->nfiles; file++)
-        if (lacks(core, ENTRY_FILE + file))
-            observer_hazard(core, STALL_REGISTERS);
+        *stalls |= (unsigned)lacks(core, ENTRY_FILE + file) << STALL_REGISTERS;
     if (full)
-        observer_hazard(core, full & machine->hazards ? STALL_GROUP : STALL_SCHEDULER);
-    else if (lacks(core, ENTRY_LOAD))
-        observer_hazard(core, STALL_LOAD_QUEUE);
-    else if (lacks(core, ENTRY_STORE))
-        observer_hazard(core, STALL_STORE_QUEUE);
+        *stalls |= 1U << (full & machine->hazards ? STALL_GROUP : STALL_SCHEDULER);
+    else if (lacks(core, ENTRY_LOAD) || lacks(core, ENTRY_STORE))
+        *stalls |= 1U << (lacks(core, ENTRY_LOAD) ? STALL_LOAD_QUEUE : STALL_STORE_QUEUE);
 }
 
 /* Counts a load or store queue over the cycles from now up to `end`, during which ops may leave. */

@@ -97,9 +97,8 @@ void observer_issue(const Core *core, const Slot *slot);
 /* Slots of an earlier op are dispatched. */
 void observer_spill(const Core *core, int slots);
 void observer_dispatch(const Core *core, const Slot *slot);
-/* The next op finds no room; in order, it has to wait for this reason. */
+/* The next op finds no room. */
 void observer_stall(const Core *core);
-void observer_hazard(const Core *core, Stall stall);
 /* The cycle is over, and in the count - 1 after it nothing changes. */
 void observer_cycles(const Core *core, Cycle count);
 

@@ -2,7 +2,6 @@
 
 #include "observer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -326,10 +325,4 @@ bool period_look(Core *core)
         progress((unsigned long)(core->rob.tail / PROGRESS_OPS * PROGRESS_OPS), "instructions");
     }
     return !period->gave_up;
-}
-
-void period_free(Period *period)
-{
-    free(period->snapshots);
-    free(period->words);
 }

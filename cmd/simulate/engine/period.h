@@ -54,6 +54,5 @@ void period_reset(Core *core, bool only_steady);
 /* Call it at the end of a cycle in which tail has reached next_look. It may lower `total`.
  * Returns whether the run should go on. */
 bool period_look(Core *core);
-void period_free(Period *period);
 
 #endif

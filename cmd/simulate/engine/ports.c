@@ -78,22 +78,14 @@ void ports_hold(Ports *ports, int resource, int cycles, Cycle now)
         ports->next_release = hold.until;
 }
 
-static bool claim_fits(const Ports *ports, const Claim *claim)
-{
-    uint64_t free = ports->free & claim->members;
-
-    for (int i = 1; i < claim->needs; i++)
-        free &= free - 1;
-    return free || claim->whole;
-}
-
 uint64_t ports_blockers(const Ports *ports, const Usage *usage)
 {
     uint64_t blockers = 0;
 
     for (size_t i = 0; i < usage->nclaims; i++) {
         const Claim *claim = &usage->claims[i];
-        if (!claim_fits(ports, claim) || !(ports->free & bit_at(claim->resource)))
+        if (count_bits(ports->free & claim->members) < claim->needs ||
+            !(ports->free & bit_at(claim->resource)))
             blockers |= claim->members;
     }
     if (!blockers)

@@ -262,6 +262,31 @@ void program_compile(Program *program, const Plan *plan)
     measure(program, plan);
 }
 
+static uint64_t pair(int64_t high, int64_t low)
+{
+    return (uint64_t)high << 32 | (uint32_t)low;
+}
+
+size_t program_describe(const Program *program, const Plan *plan, uint64_t *words, size_t room)
+{
+    enum { STEP_WORDS = 8, LINK_WORDS = sizeof(Link) / sizeof *words };
+    const size_t count = 1 + program->nsteps * STEP_WORDS + program->nlinks * LINK_WORDS;
+
+    if (count > room)
+        return 0;
+    *words++ = pair(plan->fetch_rate, plan->fetch_cap);
+    for (const Step *step = program->steps; step < program->steps + program->nsteps; step++) {
+        *words++ = pair(plan->ops[step->op].usage->id, step->flags);
+        *words++ = pair(step->slots, step->latency);
+        *words++ = pair(step->first_write, step->fetch_cost);
+        *words++ = pair(step->next - step, step->nlinks);
+        memcpy(words, (const Entries[]){step->needs, step->takes}, 2 * sizeof(Entries));
+        words += 2 * COUNT(step->needs.words);
+    }
+    memcpy(words, program->links, program->nlinks * sizeof(Link));
+    return count;
+}
+
 void program_free(Program *program)
 {
     free(program->steps);

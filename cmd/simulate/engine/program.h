@@ -77,6 +77,9 @@ typedef struct {
 } Program;
 
 void program_compile(Program *program, const Plan *plan);
+/* Writes all that the pipelines read of a program. Returns how many words, or 0 if they do not fit.
+ */
+size_t program_describe(const Program *program, const Plan *plan, uint64_t *words, size_t room);
 void program_free(Program *program);
 
 /* Whether an edge holds in a pass, and how many ops lie from its producer to its consumer. */

@@ -85,6 +85,12 @@ static inline int highest_bit(uint64_t mask)
     return 63 - __builtin_clzll(mask);
 }
 
+/* The least power of two that is at least n, which is at least 2. */
+static inline uint64_t power_of_two(uint64_t n)
+{
+    return bit_at(highest_bit(n - 1) + 1);
+}
+
 static inline int count_bits(uint64_t mask)
 {
     int count = 0;

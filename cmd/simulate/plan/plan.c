@@ -4,30 +4,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Makes an op's list the last of its pool, which has room, and returns the place after it. */
+static size_t extend(void *pool, size_t *used, uint32_t *first, uint32_t *count, size_t size)
+{
+    if (*first + *count != *used) {
+        memcpy((char *)pool + *used * size, (char *)pool + *first * size, *count * size);
+        *first = (uint32_t)*used;
+    }
+    *used = *first + ++*count;
+    return *used - 1;
+}
+
 void plan_add_read(Plan *plan, Op *op, RegRead read)
 {
     RESERVE(plan->reads, plan->reads_room, plan->nreads + op->nreads + 1);
-    if (op->first_read + op->nreads != plan->nreads) {
-        for (size_t i = 0; i < op->nreads; i++)
-            plan->reads[plan->nreads + i] = plan->reads[op->first_read + i];
-        op->first_read = (uint32_t)plan->nreads;
-        plan->nreads += op->nreads;
-    }
-    plan->reads[plan->nreads++] = read;
-    op->nreads++;
+    plan->reads[extend(plan->reads, &plan->nreads, &op->first_read, &op->nreads, sizeof read)] =
+        read;
 }
 
 void plan_add_write(Plan *plan, Op *op, RegWrite write)
 {
     RESERVE(plan->writes, plan->writes_room, plan->nwrites + op->nwrites + 1);
-    if (op->first_write + op->nwrites != plan->nwrites) {
-        for (size_t i = 0; i < op->nwrites; i++)
-            plan->writes[plan->nwrites + i] = plan->writes[op->first_write + i];
-        op->first_write = (uint32_t)plan->nwrites;
-        plan->nwrites += op->nwrites;
-    }
-    plan->writes[plan->nwrites++] = write;
-    op->nwrites++;
+    plan->writes[extend(plan->writes, &plan->nwrites, &op->first_write, &op->nwrites,
+                        sizeof write)] = write;
 }
 
 void plan_add_op(Plan *plan, const Op *op)
