@@ -6,6 +6,8 @@
 #include "lib/text.h"
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -31,27 +33,21 @@ typedef struct {
     Messages said;
 } Invocation;
 
-static FILE *unnamed_file(void)
+/* Replaces a file, or NULL, with an empty one that has no name. */
+static void renew(FILE **file)
 {
-    FILE *file = tmpfile();
-
-    if (!file)
+    if (*file)
+        fclose(*file);
+    if (!(*file = tmpfile()))
         die("cannot make a temporary file: %s", strerror(errno));
-    return file;
 }
 
 static bool program_is(const char *command, const char *name)
 {
-    const char *start = command + strspn(command, " \t");
-    const char *end = start + strcspn(start, " \t");
+    char program[PATH_MAX] = "";
 
-    for (const char *p = start; p < end; p++)
-        if (*p == '/')
-            start = p + 1;
-
-    const char *found = strstr(start, name);
-
-    return found && found < end;
+    sscanf(command, "%4095s", program);
+    return strstr(basename(program), name);
 }
 
 static bool is_gnu(const char *program)
@@ -114,26 +110,14 @@ static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
     _exit(NOT_FOUND);
 }
 
-static void close_files(Invocation *run)
-{
-    FILE **files[] = {&run->input, &run->messages, &run->object};
-
-    for (size_t i = 0; i < COUNT(files); i++) {
-        if (*files[i])
-            fclose(*files[i]);
-        *files[i] = NULL;
-    }
-}
-
 /* The status, as from waitpid. */
 static int run_once(Invocation *run, const char *isa)
 {
     int status;
 
-    close_files(run);
-    run->input = unnamed_file();
-    run->messages = unnamed_file();
-    run->object = unnamed_file();
+    renew(&run->input);
+    renew(&run->messages);
+    renew(&run->object);
     prepass_write(run->assembly, isa, run->input);
 
     const long size = ftell(run->input);
@@ -241,7 +225,6 @@ static bool can_retry(Invocation *run)
 FILE *assemble(Assembly *assembly, const char *isa)
 {
     Invocation run = {.assembly = assembly, .said = {.assembly = assembly}};
-    FILE *object = NULL;
     int status = run_first(&run, isa);
 
     for (int n = 1; n < ATTEMPT_LIMIT && status != 0 && WIFEXITED(status) && can_retry(&run); n++)
@@ -249,12 +232,12 @@ FILE *assemble(Assembly *assembly, const char *isa)
     messages_report(assembly, is_gnu(run.program));
     if (status == 0) {
         messages_read(&run.said, run.messages, true);
-        object = run.object;
-        run.object = NULL;
     } else {
         report_failure(&run, status);
+        fclose(run.object);
     }
-    close_files(&run);
+    fclose(run.input);
+    fclose(run.messages);
     buf_free(&run.said.complaint);
-    return object;
+    return status == 0 ? run.object : NULL;
 }

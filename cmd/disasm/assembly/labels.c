@@ -2,40 +2,21 @@
 #include "prepass.h"
 #include "syntax/syntax.h"
 
-#include "lib/mem.h"
+#include "lib/map.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
-    const char *name;
-    size_t length;
     size_t first, last; /* statements that define it; a numeric label may have several */
     bool is_declared, is_branched_to;
 } Label;
 
-typedef struct {
-    Label *sorted;
-    size_t count, capacity;
-} Labels;
-
-static int compare_labels(const void *a, const void *b)
+static Label *find_label(const Map *labels, const char *name, size_t length)
 {
-    const Label *x = a, *y = b;
+    const MapEntry *entry = map_find(labels, name, length);
 
-    if (x->length != y->length)
-        return x->length < y->length ? -1 : 1;
-    return memcmp(x->name, y->name, x->length);
-}
-
-static Label *find_label(const Labels *labels, const char *name, size_t length)
-{
-    const Label key = {.name = name, .length = length};
-
-    if (labels->count == 0)
-        return NULL;
-    return bsearch(&key, labels->sorted, labels->count, sizeof key, compare_labels);
+    return entry ? entry->value : NULL;
 }
 
 /* The name that an assignment defines, or NULL. */
@@ -48,38 +29,22 @@ static const char *assigned_name(const Statement *statement)
     return *statement_operands(statement) == '=' ? statement->text : NULL;
 }
 
-static void collect_labels(const Assembly *assembly, Labels *labels)
+static void collect_labels(const Assembly *assembly, Map *labels, Arena *arena)
 {
-    size_t distinct = 0;
-
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
         const char *name = statement->kind == LABEL ? statement->text : assigned_name(statement);
 
         if (!name)
             continue;
-        RESERVE(labels->sorted, labels->capacity, labels->count + 1);
-        labels->sorted[labels->count++] =
-            (Label){.name = name,
-                    .length = statement->kind == LABEL ? strlen(name) : word_length(name),
-                    .first = i,
-                    .last = i};
-    }
-    if (labels->count == 0)
-        return;
-    qsort(labels->sorted, labels->count, sizeof *labels->sorted, compare_labels);
-    for (size_t i = 1; i < labels->count; i++) {
-        Label *kept = &labels->sorted[distinct];
-        const Label *next = &labels->sorted[i];
 
-        if (compare_labels(kept, next) != 0)
-            labels->sorted[++distinct] = *next;
-        else if (next->first < kept->first)
-            kept->first = next->first;
-        else if (next->last > kept->last)
-            kept->last = next->last;
+        MapEntry *entry =
+            map_add(labels, name, statement->kind == LABEL ? strlen(name) : word_length(name));
+
+        if (!entry->value)
+            entry->value = arena_copy(arena, &(Label){.first = i}, sizeof(Label));
+        ((Label *)entry->value)->last = i;
     }
-    labels->count = distinct + 1;
 }
 
 static const char *last_operand(const Statement *statement)
@@ -90,7 +55,7 @@ static const char *last_operand(const Statement *statement)
 }
 
 /* "1b" and "1f" refer to the nearest "1:" before and after. */
-static bool lacks_numeric_label(const Labels *labels, const char *name, size_t at)
+static bool lacks_numeric_label(const Map *labels, const char *name, size_t at)
 {
     const size_t digits = strspn(name, "0123456789");
     const Label *label = find_label(labels, name, digits);
@@ -102,7 +67,7 @@ static bool lacks_numeric_label(const Labels *labels, const char *name, size_t a
     return strcmp(name + digits, "f") == 0 && (!label || label->last < at);
 }
 
-static bool refers_back(const Labels *labels, const char *text, size_t at)
+static bool refers_back(const Map *labels, const char *text, size_t at)
 {
     for (const char *b = strchr(text, 'b'); b; b = strchr(b + 1, 'b')) {
         const char *digits = b;
@@ -119,7 +84,7 @@ static bool refers_back(const Labels *labels, const char *text, size_t at)
 }
 
 /* An assembler makes a branch to an unknown place long, or on RISC-V two instructions. */
-static void link_branch(Assembly *assembly, const Labels *labels, size_t at)
+static void link_branch(Assembly *assembly, const Map *labels, size_t at)
 {
     Statement *statement = &assembly->statements[at];
     const char *name = last_operand(statement);
@@ -142,8 +107,7 @@ static void link_branch(Assembly *assembly, const Labels *labels, size_t at)
 }
 
 /* Whether the statement subtracts the address of some data, as "length = . - text" does. */
-static bool measures_data(const Assembly *assembly, const Labels *labels,
-                          const Statement *statement)
+static bool measures_data(const Assembly *assembly, const Map *labels, const Statement *statement)
 {
     for (const char *p = strchr(statement->text, '-'); p; p = strchr(p, '-')) {
         p += 1 + strspn(p + 1, " \t");
@@ -167,7 +131,7 @@ static bool mentions_own_address(const Statement *statement)
 static bool starts_function(const Assembly *assembly, const Label *label)
 {
     const Statement *statement = &assembly->statements[label->first];
-    const char first = label->name[0];
+    const char first = statement->text[0];
 
     if (statement->kind != LABEL || statement->in_data || first == '.' ||
         isdigit((unsigned char)first))
@@ -179,10 +143,11 @@ static bool starts_function(const Assembly *assembly, const Label *label)
 
 void prepass_link(Assembly *assembly)
 {
-    Labels labels = {0};
+    Map labels = {0};
+    Arena arena = {0};
     bool needs_data = false;
 
-    collect_labels(assembly, &labels);
+    collect_labels(assembly, &labels, &arena);
     for (size_t i = 0; i < assembly->count; i++) {
         Statement *statement = &assembly->statements[i];
 
@@ -208,11 +173,14 @@ void prepass_link(Assembly *assembly)
         if (statement->in_data && assigns && mentions_own_address(statement))
             statement->role = DATA;
     }
-    for (size_t i = 0; i < labels.count; i++)
-        assembly->statements[labels.sorted[i].first].is_function =
-            starts_function(assembly, &labels.sorted[i]);
+    for (size_t i = 0; i < labels.count; i++) {
+        const Label *label = labels.entries[i].value;
+
+        assembly->statements[label->first].is_function = starts_function(assembly, label);
+    }
     for (size_t i = 0; i < assembly->count && !needs_data; i++)
         if (assembly->statements[i].role == DATA)
             assembly->statements[i].role = DROPPED;
-    free(labels.sorted);
+    map_free(&labels);
+    arena_free(&arena);
 }

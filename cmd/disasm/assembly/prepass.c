@@ -106,10 +106,8 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
     for (size_t i = first; i < end; i++) {
         Statement *statement = &assembly->statements[i];
 
-        if (statement->kind != DIRECTIVE)
-            continue;
-        statement->is_compiled_line = statement_is(statement, ".file .loc");
-        if (walk->falls_in && statement_is(statement, integers) && holds_only_numbers(statement))
+        if (statement->kind == DIRECTIVE && walk->falls_in && statement_is(statement, integers) &&
+            holds_only_numbers(statement))
             statement->role = CODE;
     }
     return end;
@@ -117,15 +115,12 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
 
 static Role directive_role(Walk *walk, Statement *statement)
 {
-    if (statement_is(statement, debugging)) {
-        statement->is_compiled_line = statement_is(statement, ".file .loc");
-        return DROPPED;
-    }
     if (statement_is(statement, padding) || statement_is(statement, ".size")) {
         walk->falls_in = false;
         return DROPPED;
     }
-    if (statement_is(statement, bookkeeping) || strstr(statement->text, "@feat.00"))
+    if (statement_is(statement, debugging) || statement_is(statement, bookkeeping) ||
+        strstr(statement->text, "@feat.00"))
         return DROPPED;
     if (statement_is(statement, block_starts))
         return walk->block_depth++ > 0 || statement_is(statement, ".macro") ? KEPT : CODE;

@@ -76,11 +76,6 @@ static void read_compiled_line(Reader *reader, const Statement *statement)
     map_add(&reader->files, &number, sizeof number)->value = name;
 }
 
-static void end_function(Reader *reader)
-{
-    reader->functions[reader->nfunctions - 1].end = reader->listing.count;
-}
-
 static const char *without_quotes(char *name)
 {
     const size_t length = strlen(name);
@@ -94,10 +89,10 @@ static const char *without_quotes(char *name)
 static void start_function(Reader *reader, const char *name)
 {
     if (reader->nfunctions > 0)
-        end_function(reader);
+        reader->functions[reader->nfunctions - 1].end = reader->listing.count;
     RESERVE(reader->functions, reader->functions_capacity, reader->nfunctions + 1);
     reader->functions[reader->nfunctions++] =
-        (Region){.name = name, .first = reader->listing.count};
+        (Region){.name = name, .first = reader->listing.count, .end = STILL_OPEN};
 }
 
 static bool take_byte_marker(Reader *reader, Place at)
@@ -165,14 +160,13 @@ static void list_statements(Reader *reader)
                                  (Place){assembly->file, statement->line});
         else if (statement->is_function)
             start_function(reader, without_quotes(statement->text));
-        else if (statement->is_compiled_line)
+        else if (statement->kind == DIRECTIVE && statement_is(statement, ".file .loc"))
             read_compiled_line(reader, statement);
         else if (statement->address != NOT_PLACED)
             list_statement(reader, statement,
                            next < assembly->count ? assembly->statements[next].address
                                                   : reader->end);
     }
-    end_function(reader);
 }
 
 static void put_region(Reader *reader, const Region *region)
@@ -187,17 +181,15 @@ static void put_region(Reader *reader, const Region *region)
 
 static bool put_symbol(Reader *reader, const char *name)
 {
+    Missing missing = {.nearest.word = name};
+
     for (size_t i = 1; i < reader->nfunctions; i++) {
         if (strcmp(reader->functions[i].name, name) == 0) {
             put_region(reader, &reader->functions[i]);
             return true;
         }
-    }
-
-    Missing missing = {.nearest.word = name};
-
-    for (size_t i = 1; i < reader->nfunctions; i++)
         missing_offer(&missing, reader->functions[i].name);
+    }
     missing_report(&missing, reader->assembly.file, "");
     return false;
 }

@@ -22,14 +22,13 @@ typedef struct {
     StatementKind kind;
     Role role;
     unsigned long line;
-    char *text;            /* trimmed; without a label's colon or a comment's leader */
-    bool in_data;          /* the user's section holds no code */
-    bool is_function;      /* a label that starts one */
-    bool is_compiled_line; /* a .file or .loc directive */
-    bool refers_back;      /* a word such as 1b in it names a label */
-    const char *missing;   /* the tail of text: a branch target that the file lacks */
-    uint64_t address;      /* of CODE, once assembled; else NOT_PLACED */
-    char *error;           /* why the assembler refused it; owned */
+    char *text;          /* trimmed; without a label's colon or a comment's leader */
+    bool in_data;        /* the user's section holds no code */
+    bool is_function;    /* a label that starts one */
+    bool refers_back;    /* a word such as 1b in it names a label */
+    const char *missing; /* the tail of text: a branch target that the file lacks */
+    uint64_t address;    /* of CODE, once assembled; else NOT_PLACED */
+    char *error;         /* why the assembler refused it; owned */
 } Statement;
 
 /* Owns its statements and their text. */

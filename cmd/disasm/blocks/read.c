@@ -21,8 +21,9 @@ typedef struct {
     Rows *rows;
     Listing listing;
     struct csv_parser parser;
-    Buf text; /* the line's fields, each with its NUL */
-    size_t nfields;
+    Arena text;
+    const char **fields; /* of the line, in `text` */
+    size_t nfields, capacity;
     size_t block_field, name_field;
     Buf bytes, message;
 } Blocks;
@@ -31,10 +32,8 @@ static void keep_field(void *text, size_t length, void *context)
 {
     Blocks *blocks = context;
 
-    if (length > 0)
-        buf_add(&blocks->text, text, length);
-    buf_putc(&blocks->text, '\0');
-    blocks->nfields++;
+    RESERVE(blocks->fields, blocks->capacity, blocks->nfields + 1);
+    blocks->fields[blocks->nfields++] = length > 0 ? arena_copy(&blocks->text, text, length) : "";
 }
 
 /* Spreadsheets also separate by semicolons or tabs. False if a quote is astray. */
@@ -42,7 +41,7 @@ static bool split(Blocks *blocks, const char *line, size_t length)
 {
     const char *separator = strpbrk(line + strspn(line, " \t"), ",;\t");
 
-    buf_clear(&blocks->text);
+    arena_reset(&blocks->text);
     blocks->nfields = 0;
     csv_set_delim(&blocks->parser, separator ? (unsigned char)*separator : ',');
 
@@ -55,28 +54,16 @@ static bool split(Blocks *blocks, const char *line, size_t length)
     return false;
 }
 
-static const char *next_field(const char *field)
-{
-    return field + strlen(field) + 1;
-}
-
 static const char *field(const Blocks *blocks, size_t number)
 {
-    const char *text = buf_text(&blocks->text);
-
-    if (number >= blocks->nfields)
-        return "";
-    while (number-- > 0)
-        text = next_field(text);
-    return text;
+    return number < blocks->nfields ? blocks->fields[number] : "";
 }
 
 static size_t find_title(const Blocks *blocks, const char *title, bool is_pattern)
 {
-    const char *text = buf_text(&blocks->text);
-
-    for (size_t i = 0; i < blocks->nfields; i++, text = next_field(text))
-        if (is_pattern ? word_in(text, strlen(text), title) : strcasecmp(text, title) == 0)
+    for (size_t i = 0; i < blocks->nfields; i++)
+        if (is_pattern ? word_in(field(blocks, i), strlen(field(blocks, i)), title)
+                       : strcasecmp(field(blocks, i), title) == 0)
             return i;
     return NO_FIELD;
 }
@@ -84,11 +71,10 @@ static size_t find_title(const Blocks *blocks, const char *title, bool is_patter
 /* A header has no digit at the start of a field, and a title for the blocks. */
 static bool take_header(Blocks *blocks)
 {
-    const char *text = buf_text(&blocks->text);
     const char *name = blocks->request->name_field;
 
-    for (size_t i = 0; i < blocks->nfields; i++, text = next_field(text))
-        if (isdigit((unsigned char)*text))
+    for (size_t i = 0; i < blocks->nfields; i++)
+        if (isdigit((unsigned char)*field(blocks, i)))
             return false;
     for (size_t i = 0; i < COUNT(block_titles); i++) {
         const size_t number = find_title(blocks, block_titles[i], true);
@@ -161,11 +147,9 @@ static void read_comment(const char *line, Lines *lines)
 
 static bool has_hex_elsewhere(Blocks *blocks)
 {
-    const char *text = buf_text(&blocks->text);
-
-    for (size_t i = 0; blocks->block_field == 0 && i < blocks->nfields;
-         i++, text = next_field(text))
-        if (i > 0 && strpbrk(text, "abcdefABCDEF") && !hex_decode(&blocks->bytes, text))
+    for (size_t i = 1; blocks->block_field == 0 && i < blocks->nfields; i++)
+        if (strpbrk(field(blocks, i), "abcdefABCDEF") &&
+            !hex_decode(&blocks->bytes, field(blocks, i)))
             return true;
     return false;
 }
@@ -242,7 +226,8 @@ void read_blocks(const Request *request, Lines *lines, Rows *rows)
         fail_at((Place){rows->file, 0}, "no blocks in the input");
     csv_free(&blocks.parser);
     listing_free(&blocks.listing);
-    buf_free(&blocks.text);
+    arena_free(&blocks.text);
+    free(blocks.fields);
     buf_free(&blocks.bytes);
     buf_free(&blocks.message);
 }
