@@ -131,3 +131,13 @@ void nearest_suggest(const Nearest *nearest, Buf *message)
     if (nearest->count)
         buf_puts(message, "?)");
 }
+
+bool has_word(const char *list, const char *word)
+{
+    const size_t length = strlen(word);
+
+    for (const char *at = list; length && (at = strstr(at, word)); at++)
+        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}

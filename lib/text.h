@@ -16,6 +16,8 @@ enum { NUMBER_SIZE = 336 }; /* the largest double with 17 decimals */
 /* A plain decimal, rounded to `decimals` places, without trailing zeros. Returns `out`. */
 char *format_real(char out[NUMBER_SIZE], double value, int decimals);
 
+/* True if a list of words, joined by spaces, holds this one. */
+bool has_word(const char *list, const char *word);
 /* Cuts the next non-empty word out of *rest, in place; NULL at the end. */
 char *next_word(char **rest, const char *separators);
 

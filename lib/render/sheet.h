@@ -3,6 +3,7 @@
 #ifndef LIB_SHEET_H
 #define LIB_SHEET_H
 
+#include "lib/text.h"
 #include "lib/tsv.h"
 
 /* SHEET_SUMMARY and those after it are views of a simulation. */
@@ -88,7 +89,5 @@ const char *column_text(Rows rows, size_t row, const Column *column, char out[SH
 
 /* Takes the next word off one of a SheetType's lists; false at the end. */
 bool take_word(const char **list, char word[SHOWN_SIZE]);
-/* True if a list of words, joined by spaces, holds this one. */
-bool has_word(const char *list, const char *word);
 
 #endif

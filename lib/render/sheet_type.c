@@ -67,16 +67,6 @@ bool take_word(const char **list, char word[SHOWN_SIZE])
     return length > 0;
 }
 
-bool has_word(const char *list, const char *word)
-{
-    const size_t length = strlen(word);
-
-    for (const char *at = list; length && (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
-
 const SheetType *sheet_type(const Tsv *in)
 {
     char word[SHOWN_SIZE];
