@@ -1,7 +1,6 @@
 /* simulate: runs regions of instructions, or the snippets of points, on models of CPUs. */
 #include "cmd/simulate/input/cpus.h"
-#include "predict.h"
-#include "regions.h"
+#include "streams.h"
 
 #include "lib/cli.h"
 

@@ -1,7 +1,5 @@
 #include "options.h"
 
-#include "cmd/simulate/views/views.h"
-
 #include "lib/cli.h"
 #include "lib/text.h"
 
@@ -9,6 +7,9 @@
 #include <string.h>
 
 enum { ITERATION_LIMIT = 1000000000, SIZE_LIMIT = 32767 };
+
+#define APPEND(list, count, pointer)                                                               \
+    ((list) = xrealloc((void *)(list), (count) + 1, sizeof(void *)), (list)[(count)++] = (pointer))
 
 static const Cli cli = {
     "simulate",
@@ -75,27 +76,19 @@ static void set_option(Options *options, const char *word)
     die("-o: unknown setting '%s'%s", setting, buf_text(&hint));
 }
 
-static void add_cpu(Options *options, const char *name)
+/* Adds the words of an option's argument to the CPUs, the settings or the views. */
+static void add_words(Options *options, int option, char *rest)
 {
-    RESERVE(options->cpus, options->cpus_room, options->ncpus + 1);
-    options->cpus[options->ncpus++] = name;
-}
-
-static void add_view(Options *options, const char *name)
-{
-    options->views =
-        reserve(options->views, &options->views_room, options->nviews + 1, sizeof(View *));
-    options->views[options->nviews++] = view_named(name);
-}
-
-static void each_word(Options *options, int option, void (*add)(Options *, const char *))
-{
-    char *rest = optarg;
-
     if (!rest[strspn(rest, ", ")])
         die("-%c needs a name", option);
-    for (char *word; (word = next_word(&rest, ", "));)
-        add(options, word);
+    for (char *word; (word = next_word(&rest, ", "));) {
+        if (option == 'm')
+            APPEND(options->cpus, options->ncpus, word);
+        else if (option == 'v')
+            APPEND(options->views, options->nviews, view_named(word));
+        else
+            set_option(options, word);
+    }
 }
 
 static RunAs run_as_named(const char *name)
@@ -130,21 +123,14 @@ void options_parse(Options *options, int argc, char *argv[])
         case 'l':
             options->list = true;
             break;
-        case 'm':
-            each_word(options, option, add_cpu);
-            break;
-        case 'o':
-            each_word(options, option, set_option);
-            break;
         case 'p':
-            RESERVE(options->patches, options->patches_room, options->npatches + 1);
-            options->patches[options->npatches++] = optarg;
+            APPEND(options->patches, options->npatches, optarg);
             break;
         case 'u':
             options->run_as = run_as_named(optarg);
             break;
         default:
-            each_word(options, option, add_view);
+            add_words(options, option, optarg);
         }
     }
     if (options->as_llvm && options->run_as != RUN_AUTO)

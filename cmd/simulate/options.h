@@ -3,7 +3,7 @@
 #define SIMULATE_OPTIONS_H
 
 #include "cmd/simulate/effects/effects.h"
-#include "cmd/simulate/views/view.h"
+#include "cmd/simulate/views/views.h"
 
 typedef struct {
     const char **cpus, **patches; /* no CPU: the host, or that of each point */
@@ -17,7 +17,6 @@ typedef struct {
         int value;
     } params[PARAM_COUNT]; /* from -o: processor rows that follow every patch */
     int timeline_iterations, timeline_cycles, shortcuts;
-    size_t cpus_room, patches_room, views_room;
 } Options;
 
 /* Leaves optind at the first file. A misuse is fatal. */

@@ -1,4 +1,4 @@
-#include "predict.h"
+#include "streams.h"
 
 #include "lib/text.h"
 
@@ -95,7 +95,7 @@ void predict_points(Simulator *simulator, Tsv *in)
             const double total = uops ? uops_of(report.plan) : report.outcome.steady;
             fields[0] =
                 format_real(number, total / (double)report.plan->ninstructions, VIEW_DECIMALS);
-            fields[1] = uops ? "" : report.bounds->bound;
+            fields[1] = uops ? "" : report.bounds->binding.name;
         }
         failures_add(&failures, &report, in->at);
         tsv_filter_row(&filter, in->fields, fields);

@@ -1,4 +1,4 @@
-#include "regions.h"
+#include "streams.h"
 
 #include "cmd/simulate/input/cpus.h"
 #include "cmd/simulate/views/views.h"
@@ -8,9 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct {
-    int region, index, instruction, prefixes, hints, text, bytes, address, target, arch, error;
-} Columns;
+enum { INSTRUCTION, REGION, INDEX, PREFIXES, HINTS, TEXT, BYTES, ADDRESS, TARGET, ARCH, ERROR };
+static const char *const column_names[] = {"instruction", "region", "index", "prefixes",
+                                           "hints",       "text",   "bytes", "address",
+                                           "target",      "arch",   "error"};
 
 typedef struct {
     const char *name, *arch;
@@ -29,25 +30,6 @@ typedef struct {
     Failures failures;
     bool mismatched; /* a CPU was of another architecture */
 } Job;
-
-static Columns find_columns(const Tsv *in)
-{
-    const int instruction = tsv_need(in, "instruction", "disasm");
-
-    return (Columns){
-        .instruction = instruction,
-        .region = tsv_need(in, "region", "disasm"),
-        .index = tsv_find(in, "index"),
-        .prefixes = tsv_find(in, "prefixes"),
-        .hints = tsv_find(in, "hints"),
-        .text = tsv_find(in, "text"),
-        .bytes = tsv_find(in, "bytes"),
-        .address = tsv_find(in, "address"),
-        .target = tsv_find(in, "target"),
-        .arch = tsv_find(in, "arch"),
-        .error = tsv_find(in, "error"),
-    };
-}
 
 static const char *keep(Region *region, const Tsv *in, int column)
 {
@@ -70,24 +52,24 @@ static bool read_number(const Tsv *in, int column, uint64_t *number, Instruction
 }
 
 /* Past the limit one more instruction is kept, so that the region is refused. */
-static void add_row(Region *region, const Tsv *in, const Columns *columns, InstructionRow row)
+static void add_row(Region *region, const Tsv *in, const int *columns, InstructionRow row)
 {
     if (!region->count) {
-        region->name = keep(region, in, columns->region);
-        region->arch = keep(region, in, columns->arch);
+        region->name = keep(region, in, columns[REGION]);
+        region->arch = keep(region, in, columns[ARCH]);
         region->at = in->at;
     }
     if (region->count > REGION_LIMIT)
         return;
-    row.notation = keep(region, in, columns->instruction);
-    row.prefixes = keep(region, in, columns->prefixes);
-    row.hints = keep(region, in, columns->hints);
-    row.text = keep(region, in, columns->text);
-    row.bytes = keep(region, in, columns->bytes);
-    read_number(in, columns->address, &row.address, &row);
-    row.has_target = read_number(in, columns->target, &row.target, &row);
+    row.notation = keep(region, in, columns[INSTRUCTION]);
+    row.prefixes = keep(region, in, columns[PREFIXES]);
+    row.hints = keep(region, in, columns[HINTS]);
+    row.text = keep(region, in, columns[TEXT]);
+    row.bytes = keep(region, in, columns[BYTES]);
+    read_number(in, columns[ADDRESS], &row.address, &row);
+    row.has_target = read_number(in, columns[TARGET], &row.target, &row);
     if (!row.error)
-        row.error = keep(region, in, columns->error);
+        row.error = keep(region, in, columns[ERROR]);
     if (region->count == region->room)
         RESERVE(region->rows, region->room, region->count + 1);
     region->rows[region->count++] = row;
@@ -112,7 +94,7 @@ static void finish_region(Job *job, Region *region)
 }
 
 /* A region ends where the name changes or the index starts again. */
-static void read_regions(Job *job, Tsv *in, const Columns *columns)
+static void read_regions(Job *job, Tsv *in, const int *columns)
 {
     Region region = {0};
     unsigned long done = 0;
@@ -120,10 +102,10 @@ static void read_regions(Job *job, Tsv *in, const Columns *columns)
     while (tsv_row(in)) {
         InstructionRow row = {0};
         uint64_t index;
-        const bool numbered = read_number(in, columns->index, &index, &row);
+        const bool numbered = read_number(in, columns[INDEX], &index, &row);
 
         if (region.count &&
-            (strcmp(tsv_get(in, columns->region), region.name) != 0 || (numbered && index == 0))) {
+            (strcmp(tsv_get(in, columns[REGION]), region.name) != 0 || (numbered && index == 0))) {
             finish_region(job, &region);
             progress(++done, "regions");
         }
@@ -139,7 +121,11 @@ static void read_regions(Job *job, Tsv *in, const Columns *columns)
 void simulate_regions(Simulator *simulator, Tsv *in)
 {
     const Options *options = simulator->options;
-    const Columns columns = find_columns(in);
+    int columns[COUNT(column_names)];
+
+    for (size_t i = 0; i < COUNT(columns); i++)
+        columns[i] =
+            i <= REGION ? tsv_need(in, column_names[i], "disasm") : tsv_find(in, column_names[i]);
     const char *host = options->ncpus ? NULL : host_cpu("/proc/cpuinfo", &simulator->arena);
     Job job = {
         .simulator = simulator,
@@ -148,7 +134,7 @@ void simulate_regions(Simulator *simulator, Tsv *in)
     };
 
     tables_open(&job.tables, options->views, options->nviews);
-    read_regions(&job, in, &columns);
+    read_regions(&job, in, columns);
     tables_close(&job.tables);
     failures_warn(&job.failures, "region");
 }

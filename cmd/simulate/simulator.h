@@ -3,8 +3,6 @@
 #ifndef SIMULATE_SIMULATOR_H
 #define SIMULATE_SIMULATOR_H
 
-#include "cmd/simulate/analysis/bounds.h"
-#include "cmd/simulate/engine/observer.h"
 #include "cmd/simulate/input/row.h"
 #include "options.h"
 

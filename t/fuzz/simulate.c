@@ -2,8 +2,7 @@
 // seeds: t/data/simulate/*.tsv
 #include "harness.h"
 
-#include "cmd/simulate/predict.h"
-#include "cmd/simulate/regions.h"
+#include "cmd/simulate/streams.h"
 #include "cmd/simulate/views/views.h"
 
 #include <string.h>

@@ -6,6 +6,8 @@
 #define EXPLAINED_BY_RECURRENCE 1.5
 #define EQUAL 1e-9
 
+static const Limit no_limit = {"", 0, BOUND_WINDOW, 0};
+
 static Limit limit_of(Bound bound, double cycles)
 {
     return (Limit){bound_words[bound].name, cycles, bound, 0};
@@ -269,7 +271,7 @@ Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which)
 {
     const Limit lifted = bounds->limits[which];
     const Machine *machine = plan->machine;
-    Limit slowest = {"", 0, BOUND_WINDOW, 0};
+    Limit slowest = no_limit;
 
     for (size_t i = 0; i < bounds->nlimits; i++) {
         Limit limit = bounds->limits[i];
@@ -303,15 +305,9 @@ void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bou
     bounds->steady = !plan->machine->in_order && least > steady + EQUAL ? least : steady;
     add_remainder(bounds, plan, recurrence.cycles);
 
-    bounds->binding = largest_limit(bounds);
-    bounds->bound = bounds->lifted_bound = "";
-    bounds->lifted_cycles = 0;
-    if (!bounds->nlimits)
-        return;
-    const Limit lifted = bounds_lift(bounds, plan, bounds->binding);
-    bounds->bound = bounds->limits[bounds->binding].name;
-    bounds->lifted_bound = lifted.name;
-    bounds->lifted_cycles = lifted.cycles;
+    const size_t largest = largest_limit(bounds);
+    bounds->binding = bounds->nlimits ? bounds->limits[largest] : no_limit;
+    bounds->lifted = bounds->nlimits ? bounds_lift(bounds, plan, largest) : no_limit;
 }
 
 void bounds_free(Bounds *bounds)

@@ -20,11 +20,10 @@ enum { LIMIT_LIMIT = RESOURCE_LIMIT + STAGE_LIMIT + 5 };
 #define ARC_OF_ORDER UINT32_MAX /* the label of an arc that is not an edge of the plan */
 
 typedef struct {
-    const char *bound, *lifted_bound;
-    double lifted_cycles;      /* what the other limits allow once the bound is lifted */
-    double steady;             /* as simulated, but no less than a limit */
+    Limit binding, lifted; /* what sets the pace, and what would without it; the names may be "" */
+    double steady;         /* as simulated, but no less than a limit */
     Limit limits[LIMIT_LIMIT]; /* of two equal ones the first is named, unless it is a counter */
-    size_t nlimits, binding;
+    size_t nlimits;
     uint64_t claimed;            /* the resources that ops ask for */
     int64_t own[RESOURCE_LIMIT]; /* for those, the cycles that they ask for */
     DependencyGraph graph;       /* an arc's label is its place in Plan.edges */

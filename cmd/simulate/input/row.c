@@ -1,34 +1,26 @@
 #include "row.h"
 
 #include "lib/model/hints.h"
-#include "lib/text.h"
 
 #include <string.h>
-
-static bool read_latency(const char *hints, int *latency, Buf *why)
-{
-    int64_t value = -1;
-
-    if (!hint_int(hints, "latency", 0, CYCLE_LIMIT, &value)) {
-        buf_printf(why, "a latency must be a number from 0 to %d: %s", CYCLE_LIMIT, hints);
-        return false;
-    }
-    *latency = (int)value;
-    return true;
-}
 
 bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction *instruction,
                  Buf *why)
 {
     Model *model = machine->model;
+    int64_t latency = -1;
 
     if (*row->error) {
         buf_puts(why, row->error);
         return false;
     }
-    if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why) ||
-        !read_latency(row->hints, &instruction->latency, why))
+    if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why))
         return false;
+    if (!hint_int(row->hints, "latency", 0, CYCLE_LIMIT, &latency)) {
+        buf_printf(why, "a latency must be a number from 0 to %d: %s", CYCLE_LIMIT, row->hints);
+        return false;
+    }
+    instruction->latency = (int)latency;
     instruction->resolved =
         *row->bytes ? model_resolve_encoded(model, &instruction->insn, row->hints, machine->as_llvm)
                     : model_resolve(model, &instruction->insn, row->hints);

@@ -1,6 +1,5 @@
 /* llvm-mca's bottleneck analysis and its critical sequence. */
 #include "cmd/simulate/engine/mca_bottleneck.h"
-#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 #include <math.h>
@@ -70,10 +69,7 @@ static void write_chain(const Report *report, const Chain *chain, TsvOut *out)
         tsv_put(out, names[delay->wait]);
         tsv_put(out, subject_of(report->plan->machine, delay));
         tsv_put_real(out, delay->wait == WAIT_RESOURCE ? percent : NAN, VIEW_DECIMALS);
-        if (delay->wait == WAIT_REGISTER)
-            tsv_put_int(out, delay->on);
-        else
-            tsv_put(out, "");
+        put_count(out, delay->wait == WAIT_REGISTER ? (int64_t)delay->on : -1);
         tsv_end(out);
     }
 }

@@ -38,7 +38,7 @@ static void write_bounds(const Report *report, TsvOut *out)
     sort_limits(&bounds, order);
     for (size_t i = 0; i < bounds.nlimits; i++) {
         const Limit *limit = &bounds.limits[order[i]];
-        const bool binding = limit->cycles >= bounds.limits[bounds.binding].cycles;
+        const bool binding = limit->cycles >= bounds.binding.cycles;
 
         report_row(report, out);
         tsv_put(out, limit->name);
@@ -82,12 +82,10 @@ static bool is_inner(const Plan *plan, const Arc *arc)
 static void write_critical(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    const Bounds *bounds = report->bounds;
     DependencyGraph graph = {0};
     int64_t step = 0, latency = 0;
 
-    find_recurrence(&graph, plan,
-                    bounds->nlimits && bounds->limits[bounds->binding].bound == BOUND_IN_ORDER);
+    find_recurrence(&graph, plan, report->bounds->binding.bound == BOUND_IN_ORDER);
     for (size_t i = 0; i < graph.length; i++) {
         const Arc *arc = &graph.arcs[graph.cycle[i]];
 

@@ -1,5 +1,4 @@
 /* The statistics of a run: stalls, histograms, and how full the queues and register files were. */
-#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 static void write_stalls(const Report *report, TsvOut *out)
@@ -16,14 +15,14 @@ static void write_stalls(const Report *report, TsvOut *out)
 
 static void write_histogram(const Report *report, CounterKind kind, TsvOut *out)
 {
-    const Counter *tally = &report->observer->counters[kind];
+    const Counter *counter = &report->observer->counters[kind];
 
-    for (size_t amount = 0; amount < tally->size; amount++) {
-        if (!tally->counts[amount])
+    for (size_t amount = 0; amount < counter->size; amount++) {
+        if (!counter->counts[amount])
             continue;
         report_row(report, out);
         tsv_put_int(out, (int64_t)amount);
-        report_share(report, tally->counts[amount], out);
+        report_share(report, counter->counts[amount], out);
     }
 }
 
@@ -81,10 +80,7 @@ static void write_registers(const Report *report, TsvOut *out)
     for (size_t file = 0; file < (size_t)machine->nfiles; file++) {
         report_row(report, out);
         tsv_put(out, file ? machine->model->register_files[file - 1].name : "all");
-        if (machine->file_sizes[file])
-            tsv_put_int(out, machine->file_sizes[file]);
-        else
-            tsv_put(out, "");
+        put_count(out, machine->file_sizes[file] ? machine->file_sizes[file] : -1);
         tsv_put_int(out, observer_count(observer, COUNTER_MAPPINGS, file));
         tsv_put_int(out, observer->mappings[file].peak);
         tsv_put_int(out, observer_count(observer, COUNTER_MOVES, file));

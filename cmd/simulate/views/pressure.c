@@ -1,5 +1,4 @@
 /* The cycles for which each unit is busy: as simulated, or spread evenly without a run. */
-#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 #include <stdlib.h>
@@ -43,28 +42,10 @@ static bool starts_instruction(const Plan *plan, size_t op)
     return op == 0 || plan->ops[op].instruction != plan->ops[op - 1].instruction;
 }
 
-static void begin_row(const Report *report, const Op *op, TsvOut *out)
-{
-    report_row(report, out);
-    if (op) {
-        report_instruction(report, op->instruction, out);
-    } else {
-        tsv_put(out, "");
-        tsv_put(out, "");
-    }
-}
-
-/* The static table has one more column, so that readers tell the two apart. */
-static void end_row(const char *spread, TsvOut *out)
-{
-    if (spread)
-        tsv_put(out, spread);
-    tsv_end(out);
-}
-
-/* The rows of an instruction's busy units, or without one, of every unit. Returns how many. */
-static int write_units(const Report *report, const Op *op, const double *cycles, const char *spread,
-                       TsvOut *out)
+/* The rows of an instruction's busy units, or for NO_INSTRUCTION of every unit. Returns how many.
+ * The static table has one more column, `spread`, so that readers tell the two apart. */
+static int write_units(const Report *report, size_t instruction, const double *cycles,
+                       const char *spread, TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
     int rows = 0;
@@ -73,14 +54,15 @@ static int write_units(const Report *report, const Op *op, const double *cycles,
         const Port *port = &machine->ports[lowest_bit(rest)];
 
         for (int unit = 0; unit < port->units; unit++) {
-            if (op && cycles[port->first_pipe + unit] == 0)
+            if (instruction != NO_INSTRUCTION && cycles[port->first_pipe + unit] == 0)
                 continue;
-            begin_row(report, op, out);
+            report_row(report, out);
+            report_instruction(report, instruction, out);
             tsv_put(out, port->name);
             tsv_put_int(out, unit);
             tsv_put_int(out, port->units);
             tsv_put_real(out, cycles[port->first_pipe + unit], VIEW_DECIMALS);
-            end_row(spread, out);
+            tsv_put_row(out, &spread, spread != NULL);
             rows++;
         }
     }
@@ -96,15 +78,16 @@ static void write_table(const Report *report, AddPressure *add, const char *spre
     for (size_t op = 0; op < plan->nops; op++)
         if (starts_instruction(plan, op))
             add(report, op, cycles);
-    write_units(report, NULL, cycles, spread, out);
+    write_units(report, NO_INSTRUCTION, cycles, spread, out);
     for (size_t op = 0; op < plan->nops; op++) {
         if (!starts_instruction(plan, op))
             continue;
         memset(cycles, 0, npipes * sizeof *cycles);
         add(report, op, cycles);
-        if (write_units(report, &plan->ops[op], cycles, spread, out))
+        if (write_units(report, plan->ops[op].instruction, cycles, spread, out))
             continue;
-        begin_row(report, &plan->ops[op], out);
+        report_row(report, out);
+        report_instruction(report, plan->ops[op].instruction, out);
         tsv_put_row(out, (const char *const[]){"", "", "", "0", spread}, spread ? 5 : 4);
     }
     free(cycles);

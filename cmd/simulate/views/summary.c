@@ -1,6 +1,8 @@
 /* The summary: a row for each region and CPU. */
 #include "views.h"
 
+#include <math.h>
+
 enum { FIGURES = 10 }; /* the columns from iterations to bound */
 
 /* The cycles per iteration that dispatch and the busiest resource allow, as llvm-mca has it:
@@ -46,24 +48,22 @@ static void write_figures(const Report *report, TsvOut *out)
     tsv_put_real(out, (double)instructions / cycles, VIEW_DECIMALS);
     tsv_put_real(out, block_rthroughput(plan), VIEW_DECIMALS);
     tsv_put_real(out, report->outcome.steady, VIEW_DECIMALS);
-    tsv_put(out, report->bounds->bound);
+    tsv_put(out, report->bounds->binding.name);
 }
 
 static void write_summary(const Report *report, TsvOut *out)
 {
+    const Limit lifted =
+        *report->error ? (Limit){.name = "", .cycles = NAN} : report->bounds->lifted;
+
     report_row(report, out);
-    if (*report->error) {
-        for (int i = 0; i < FIGURES; i++)
-            tsv_put(out, "");
-        tsv_put(out, report->error);
+    for (int i = 0; *report->error && i < FIGURES; i++)
         tsv_put(out, "");
-        tsv_put(out, "");
-    } else {
+    if (!*report->error)
         write_figures(report, out);
-        tsv_put(out, "");
-        tsv_put_real(out, report->bounds->lifted_cycles, VIEW_DECIMALS);
-        tsv_put(out, report->bounds->lifted_bound);
-    }
+    tsv_put(out, report->error);
+    tsv_put_real(out, lifted.cycles, VIEW_DECIMALS);
+    tsv_put(out, lifted.name);
     tsv_put_int(out, (int64_t)report->skipped);
     tsv_end(out);
 }

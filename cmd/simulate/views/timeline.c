@@ -1,6 +1,5 @@
 /* The first iterations, instruction by instruction: when each passed a stage, and how long it
  * waited on average. */
-#include "cmd/simulate/engine/observer.h"
 #include "views.h"
 
 static bool is_shown(const Observer *observer, Cycle cycle)
@@ -23,12 +22,8 @@ static void write_timeline(const Report *report, TsvOut *out)
         report_row(report, out);
         tsv_put_int(out, (int64_t)(row / count));
         report_instruction(report, row % count, out);
-        for (size_t i = 0; i < COUNT(stages); i++) {
-            if (is_shown(observer, stages[i]))
-                tsv_put_int(out, stages[i]);
-            else
-                tsv_put(out, "");
-        }
+        for (size_t i = 0; i < COUNT(stages); i++)
+            put_count(out, is_shown(observer, stages[i]) ? stages[i] : -1);
         tsv_end(out);
     }
 }
@@ -46,16 +41,16 @@ static void add_waits(Waits *waits, const Stamps *stamps)
 }
 
 /* A negative buffer is none. */
-static void end_waits_row(const Report *report, const Waits *waits, int buffer, TsvOut *out)
+static void write_wait(const Report *report, size_t instruction, const Waits *waits, int buffer,
+                       TsvOut *out)
 {
+    report_row(report, out);
+    report_instruction(report, instruction, out);
     tsv_put_int(out, report->observer->stamped);
     tsv_put_real(out, (double)waits->queued / (double)waits->count, VIEW_DECIMALS);
     tsv_put_real(out, (double)waits->ready / (double)waits->count, VIEW_DECIMALS);
     tsv_put_real(out, (double)waits->retiring / (double)waits->count, VIEW_DECIMALS);
-    if (buffer < 0)
-        tsv_put(out, "");
-    else
-        tsv_put_int(out, buffer);
+    put_count(out, buffer);
     tsv_put_int(out, report->plan->machine->rob_size);
     tsv_end(out);
 }
@@ -87,14 +82,9 @@ static void write_waits(const Report *report, TsvOut *out)
         }
         for (; op < plan->ops + plan->nops && op->instruction == i; op++)
             buffers |= op->usage->buffers;
-        report_row(report, out);
-        report_instruction(report, i, out);
-        end_waits_row(report, &waits, smallest_buffer(plan->machine, buffers), out);
+        write_wait(report, i, &waits, smallest_buffer(plan->machine, buffers), out);
     }
-    report_row(report, out);
-    tsv_put(out, "");
-    tsv_put(out, "");
-    end_waits_row(report, &total, -1, out);
+    write_wait(report, NO_INSTRUCTION, &total, -1, out);
 }
 
 const View timeline_view = {

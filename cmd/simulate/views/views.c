@@ -36,8 +36,18 @@ void report_row(const Report *report, TsvOut *out)
 
 void report_instruction(const Report *report, size_t instruction, TsvOut *out)
 {
-    tsv_put_int(out, report->plan->instructions[instruction].index);
-    tsv_put(out, report->plan->instructions[instruction].text);
+    const bool none = instruction == NO_INSTRUCTION;
+
+    put_count(out, none ? -1 : report->plan->instructions[instruction].index);
+    tsv_put(out, none ? "" : report->plan->instructions[instruction].text);
+}
+
+void put_count(TsvOut *out, int64_t count)
+{
+    if (count < 0)
+        tsv_put(out, "");
+    else
+        tsv_put_int(out, count);
 }
 
 void report_share(const Report *report, int64_t cycles, TsvOut *out)
