@@ -11,6 +11,13 @@ clusters() {
     analyse -analysis-clusters-output-file=- "$@"
 }
 
+# A folder with the commands that the wrapper and these tests need, and no llvm-exegesis.
+tools_but_llvm() {
+    mkdir tools
+    type -P awk cat find grep head mktemp readlink rm | xargs ln -st tools
+    echo "$PWD/tools"
+}
+
 # The first field of each row of a clusters file.
 ids() {
     awk -F, 'NR > 1 && NF { print $1 }'
@@ -91,7 +98,7 @@ unstable_yaml() {
         empty "$(find . -name 'tmp.*' -o -name out)"
     }
     out=-analysis-clusters-output-file=out
-    refused 'only -mode=analysis' -mode=latency
+    PATH=$BUILD/bin:$ROOT/contrib/compat:$(tools_but_llvm) refused 'only -mode=analysis' -mode=latency
     refused '-benchmarks-file must be set' "$out"
     refused 'or both' -benchmarks-file=in.yaml
     refused 'unknown flag -opcode-name' -opcode-name=ADD64rr
@@ -105,4 +112,34 @@ unstable_yaml() {
 @test "-help and -version answer" {
     contains "$(analyse -help)" 'usage: llvm-exegesis'
     same "$(analyse --version)" "$(schedcheck --version)"
+}
+
+@test "standing first in PATH, it hands the modes that measure to LLVM's, with their input" {
+    mkdir llvm
+    printf '#!/bin/sh\necho "LLVM $*"; cat; exit 7\n' | install /dev/stdin llvm/llvm-exegesis
+    PATH=$ROOT/contrib/compat:$PWD/llvm:$PATH
+    run -7 llvm-exegesis -opcode-name=ADD64rr --mode latency <<<snippet
+    same "$output" $'LLVM -opcode-name=ADD64rr --mode latency\nsnippet'
+    contains "$(llvm-exegesis -mode=analysis -benchmarks-file="$EXAMPLES/r.yaml" \
+        -analysis-clusters-output-file=-)" cluster_id
+}
+
+@test "a file past a limit is refused for that alone" {
+    { echo '---' && printf 'mode: ' && printf '[%.0s' {1..40} && echo; } >deep.yaml
+    run -2 clusters -benchmarks-file=deep.yaml
+    same "$output" 'yaml2tsv: deep.yaml:2: nested deeper than the limit of 32 levels'
+}
+
+@test "a terminal gets no control characters" {
+    sed 's/^  config:.*/  config: "\\e]0;title\\x9b"/' "$CASES/single_wrong.yaml" >r.yaml
+    on_terminal "$ROOT/contrib/compat/llvm-exegesis" -mode=analysis -benchmarks-file=r.yaml \
+        -analysis-numpoints=1 -analysis-clusters-output-file=- >screen
+    contains "$(<screen)" '\x1b]0;title\x9b'
+}
+
+@test "the awk of the BSDs gives the same clusters" {
+    set -- -benchmarks-file="$EXAMPLES/r.yaml" -analysis-override-benchmark-triple-and-cpu \
+        -mcpu=znver3 -mtriple=x86_64-pc-linux-gnu -analysis-inconsistencies-output-file=-
+    mkdir bsd && ln -s "$(type -P original-awk)" bsd/awk
+    same "$(PATH=$PWD/bsd:$PATH clusters "$@")" "$(clusters "$@")"
 }

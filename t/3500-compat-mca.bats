@@ -93,3 +93,26 @@ last_instruction() { sed -n '$s/^[ .0-9-]*//p'; }
     contains "$(mca --version)" uopkit
     contains "$(mca -mtriple=aarch64 -mcpu=help)" cortex-a57
 }
+
+@test "a region past a limit is a failure that says so, even if instructions may be skipped" {
+    for skip in none any; do
+        run -1 jaguar -skip-unsupported-instructions=$skip -timeline -iterations=3000000 \
+            -timeline-max-iterations=3000000 -timeline-max-cycles=0 <<<nop
+        contains "$output" 'the timeline would pass'
+        contains "${lines[-1]}" 'past a limit'
+    done
+}
+
+@test "a terminal gets no control characters, and a file gets them as they are" {
+    printf '# LLVM-MCA-BEGIN \e]0;title\a\xc2\x9b\nnop\n# LLVM-MCA-END\n' >named.s
+    contains "$(on_terminal "$ROOT/contrib/compat/llvm-mca" -mtriple=x86_64 -mcpu=btver2 named.s)" \
+        '\x1b]0;title\x07\x9b'
+    contains "$(jaguar named.s)" $'\e]0;title\a'
+}
+
+@test "the awk of the BSDs gives the same answers" {
+    mkdir bsd && ln -s "$(type -P original-awk)" bsd/awk
+    for file in "$DATA"/mca/*.s; do
+        PATH=$PWD/bsd:$PATH answers mca "$file" | diff -u "${file%.s}.out" -
+    done
+}

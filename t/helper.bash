@@ -50,3 +50,8 @@ same() {
 contains() {
     [[ $2 && $1 == *"$2"* ]] || { printf 'expected "%s" in:\n%s\n' "$2" "$1" >&2 && false; }
 }
+
+# on_terminal COMMAND...: what the command shows on a terminal.
+on_terminal() {
+    SHELL=bash script -qec "${*@Q}" /dev/null </dev/null
+}

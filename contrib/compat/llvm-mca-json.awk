@@ -24,7 +24,7 @@ function put(key, value) {
 		printf "%s", members[depth]++ ? "," : ""
 		new_line()
 	}
-	printf "%s%s", key == "" ? "" : quoted(key) ": ", value
+	printf "%s%s", (key == "" ? "" : quoted(key) ": "), value
 }
 
 function begin(key, bracket) {

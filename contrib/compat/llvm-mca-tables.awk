@@ -36,22 +36,7 @@ at_header {
 		regions[++region_count] = $1
 		cpu = $2
 	}
-	if (view == "instructions" && !($1 in is_region))
-		is_incomplete = 1
 	line[view, $1, ++row_count[view, $1]] = $0
-}
-
-# A region that the model cannot run has no rows, and is only a warning to simulate.
-END {
-	if (region_count == 0 && flag["skip"] ~ /any|lack-sched/)
-		die("no assembly instructions found")
-	if (is_incomplete && flag["skip"] !~ /any|lack-sched/)
-		die("unsupported instructions; -skip-unsupported-instructions=lack-sched skips them")
-}
-
-function die(message) {
-	print "llvm-mca: " message >"/dev/stderr"
-	exit 1
 }
 
 # Keeps the names that markers give, and the comments in C's style, which a full table repeats.

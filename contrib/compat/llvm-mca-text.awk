@@ -4,7 +4,7 @@ END {
 	for (r = 1; r <= region_count; r++) {
 		start_region(regions[r])
 		if (is_marked || region != "all")
-			printf "\n[%d] Code Region%s\n\n", r - 1, region_title() == "" ? "" : " - " region_title()
+			printf "\n[%d] Code Region%s\n\n", r - 1, (region_title() == "" ? "" : " - " region_title())
 		print_views()
 	}
 }
@@ -89,7 +89,7 @@ function print_resource_groups(    n, text, members) {
 		text = padded("[" n - 1 "]", 6) "- " get("resource") ":" get("units")
 		members = get("members")
 		gsub(/ /, ", ", members)
-		print members == "" ? text : padded(text, 20) members
+		print (members == "" ? text : padded(text, 20) members)
 	}
 }
 
@@ -190,12 +190,12 @@ function print_histogram(table, key, gap,    n, text, part) {
 		text = " " get(key) ","
 		text = text gap (table == "retire" && get(key) + 0 < 10 ? " " : "")
 		part = get("cycles") / total_cycles * 100
-		printf "%s%s  (%.1f%%)\n", text, get("cycles"), table == "dispatch" ? rounded(part, 1) : part
+		printf "%s%s  (%.1f%%)\n", text, get("cycles"), (table == "dispatch" ? rounded(part, 1) : part)
 	}
 }
 
 function print_stall(stall, title) {
-	printf "%-7s - %-42s %s\n", stall, title ":", stall_cycles[stall] == 0 ? 0 : \
+	printf "%-7s - %-42s %s\n", stall, title ":", !stall_cycles[stall] ? 0 : \
 		stall_cycles[stall] "  (" percent(stall_cycles[stall], total_cycles, 1) ")"
 }
 
