@@ -11,7 +11,7 @@ B = build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes
 ALL_CPPFLAGS = -std=c11 -D_XOPEN_SOURCE=700 -DVERSION='"$(VERSION)"' -I. $(CPPFLAGS)
-ALL_CFLAGS = $(ALL_CPPFLAGS) $(WARNINGS) $(CFLAGS)
+ALL_CFLAGS = $(ALL_CPPFLAGS) $(WARNINGS) -fPIE $(CFLAGS)
 # Each tool keeps only the libraries that it calls.
 LIBS = -Wl,--as-needed -lyaml $(CAPSTONE) -lcsv -ldw -lelf -lz -liberty -lseccomp -lm -pthread \
 	$(LDLIBS)
@@ -19,6 +19,8 @@ LIBS = -Wl,--as-needed -lyaml $(CAPSTONE) -lcsv -ldw -lelf -lz -liberty -lseccom
 # the shared library all the same.
 CAPSTONE = -l:libcapstone.a
 $(B)/bin/disasm: LIBS += $(if $(filter %.a,$(CAPSTONE)),-no-pie)
+# measure gives the low addresses to the code that it times.
+$(B)/bin/measure: LIBS += -pie
 
 # The files that match the patterns $2, at any depth below the folders $1.
 under = $(sort $(foreach d,$(1:/=),$(wildcard $(addprefix $d/,$2)) \

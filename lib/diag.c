@@ -8,7 +8,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MESSAGE_MAX = 1024, PROGRESS_STRIDE = 256 };
+enum { MESSAGE_MAX = 1024 };
 
 static const char *tool_name = "uopkit";
 static bool failed;
@@ -43,10 +43,8 @@ static void clear_progress(void)
 void progress(unsigned long count, const char *unit)
 {
     static time_t due;
-
-    if (count % PROGRESS_STRIDE != 0)
-        return;
     const time_t now = time(NULL);
+
     if (due == 0)
         due = now + 2;
     if (now < due)
