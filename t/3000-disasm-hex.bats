@@ -81,8 +81,9 @@ hex() { disasm -t x86_64 -f hex "$@"; }
     refused '4801d8,1\n' "need -f hex"
     refused '---\nmode: latency\n' yaml2tsv
     refused 'region\tindex\taddress\n' simulate
-    refused '\xcf\xfa\xed\xfe\x07\0\0\1' "not ELF"
-    refused '!<arch>\n' "ar x"
+    refused '\0asm\1\0\0\0' "not ELF, Mach-O or COFF"
+    refused 'BC\xc0\xde\0' "without -flto"
+    refused '/* GNU ld script' "linker script"
     refused '\177ELF' "leave out -f" -f hex
     refused '' empty
     refused '\n\n' "no blocks" -f hex

@@ -92,13 +92,8 @@ loops() { lines "$@" | disasm -t x86_64 -l | columns region line | xargs; }
     same "$(columns instruction <<<"$output")" $'MUL X10 X10 X11\nMUL X10 X10 X11'
 }
 
-@test "-s suggests the mangled name, and says when a symbol only chooses the code" {
-    lines '.globl _ZN1a3sumEi, pick' '.type pick, @gnu_indirect_function' '_ZN1a3sumEi: ret' 'pick: ret' >names.s
-    as -o names.o names.s
-    for file in names.s names.o; do
-        run -2 disasm -s 'a::sum(int)' "$file"
-        contains "$output" "did you mean _ZN1a3sumEi?"
-    done
+@test "-s says when a symbol only chooses the code" {
+    lines '.globl pick' '.type pick, @gnu_indirect_function' 'pick: ret' | as -o names.o
     run -0 disasm -s pick names.o
     contains "$output" "pick is an ifunc"
 }

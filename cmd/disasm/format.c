@@ -1,29 +1,39 @@
 #include "format.h"
+#include "object/container.h"
+#include "object/object.h"
 
 #include <string.h>
 
 enum { PEEK_SIZE = 8192, BINARY_WITHIN = 32, ASSEMBLY_LIMIT = 64 << 20, PIPED_LIMIT = 200 << 20 };
 
-const char *const format_names[] = {"asm", "elf", "hex", "points"};
+const char *const format_names[] = {"asm", "elf", "hex", "points", "trace"};
 
 Format format_parse(const char *name)
 {
     for (Format format = 0; format < FORMAT_ANY; format++)
         if (strcmp(name, format_names[format]) == 0)
             return format;
-    die("-f takes asm, elf, hex or points, not \"%s\"", name);
+    die("-f takes asm, elf, hex, points or trace, not \"%s\"", name);
 }
 
-/* The header of a stream of points has some of these names between tabs. */
-static bool is_points_header(const char *line)
+/* How many fields of a header line are in a list, as for word_in(). */
+static size_t columns_among(const char *line, const char *names)
 {
     size_t known = 0;
 
     for (size_t n; *line && *line != '\n'; line += n + (line[n] == '\t' || line[n] == '\r')) {
         n = strcspn(line, "\t\r\n");
-        known += word_in(line, n, "id mode cpu triple opcode instructions snippet value");
+        known += word_in(line, n, names);
     }
-    return known >= 2;
+    return known;
+}
+
+/* Even a kind of binary that cannot be read is best named by the reader of binaries. */
+static bool is_binary(Contents start)
+{
+    return object_format(start) != OBJECT_NONE || is_archive(start) || is_universal(start) ||
+           (memchr(start.bytes, '\0', start.size < BINARY_WITHIN ? start.size : BINARY_WITHIN) &&
+            !file_kind_hint((const char *)start.bytes, start.size));
 }
 
 static bool is_hex_line(const char *line)
@@ -49,10 +59,8 @@ static const char *refuse_text(const char *start, size_t length, const char *lin
         return "the input is empty";
     if (hint)
         return hint;
-    if (strncmp(start, "!<arch>", 7) == 0)
-        return "this is an archive; take its objects out with ar x";
-    if (memchr(start, '\0', length < BINARY_WITHIN ? length : BINARY_WITHIN))
-        return "this is binary, but not ELF";
+    if (strncmp(start, "/* GNU ld script", 16) == 0)
+        return "this is a linker script; name the libraries that it lists";
     if (asked == FORMAT_ANY && is_hex_line(line))
         return "this looks like blocks of hex, which need -f hex";
     return NULL;
@@ -60,6 +68,10 @@ static const char *refuse_text(const char *start, size_t length, const char *lin
 
 Format format_identify(Lines *lines, Format asked, const char **refusal)
 {
+    static const char *const misnamed[] = {[FORMAT_BINARY] = "this is a binary file; leave out -f",
+                                           [FORMAT_POINTS] =
+                                               "this is a stream of points; leave out -f",
+                                           [FORMAT_TRACE] = "this is a trace; leave out -f"};
     char start[PEEK_SIZE + 1] = "";
     size_t length;
     const char *peeked = lines_peek(lines, PEEK_SIZE, &length);
@@ -69,17 +81,18 @@ Format format_identify(Lines *lines, Format asked, const char **refusal)
 
     const char *line = after_comments(start + (strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
 
-    if (strncmp(start, "\177ELF", 4) == 0)
-        found = FORMAT_ELF;
-    else if (is_points_header(line))
+    if (is_binary((Contents){(uint8_t *)start, length}))
+        found = FORMAT_BINARY;
+    else if (columns_among(line, "region address bytes file_address") == 4)
+        found = FORMAT_TRACE;
+    else if (columns_among(line, "id mode cpu triple opcode instructions snippet value") >= 2)
         found = FORMAT_POINTS;
 
     *refusal = NULL;
     if (found == FORMAT_ASM)
         *refusal = refuse_text(start, length, line, asked);
     else if (asked != FORMAT_ANY && asked != found)
-        *refusal = found == FORMAT_ELF ? "this is an ELF file; leave out -f"
-                                       : "this is a stream of points; leave out -f";
+        *refusal = misnamed[found];
     return asked == FORMAT_ANY ? found : asked;
 }
 
@@ -122,7 +135,7 @@ void format_read(Format format, const Request *request, Lines *lines, Rows *rows
 {
     if (format == FORMAT_HEX)
         read_blocks(request, lines, rows);
-    else if (format == FORMAT_ELF)
+    else if (format == FORMAT_BINARY)
         read_binary_file(request, lines, rows);
     else
         read_assembly_file(request, lines, rows);

@@ -4,7 +4,14 @@
 
 #include "input.h"
 
-typedef enum { FORMAT_ASM, FORMAT_ELF, FORMAT_HEX, FORMAT_POINTS, FORMAT_ANY } Format;
+typedef enum {
+    FORMAT_ASM,
+    FORMAT_BINARY,
+    FORMAT_HEX,
+    FORMAT_POINTS,
+    FORMAT_TRACE,
+    FORMAT_ANY
+} Format;
 
 extern const char *const format_names[];
 
@@ -12,7 +19,7 @@ extern const char *const format_names[];
 Format format_parse(const char *name);
 /* Consumes nothing. *refusal is NULL, or why the file is of no use in the format asked for. */
 Format format_identify(Lines *lines, Format asked, const char **refusal);
-/* Reads a file of code, which is any format but points. */
+/* Reads a file of code, which is any format but points and trace. */
 void format_read(Format format, const Request *request, Lines *lines, Rows *rows);
 
 #endif

@@ -1,7 +1,7 @@
 /* Assembles the text, then walks its statements and their bytes side by side. */
 #include "assembler.h"
 #include "cmd/disasm/input.h"
-#include "cmd/disasm/object/missing.h"
+#include "cmd/disasm/names/query.h"
 #include "cmd/disasm/object/object.h"
 #include "markers.h"
 #include "prepass.h"
@@ -31,9 +31,9 @@ static Span place_statements(Reader *reader, const Object *object)
     const size_t length = strlen(PLACE_LABEL);
     Span span = {0};
 
-    for (size_t i = 0; i < object->nsymbols; i++) {
-        const Symbol *symbol = &object->symbols[i];
-        const Section *section = &object->sections[symbol->section];
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        const Symbol *symbol = &object->symbols.at[i];
+        const Section *section = &object->code.at[symbol->section];
 
         if (!symbol->name || strncmp(symbol->name, PLACE_LABEL, length) != 0 ||
             strcmp(section->name, ".text") != 0 ||
@@ -181,17 +181,14 @@ static void put_region(Reader *reader, const Region *region)
 
 static bool put_symbol(Reader *reader, const char *name)
 {
-    Missing missing = {.nearest.word = name};
+    Query query = {.nearest.word = name};
 
-    for (size_t i = 1; i < reader->nfunctions; i++) {
-        if (strcmp(reader->functions[i].name, name) == 0) {
-            put_region(reader, &reader->functions[i]);
-            return true;
-        }
-        missing_offer(&missing, reader->functions[i].name);
-    }
-    missing_report(&missing, reader->assembly.file, "");
-    return false;
+    for (Match match = 0; match < MATCH_KINDS && !query.found; match++)
+        for (size_t i = 1; i < reader->nfunctions; i++)
+            if (query_takes(&query, reader->functions[i].name, match, reader->assembly.is_mach_o))
+                put_region(reader, &reader->functions[i]);
+    query_report(&query, reader->assembly.file, "");
+    return query.found;
 }
 
 static void put_regions(Reader *reader)

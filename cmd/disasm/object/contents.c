@@ -1,6 +1,7 @@
 #include "contents.h"
 
 #include <fcntl.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,11 +42,50 @@ Elf *contents_elf(Contents contents)
     return elf_memory((char *)contents.bytes, contents.size);
 }
 
-uint64_t read_little_endian(const uint8_t *bytes, size_t size)
+Contents contents_part(Contents contents, uint64_t offset, uint64_t size)
 {
+    if (!contents.bytes || offset > contents.size || size > contents.size - offset)
+        return (Contents){0};
+    return (Contents){contents.bytes + offset, size};
+}
+
+Contents contents_from(Contents contents, uint64_t offset)
+{
+    return contents_part(contents, offset, contents.size - offset);
+}
+
+uint64_t contents_number(Contents contents, uint64_t offset, size_t size)
+{
+    Contents field = contents_part(contents, offset, size);
     uint64_t value = 0;
 
-    while (size-- > 0)
-        value = value << 8 | bytes[size];
+    while (field.size-- > 0)
+        value = value << 8 | field.bytes[field.size];
     return value;
+}
+
+const char *contents_string(Contents contents, uint64_t offset)
+{
+    const Contents rest = contents_from(contents, offset);
+
+    return rest.bytes && memchr(rest.bytes, '\0', rest.size) ? (const char *)rest.bytes : "";
+}
+
+bool contents_start_with(Contents contents, const char *magic)
+{
+    return contents.bytes && contents.size >= strlen(magic) &&
+           memcmp(contents.bytes, magic, strlen(magic)) == 0;
+}
+
+uint64_t sign_extend(uint64_t value, size_t bits)
+{
+    const uint64_t sign = UINT64_C(1) << (bits - 1);
+
+    return ((value & (2 * sign - 1)) ^ sign) - sign;
+}
+
+uint64_t span_signed(const Span *span, uint64_t offset, size_t size)
+{
+    return sign_extend(
+        contents_number((Contents){(uint8_t *)span->bytes, span->size}, offset, size), 8 * size);
 }

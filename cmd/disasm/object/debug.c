@@ -1,27 +1,34 @@
 #include "debug.h"
 #include "debug_file.h"
+#include "inlines.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 
-/* A relocatable file's sections all start at 0, so DWARF gets their numbers in these bits. */
-enum { SECTION_SHIFT = 32 };
+typedef struct {
+    Dwarf_Die die;
+    bool has_inlines; /* they are read when they are first needed */
+    Inlines inlines;
+} Unit;
 
 /* Code that one compilation unit describes. */
 typedef struct {
     uint64_t start, end;
-    Dwarf_Die unit;
+    size_t unit;
 } UnitRange;
 
 struct Debug {
     const Object *object;
-    Contents separate;
     Elf *elf;
     Dwfl *relocator; /* if there is one, it owns `elf` and `dwarf` */
     Dwarf *dwarf;
+    Unit *units;
+    size_t nunits, units_capacity;
     UnitRange *ranges; /* by address */
     size_t nranges, ranges_capacity;
+    Buf callers;
 };
 
 /* The three callbacks of libdwfl, which serves only to apply relocations. */
@@ -63,33 +70,20 @@ static Dwarf *relocate(Debug *debug)
     return dwfl_module_getdwarf(module, &bias);
 }
 
-static Elf_Scn *line_table(Elf *elf)
-{
-    GElf_Shdr header;
-    Elf_Scn *table = elf_named_section(elf, ".debug_line", &header);
-
-    return table ? table : elf_named_section(elf, ".zdebug_line", &header);
-}
-
-/* A linker that drops a function leaves its DWARF in place, with an address at or near 0. */
-static bool was_dropped(const Debug *debug, uint64_t address)
-{
-    return !debug->object->is_relocatable && !object_section_at(debug->object, 0, address);
-}
-
 /* libdw sorts all rows of a unit together, which would mix those of a large dropped function
  * with those of live code. So each DW_LNE_set_address below the code is moved far above it. */
 static void move_dropped_lines(const Debug *debug)
 {
     static const uint8_t set_address[] = {0, 1 + sizeof(uint64_t), DW_LNE_set_address};
     const size_t size = sizeof set_address + sizeof(uint64_t);
-    const Elf_Data *data = elf_getdata(line_table(debug->elf), NULL);
+    const Elf_Data *data = elf_getdata(elf_line_table(debug->elf), NULL);
 
     for (size_t at = 0; data && data->d_buf && at + size <= data->d_size; at++) {
         uint8_t *op = (uint8_t *)data->d_buf + at;
 
         if (memcmp(op, set_address, sizeof set_address) == 0 &&
-            read_little_endian(op + sizeof set_address, 8) < debug->object->sections->span.address)
+            contents_number((Contents){op, size}, sizeof set_address, 8) <
+                debug->object->code.at->span.address)
             op[size - 1] = 0x7f;
     }
 }
@@ -104,15 +98,19 @@ static int compare_ranges(const void *a, const void *b)
 /* libdw's own index is .debug_aranges, which clang does not write. */
 static void index_units(Debug *debug)
 {
-    UnitRange range;
+    Unit unit = {0};
     Dwarf_Addr base;
 
-    for (Dwarf_CU *unit = NULL;
-         dwarf_get_units(debug->dwarf, unit, &unit, NULL, NULL, &range.unit, NULL) == 0;) {
+    for (Dwarf_CU *next = NULL;
+         dwarf_get_units(debug->dwarf, next, &next, NULL, NULL, &unit.die, NULL) == 0;) {
+        UnitRange range = {.unit = debug->nunits};
+
+        RESERVE(debug->units, debug->units_capacity, debug->nunits + 1);
+        debug->units[debug->nunits++] = unit;
         for (ptrdiff_t at = 0;
-             (at = dwarf_ranges(&range.unit, at, &base, &range.start, &range.end)) > 0;) {
+             (at = dwarf_ranges(&unit.die, at, &base, &range.start, &range.end)) > 0;) {
             RESERVE(debug->ranges, debug->ranges_capacity, debug->nranges + 1);
-            if (range.start < range.end && !was_dropped(debug, range.start))
+            if (range.start < range.end && !was_dropped(debug->object, range.start))
                 debug->ranges[debug->nranges++] = range;
         }
     }
@@ -120,20 +118,19 @@ static void index_units(Debug *debug)
         qsort(debug->ranges, debug->nranges, sizeof *debug->ranges, compare_ranges);
 }
 
-Debug *debug_open(const Object *object, const char *path)
+Debug *debug_open(const Object *object, Contents dwarf, const char *path)
 {
     Debug *debug = xcalloc(1, sizeof *debug);
 
     debug->object = object;
-    if (!line_table(object->elf))
-        debug->separate = debug_file_find(object->elf, path);
-    debug->elf = contents_elf(debug->separate.bytes ? debug->separate : object->contents);
-    if (!line_table(debug->elf)) {
+    debug->elf = contents_elf(dwarf);
+    if (!elf_line_table(debug->elf) || object->code.count == 0) {
         debug_close(debug);
         return NULL;
     }
-    debug->dwarf =
-        object->is_relocatable ? relocate(debug) : dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
+    debug->dwarf = object->is_relocatable && object->format == OBJECT_ELF
+                       ? relocate(debug)
+                       : dwarf_begin_elf(debug->elf, DWARF_C_READ, NULL);
     if (!debug->dwarf)
         warn_at((Place){path, 0}, "no source lines: libdw cannot read the debug sections, which "
                                   "are damaged, or compressed in a way that it lacks");
@@ -153,7 +150,10 @@ void debug_close(Debug *debug)
         dwarf_end(debug->dwarf);
         elf_end(debug->elf);
     }
-    contents_unmap(debug->separate);
+    for (size_t i = 0; i < debug->nunits; i++)
+        inlines_free(&debug->units[i].inlines);
+    free(debug->units);
+    buf_free(&debug->callers);
     free(debug->ranges);
     free(debug);
 }
@@ -178,20 +178,41 @@ static const char *as_compiled(Dwarf_Die *unit, const char *file)
                : file;
 }
 
+static const char *callers_at(Debug *debug, Unit *unit, uint64_t address)
+{
+    Buf *text = &debug->callers;
+
+    if (!unit->has_inlines) {
+        Dwarf_Die split = {0}; /* -gsplit-dwarf leaves the entries in a file of their own */
+
+        dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+        unit->inlines = inlines_read(split.addr ? &split : &unit->die, debug->object);
+        unit->has_inlines = true;
+    }
+    buf_clear(text);
+    for (const InlinedCall *call = inlines_at(&unit->inlines, address); call; call = call->caller)
+        if (call->file && call->line > 0)
+            buf_printf(text, "%s%s:%" PRIu64, text->length > 0 ? " < " : "",
+                       as_compiled(&unit->die, call->file), call->line);
+    return buf_text(text);
+}
+
 Origin debug_origin(Debug *debug, size_t section, uint64_t address)
 {
     if (!debug || debug->nranges == 0)
         return (Origin){0};
-    if (debug->object->is_relocatable)
+    if (debug->object->is_relocatable && debug->object->format != OBJECT_MACH_O)
         address += (uint64_t)section << SECTION_SHIFT;
 
-    UnitRange *range =
+    const UnitRange *range =
         bsearch(&address, debug->ranges, debug->nranges, sizeof *range, compare_address);
-    Dwarf_Line *row = range ? dwarf_getsrc_die(&range->unit, address) : NULL;
-    int number;
+    Unit *unit = range ? &debug->units[range->unit] : NULL;
+    Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, address) : NULL;
+    int line;
 
-    if (!row || dwarf_lineno(row, &number) != 0)
+    if (!row || dwarf_lineno(row, &line) != 0)
         return (Origin){0};
-    return (Origin){.file = as_compiled(&range->unit, dwarf_linesrc(row, NULL, NULL)),
-                    .line = (unsigned)number};
+    return (Origin){.file = as_compiled(&unit->die, dwarf_linesrc(row, NULL, NULL)),
+                    .line = (unsigned)line,
+                    .callers = callers_at(debug, unit, address)};
 }

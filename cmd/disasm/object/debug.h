@@ -6,8 +6,8 @@
 
 typedef struct Debug Debug;
 
-/* NULL if neither the object nor a debug file of it has line tables. It borrows the object. */
-Debug *debug_open(const Object *object, const char *path);
+/* NULL if `dwarf`, an ELF file, has no line tables. It borrows that and the object. */
+Debug *debug_open(const Object *object, Contents dwarf, const char *path);
 void debug_close(Debug *debug);
 /* All but the function; nothing for a NULL `debug`. */
 Origin debug_origin(Debug *debug, size_t section, uint64_t address);

@@ -1,4 +1,6 @@
 #include "debug_file.h"
+#include "formats.h"
+#include "wrap.h"
 
 #include "cmd/disasm/code/hex.h"
 
@@ -8,7 +10,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-enum { BUILD_ID_LIMIT = 64 };
+enum { BUILD_ID_LIMIT = 64, UUID_SIZE = 16 };
 
 typedef struct {
     char build_id[2 * BUILD_ID_LIMIT + 1]; /* "" if there is none */
@@ -45,7 +47,7 @@ static Contents map_if_same(const Identity *wanted, const char *root, const char
     return (Contents){0};
 }
 
-Contents debug_file_find(Elf *elf, const char *path)
+static Contents find_elf_file(Elf *elf, const char *path)
 {
     const char *chosen = getenv("UOPKIT_DEBUG_ROOT");
     const char *root = chosen ? chosen : "/usr/lib/debug";
@@ -67,4 +69,55 @@ Contents debug_file_find(Elf *elf, const char *path)
     for (size_t i = 0; i < COUNT(places) && !contents.bytes; i++)
         contents = map_if_same(&wanted, places[i][0], places[i][1], link);
     return contents;
+}
+
+/* Apple's linker leaves the DWARF behind, and dsymutil gathers it in a bundle beside the file. */
+static void find_bundle(DebugFile *file, const Object *object, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    Buf name = {0};
+    Object bundle;
+
+    buf_printf(&name, "%s.dSYM/Contents/Resources/DWARF/%s", path, slash ? slash + 1 : path);
+    file->mapped = contents_map_path(buf_text(&name));
+    if (!object_open(&bundle, file->mapped) && bundle.uuid &&
+        memcmp(bundle.uuid, object->uuid, UUID_SIZE) == 0)
+        wrap_dwarf(&file->wrapped, &bundle);
+    object_close(&bundle);
+    buf_free(&name);
+}
+
+Elf_Scn *elf_line_table(Elf *elf)
+{
+    GElf_Shdr header;
+    Elf_Scn *table = elf_named_section(elf, ".debug_line", &header);
+
+    return table ? table : elf_named_section(elf, ".zdebug_line", &header);
+}
+
+void debug_file_open(DebugFile *file, const Object *object, const char *path)
+{
+    *file = (DebugFile){0};
+    if (object->format != OBJECT_ELF) {
+        if (object->dwarf.count > 0)
+            wrap_dwarf(&file->wrapped, object);
+        else if (object->uuid)
+            find_bundle(file, object, path);
+        file->dwarf = (Contents){(uint8_t *)file->wrapped.data, file->wrapped.length};
+    } else if (elf_line_table(object->elf)) {
+        file->dwarf = object->contents;
+    } else {
+        file->dwarf = file->mapped = find_elf_file(object->elf, path);
+        file->elf = contents_elf(file->mapped);
+        elf_read_symbols(object, file->elf, &file->symbols);
+        symbols_sort(&file->symbols);
+    }
+}
+
+void debug_file_close(DebugFile *file)
+{
+    elf_end(file->elf);
+    contents_unmap(file->mapped);
+    free(file->symbols.at);
+    buf_free(&file->wrapped);
 }

@@ -1,8 +1,6 @@
-#include "object.h"
+/* ELF, by libelf. */
+#include "formats.h"
 
-#include <dwarf.h>
-#include <elfutils/libdw.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { RISCV_ATTRIBUTES = SHT_LOPROC + 3 };
@@ -39,10 +37,10 @@ Elf_Scn *elf_named_section(Elf *elf, const char *name, GElf_Shdr *header)
     return NULL;
 }
 
-static SymbolTable symbol_table(Elf *elf)
+static SymbolTable symbol_table(Elf *elf, unsigned type)
 {
     GElf_Shdr header, unused;
-    Elf_Scn *table = next_of_type(elf, NULL, SHT_SYMTAB, &header);
+    Elf_Scn *table = next_of_type(elf, NULL, type, &header);
 
     if (!table && !(table = next_of_type(elf, NULL, SHT_DYNSYM, &header)))
         return (SymbolTable){0};
@@ -71,60 +69,73 @@ static const char *get_symbol(Elf *elf, const SymbolTable *table, size_t index, 
     return name ? name : "";
 }
 
-/* In the notation for instructions, a blank ends an operand and a semicolon an instruction. */
-static const char *as_one_word(Arena *arena, const char *name)
+/* Gives the number that it wrote. */
+static size_t read_fixups(Object *object, const SymbolTable *table, Elf_Data *data, Fixup *fixups)
 {
-    static const char breaks[] = " \t\n\r;";
-
-    if (!strpbrk(name, breaks))
-        return *name ? name : "_";
-
-    char *copy = arena_strdup(arena, name);
-
-    for (char *p = copy; (p = strpbrk(p, breaks));)
-        *p = '_';
-    return copy;
-}
-
-static int compare_fixups(const void *a, const void *b)
-{
-    const Fixup *x = a, *y = b;
-
-    if (x->address != y->address)
-        return x->address < y->address ? -1 : 1;
-    return (x->value < y->value) - (x->value > y->value);
-}
-
-static void read_fixups(Object *object, const SymbolTable *table, Elf_Scn *section, Span *span)
-{
-    Elf_Data *data = elf_getdata(section, NULL);
     GElf_Rela entry;
     GElf_Sym symbol;
-    size_t count = 0;
-
-    if (!data || span->fixups)
-        return;
-
-    Fixup *fixups =
-        arena_alloc(&object->arena, data->d_size / sizeof(Elf32_Rela) + 1, sizeof *fixups);
+    size_t count = 0, section;
 
     for (int i = 0; gelf_getrela(data, i, &entry); i++) {
-        Fixup *fixup = &fixups[count];
         const size_t index = GELF_R_SYM(entry.r_info);
-        const char *name = get_symbol(object->elf, table, index, &symbol, &fixup->section);
+        const char *name = get_symbol(object->elf, table, index, &symbol, &section);
 
-        /* One without a symbol is a note to the linker, such as R_RISCV_RELAX. */
-        if (index == 0 || !name)
-            continue;
-        fixup->address = span->address + entry.r_offset;
-        fixup->symbol = as_one_word(&object->arena, name);
-        fixup->addend = entry.r_addend;
-        fixup->value = symbol.st_value;
-        count++;
+        /* In an object, one without a symbol is a note to the linker, such as R_RISCV_RELAX. */
+        if (name && (index != 0 || !object->is_relocatable))
+            fixups[count++] = (Fixup){entry.r_offset, index == 0 ? "" : fixup_name(object, name),
+                                      entry.r_addend, section, symbol.st_value};
     }
-    qsort(fixups, count, sizeof *fixups, compare_fixups);
-    span->fixups = fixups;
-    span->nfixups = count;
+    return count;
+}
+
+static Fixup *room_for_fixups(Object *object, size_t table_size)
+{
+    return arena_alloc(&object->arena, table_size / sizeof(Elf64_Rela) + 1, sizeof(Fixup));
+}
+
+static void read_relocations(Object *object)
+{
+    const SymbolTable table = symbol_table(object->elf, SHT_SYMTAB);
+    GElf_Shdr header;
+
+    for (Elf_Scn *at = NULL; (at = next_of_type(object->elf, at, SHT_RELA, &header));) {
+        Section *code = sections_find(&object->code, header.sh_info);
+        Section *section = code ? code : sections_find(&object->data, header.sh_info);
+        Elf_Data *data = section && !section->span.fixups ? elf_getdata(at, NULL) : NULL;
+
+        if (data) {
+            Fixup *fixups = room_for_fixups(object, data->d_size);
+
+            span_take_fixups(&section->span, fixups, read_fixups(object, &table, data, fixups));
+        }
+    }
+}
+
+/* The loader's relocations fill tables of pointers, and the slots that the PLT jumps through. */
+static void read_dynamic_relocations(Object *object)
+{
+    const SymbolTable table = symbol_table(object->elf, SHT_DYNSYM);
+    GElf_Shdr header;
+    Elf_Data *tables[] = {elf_getdata(elf_named_section(object->elf, ".rela.dyn", &header), NULL),
+                          elf_getdata(elf_named_section(object->elf, ".rela.plt", &header), NULL)};
+    size_t size = 0, count = 0;
+    Span all = {0};
+
+    for (size_t i = 0; i < COUNT(tables); i++)
+        size += tables[i] && tables[i]->d_type == ELF_T_RELA ? tables[i]->d_size : 0;
+
+    Fixup *fixups = room_for_fixups(object, size);
+
+    for (size_t i = 0; i < COUNT(tables); i++)
+        count += read_fixups(object, &table, tables[i], fixups + count);
+    span_take_fixups(&all, fixups, count);
+    for (size_t i = 0; i < object->data.count; i++) {
+        Span *span = &object->data.at[i].span;
+        const size_t first = span_fixups_before(&all, span->address);
+
+        span->fixups = fixups + first;
+        span->nfixups = span_fixups_before(&all, span->address + span->size) - first;
+    }
 }
 
 static Span section_span(Elf_Scn *section, uint64_t address)
@@ -136,25 +147,25 @@ static Span section_span(Elf_Scn *section, uint64_t address)
     return (Span){data->d_buf, address, data->d_size, .section = elf_ndxscn(section)};
 }
 
-static void add_section(Object *object, const char *name, Span span)
-{
-    RESERVE(object->sections, object->sections_capacity, object->nsections + 1);
-    object->sections[object->nsections++] = (Section){name, span};
-}
-
 static const char *read_sections(Object *object)
 {
     GElf_Shdr header;
 
     for (Elf_Scn *at = NULL; (at = next_of_type(object->elf, at, SHT_PROGBITS, &header));) {
-        if (!(header.sh_flags & SHF_EXECINSTR) || header.sh_size == 0)
+        const bool is_code = header.sh_flags & SHF_EXECINSTR;
+
+        if (!(header.sh_flags & (SHF_EXECINSTR | SHF_ALLOC)) || header.sh_size == 0)
             continue;
 
-        const Span span = section_span(at, object->is_relocatable ? 0 : header.sh_addr);
+        Span span = section_span(at, object->is_relocatable ? 0 : header.sh_addr);
 
-        if (span.size == 0)
+        span.alignment =
+            object->is_relocatable ? header.sh_addralign & -header.sh_addralign : LINKED_ALIGNMENT;
+        if (span.size > 0)
+            sections_add(is_code ? &object->code : &object->data,
+                         section_name(object->elf, span.section), span);
+        else if (is_code)
             return "a section of code is cut off or damaged";
-        add_section(object, section_name(object->elf, span.section), span);
     }
     return NULL;
 }
@@ -162,56 +173,22 @@ static const char *read_sections(Object *object)
 /* For a file that has been stripped even of its table of sections. */
 static const char *read_segments(Object *object)
 {
-    size_t size = 0;
-    const uint8_t *file = (const uint8_t *)elf_rawfile(object->elf, &size);
     GElf_Phdr header;
 
-    for (int i = 0; file && gelf_getphdr(object->elf, i, &header); i++) {
-        if (header.p_type != PT_LOAD || !(header.p_flags & PF_X) || header.p_filesz == 0)
+    for (int i = 0; gelf_getphdr(object->elf, i, &header); i++) {
+        const Contents bytes = contents_part(object->contents, header.p_offset, header.p_filesz);
+        const bool is_code = header.p_flags & PF_X;
+
+        if (header.p_type != PT_LOAD || header.p_filesz == 0)
             continue;
-        if (header.p_offset > size || header.p_filesz > size - header.p_offset ||
-            header.p_filesz > UINT64_MAX - header.p_vaddr)
+        if (bytes.bytes && bytes.size <= UINT64_MAX - header.p_vaddr)
+            sections_add(
+                is_code ? &object->code : &object->data, "segment",
+                (Span){bytes.bytes, header.p_vaddr, bytes.size, .alignment = LINKED_ALIGNMENT});
+        else if (is_code)
             return "a segment of code is cut off or damaged";
-        add_section(object, "segment",
-                    (Span){file + header.p_offset, header.p_vaddr, header.p_filesz, .section = 0});
     }
     return NULL;
-}
-
-static int compare_section_number(const void *key, const void *member)
-{
-    const size_t wanted = *(const size_t *)key, number = ((const Section *)member)->span.section;
-
-    return (wanted > number) - (wanted < number);
-}
-
-static Section *find_section(const Object *object, size_t number)
-{
-    if (object->nsections == 0 || number == SHN_UNDEF)
-        return NULL;
-    return bsearch(&number, object->sections, object->nsections, sizeof *object->sections,
-                   compare_section_number);
-}
-
-const Section *object_section_at(const Object *object, size_t number, uint64_t address)
-{
-    for (size_t i = 0; i < object->nsections; i++) {
-        const Span *span = &object->sections[i].span;
-
-        if (address - span->address < span->size &&
-            (!object->is_relocatable || span->section == number))
-            return &object->sections[i];
-    }
-    return NULL;
-}
-
-static void add_symbol(Object *object, const Section *section, Symbol symbol)
-{
-    if (symbol.address - section->span.address > section->span.size)
-        return;
-    symbol.section = (size_t)(section - object->sections);
-    RESERVE(object->symbols, object->symbols_capacity, object->nsymbols + 1);
-    object->symbols[object->nsymbols++] = symbol;
 }
 
 static Rank rank_of(const GElf_Sym *symbol)
@@ -225,75 +202,25 @@ static Rank rank_of(const GElf_Sym *symbol)
     return type == STT_NOTYPE ? RANK_LABEL : RANK_LOCAL;
 }
 
-static void read_symbols(Object *object, const SymbolTable *table)
+void elf_read_symbols(const Object *object, Elf *elf, Symbols *symbols)
 {
+    const SymbolTable table = symbol_table(elf, SHT_SYMTAB);
     GElf_Sym symbol;
     size_t number;
     const char *name;
 
-    for (size_t i = 1; (name = get_symbol(object->elf, table, i, &symbol, &number)); i++) {
-        const Section *section = find_section(object, number);
+    for (size_t i = 1; (name = get_symbol(elf, &table, i, &symbol, &number)); i++) {
+        /* A debug file need not number its sections as the object does. */
+        const Section *section =
+            elf == object->elf || number == SHN_UNDEF || GELF_ST_TYPE(symbol.st_info) == STT_TLS
+                ? sections_find(&object->code, number)
+                : object_section_at(object, &object->code, number, symbol.st_value);
 
-        if (section && *name && GELF_ST_TYPE(symbol.st_info) != STT_SECTION)
-            add_symbol(object, section,
-                       (Symbol){name, 0, symbol.st_value, symbol.st_size, rank_of(&symbol),
-                                GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC});
+        if (*name && GELF_ST_TYPE(symbol.st_info) != STT_SECTION)
+            symbols_add(symbols, object, section,
+                        (Symbol){name, 0, symbol.st_value, symbol.st_size, rank_of(&symbol),
+                                 GELF_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC});
     }
-}
-
-/*
- * The unwinding tables outlast strip, and give the extent of nearly every function. libdw finds
- * the entries; each starts with two words, the function's distance from there and its size.
- */
-static void read_frames(Object *object)
-{
-    enum { RELATIVE_WORD = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
-    const unsigned char *ident = (const unsigned char *)elf_getident(object->elf, NULL);
-    GElf_Shdr header;
-    Elf_Data *data = elf_getdata(elf_named_section(object->elf, ".eh_frame", &header), NULL);
-    Dwarf_CFI_Entry entry, parent;
-
-    for (Dwarf_Off at = 0, next, unused;
-         data && data->d_buf && dwarf_next_cfi(ident, data, true, at, &next, &entry) == 0;
-         at = next) {
-        const Dwarf_CIE *cie = &parent.cie;
-
-        if (dwarf_cfi_cie_p(&entry) || entry.fde.end - entry.fde.start < 8 ||
-            entry.fde.CIE_pointer >= at ||
-            dwarf_next_cfi(ident, data, true, entry.fde.CIE_pointer, &unused, &parent) != 0 ||
-            !dwarf_cfi_cie_p(&parent) || cie->augmentation_data_size == 0 ||
-            cie->augmentation_data[cie->augmentation_data_size - 1] != RELATIVE_WORD)
-            continue;
-
-        /* glibc starts the entry for x86's return from a signal one byte early, inside a no-op. */
-        const bool early = object->target->byte_aligned && strchr(cie->augmentation, 'S');
-        const uint64_t field =
-            header.sh_addr + (uint64_t)(entry.fde.start - (uint8_t *)data->d_buf);
-        const uint64_t start =
-            field + (uint64_t)(int32_t)read_little_endian(entry.fde.start, 4) + early;
-        const Section *section = object_section_at(object, 0, start);
-
-        if (section)
-            add_symbol(object, section,
-                       (Symbol){.address = start,
-                                .size = read_little_endian(entry.fde.start + 4, 4) - early,
-                                .rank = RANK_UNNAMED});
-    }
-}
-
-static int compare_symbols(const void *a, const void *b)
-{
-    const Symbol *x = a, *y = b;
-
-    if (x->section != y->section)
-        return x->section < y->section ? -1 : 1;
-    if (x->address != y->address)
-        return x->address < y->address ? -1 : 1;
-    if (x->rank != y->rank || !x->name)
-        return (x->rank > y->rank) - (x->rank < y->rank);
-    if ((x->name[0] == '_') != (y->name[0] == '_'))
-        return x->name[0] == '_' ? 1 : -1;
-    return strcmp(x->name, y->name);
 }
 
 static const char *read_isa(Object *object)
@@ -308,13 +235,11 @@ static const char *read_isa(Object *object)
     return NULL;
 }
 
-const char *object_open(Object *object, Contents contents)
+const char *elf_read(Object *object)
 {
-    Elf *elf = contents_elf(contents);
+    Elf *elf = object->elf = contents_elf(object->contents);
     GElf_Ehdr header;
-    GElf_Shdr section;
 
-    *object = (Object){.contents = contents, .elf = elf};
     if (elf_kind(elf) != ELF_K_ELF || !gelf_getehdr(elf, &header))
         return "this is not a whole ELF file";
     object->target = target_of_elf(header.e_machine);
@@ -326,19 +251,14 @@ const char *object_open(Object *object, Contents contents)
         return "the table of sections is cut off or damaged";
 
     const char *fault = header.e_shoff == 0 ? read_segments(object) : read_sections(object);
-    const SymbolTable table = symbol_table(elf);
 
-    for (Elf_Scn *at = NULL; (at = next_of_type(elf, at, SHT_RELA, &section));) {
-        Section *code = find_section(object, section.sh_info);
-
-        if (code && object->is_relocatable)
-            read_fixups(object, &table, at, &code->span);
+    elf_read_symbols(object, elf, &object->symbols);
+    if (object->is_relocatable) {
+        read_relocations(object);
+    } else {
+        read_dynamic_relocations(object);
+        elf_read_linked(object);
     }
-    read_symbols(object, &table);
-    if (!object->is_relocatable)
-        read_frames(object);
-    if (object->nsymbols > 0)
-        qsort(object->symbols, object->nsymbols, sizeof *object->symbols, compare_symbols);
     if (object->target == &target_riscv64)
         object->isa = read_isa(object);
     if (object->isa && object->isa[strspn(object->isa, "abcdefghijklmnopqrstuvwxyz0123456789_")]) {
@@ -346,12 +266,4 @@ const char *object_open(Object *object, Contents contents)
         object->has_damaged_isa = true;
     }
     return fault;
-}
-
-void object_close(Object *object)
-{
-    elf_end(object->elf);
-    free(object->sections);
-    free(object->symbols);
-    arena_free(&object->arena);
 }

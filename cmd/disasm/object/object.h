@@ -1,47 +1,72 @@
-/* The code of an ELF file, with its symbols and relocations. */
+/* An object, executable or library in any format: its sections, symbols and relocations. */
 #ifndef DISASM_OBJECT_H
 #define DISASM_OBJECT_H
 
 #include "cmd/disasm/code/listing.h"
 #include "contents.h"
 
+typedef enum { OBJECT_NONE, OBJECT_ELF, OBJECT_MACH_O, OBJECT_COFF } ObjectFormat;
+
 typedef struct {
     const char *name;
     Span span;
 } Section;
 
+typedef struct {
+    Section *at; /* by number */
+    size_t count, capacity;
+} Sections;
+
 /* The better name for an address sorts first. */
 typedef enum { RANK_GLOBAL, RANK_WEAK, RANK_LOCAL, RANK_UNNAMED, RANK_DATA, RANK_LABEL } Rank;
 
 typedef struct {
-    const char *name; /* NULL for a function that only the unwinding tables know */
-    size_t section;   /* an index into Object.sections */
-    uint64_t address, size;
+    const char *name;       /* NULL for a function or for data that has none */
+    size_t section;         /* an index into Object.code */
+    uint64_t address, size; /* the size is 0 if the file does not tell it */
     Rank rank;
     bool is_resolver; /* an ifunc */
 } Symbol;
 
+typedef struct {
+    Symbol *at; /* by section, address and rank */
+    size_t count, capacity;
+} Symbols;
+
 /* It borrows the contents, which hold the bytes and names, and owns the rest. */
 typedef struct {
     Contents contents;
-    Elf *elf;
+    ObjectFormat format;
+    Elf *elf; /* or NULL */
     const Target *target;
     const char *isa;      /* from RISC-V's attributes, or NULL */
     bool has_damaged_isa; /* so isa is NULL */
     bool is_relocatable;
-    Section *sections; /* those that hold code, by number */
-    size_t nsections, sections_capacity;
-    Symbol *symbols; /* those in code, by section, address and rank */
-    size_t nsymbols, symbols_capacity;
+    const uint8_t *uuid; /* Mach-O's 16 bytes, or NULL */
+    Sections code, data;
+    Sections dwarf;  /* named as in ELF, which itself leaves this empty */
+    Symbols symbols; /* those in code */
+    Symbols stubs;   /* code that jumps into a shared library, under the name that it goes to */
     Arena arena;
 } Object;
 
+/* By the first bytes. */
+ObjectFormat object_format(Contents contents);
 /* Returns NULL, or why the file cannot be used. Call object_close() in either case. */
 const char *object_open(Object *object, Contents contents);
 void object_close(Object *object);
 
-/* The code at an address, or NULL. Only a relocatable file needs the section's number. */
-const Section *object_section_at(const Object *object, size_t number, uint64_t address);
-Elf_Scn *elf_named_section(Elf *elf, const char *name, GElf_Shdr *header);
+/* The code or data at an address, or NULL. Only a relocatable file needs the section's number. */
+const Section *object_section_at(const Object *object, const Sections *sections, size_t number,
+                                 uint64_t address);
+/* The index of the first symbol at or after an address. */
+size_t symbols_before(const Symbols *symbols, size_t section, uint64_t address);
+/* One without a size lasts until the next function. */
+uint64_t symbol_end(const Object *object, const Symbols *symbols, const Symbol *symbol);
+
+static inline bool symbol_is_function(const Symbol *symbol)
+{
+    return symbol->rank <= RANK_UNNAMED;
+}
 
 #endif

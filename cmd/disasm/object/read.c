@@ -1,7 +1,8 @@
-/* Chooses the regions of an ELF file: symbols, ranges, marked code, or else every function. */
+/* Chooses the regions of a binary: symbols, ranges, marked code, or else every function. */
+#include "binary.h"
 #include "cmd/disasm/input.h"
-#include "debug.h"
-#include "missing.h"
+#include "cmd/disasm/names/query.h"
+#include "container.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,87 +13,85 @@ enum { NAME_SIZE = 48 };
 typedef struct {
     const Request *request;
     Rows *rows;
-    Object object;
-    Debug *debug;
-    Listing listing;
+    Query *queries;    /* for each -s */
+    bool *range_found; /* for each -r */
     unsigned long scanned;
-} Binary;
+    bool has_code, has_fault;
+    /* Of the object at hand, of which an archive has many. */
+    Binary *binary;
+    const Object *object;
+    Listing listing;
+} Reader;
 
 static uint64_t end_of(const Span *span)
 {
     return span->address + span->size;
 }
 
-static bool is_function(const Symbol *symbol)
+/* On Windows, x86's jump tables follow their function with nothing to mark them, but for the
+ * `lea table(%rip)` that takes their address, and entries that lead back to the code between. */
+static void drop_jump_tables(Listing *listing)
 {
-    return symbol->rank <= RANK_UNNAMED;
-}
+    uint64_t table = UINT64_MAX;
 
-/* The index of the first symbol at or after an address. */
-static size_t first_symbol(const Object *object, size_t section, uint64_t address)
-{
-    size_t low = 0, high = object->nsymbols;
+    for (size_t i = 0; i < listing->count; i++) {
+        const Step *step = &listing->steps[i];
+        const uint8_t *bytes = span_at(&listing->span, step->address);
 
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const Symbol *symbol = &object->symbols[middle];
+        if (step->address == table)
+            listing->count = i;
+        if (step->size != 7 || bytes[1] != 0x8d || (bytes[2] & 0xc7) != 0x05)
+            continue;
 
-        if (symbol->section < section || (symbol->section == section && symbol->address < address))
-            low = middle + 1;
-        else
-            high = middle;
+        const uint64_t offset = step->address - listing->span.address;
+        const uint64_t distance = span_signed(&listing->span, offset + 3, 4);
+
+        if (distance > 0 && distance < table - step->address - 7 &&
+            -span_signed(&listing->span, offset + 7 + distance, 4) - 1 < distance &&
+            span_fixups_before(&listing->span, step->address) ==
+                span_fixups_before(&listing->span, step->address + 7))
+            table = step->address + 7 + distance;
     }
-    return low;
-}
-
-/* One without a size lasts until the next function. */
-static uint64_t symbol_end(const Object *object, const Symbol *symbol)
-{
-    const uint64_t limit = end_of(&object->sections[symbol->section].span);
-    const Symbol *last = object->symbols + object->nsymbols;
-
-    if (symbol->size > 0)
-        return symbol->size < limit - symbol->address ? symbol->address + symbol->size : limit;
-    for (const Symbol *next = symbol; next < last && next->section == symbol->section; next++)
-        if (next->address > symbol->address && next->rank != RANK_LABEL)
-            return next->address;
-    return limit;
 }
 
 /* Scans all but the data: objects, and what lies between the mapping symbols $d and $x. */
-static void scan(Binary *binary, size_t section, uint64_t start, uint64_t end)
+static void scan(Reader *reader, size_t section, uint64_t start, uint64_t end)
 {
-    const Object *object = &binary->object;
-    const size_t last = first_symbol(object, section, end);
+    const Object *object = reader->object;
+    const size_t last = symbols_before(&object->symbols, section, end);
     bool in_data = false;
 
-    listing_start(&binary->listing, object->sections[section].span);
-    for (size_t i = first_symbol(object, section, start); i < last; i++) {
-        const Symbol *symbol = &object->symbols[i];
+    listing_start(&reader->listing, object->code.at[section].span);
+    for (size_t i = symbols_before(&object->symbols, section, start); i < last; i++) {
+        const Symbol *symbol = &object->symbols.at[i];
         const bool is_mapping = symbol->rank == RANK_LABEL && symbol->name[0] == '$';
 
         if (symbol->address < start || (!is_mapping && symbol->rank != RANK_DATA))
             continue;
         if (!in_data)
-            listing_scan(&binary->listing, start, symbol->address);
+            listing_scan(&reader->listing, start, symbol->address);
         in_data = is_mapping && symbol->name[1] == 'd';
-        start = is_mapping ? symbol->address : symbol_end(object, symbol);
+        start = is_mapping ? symbol->address : symbol_end(object, &object->symbols, symbol);
     }
     if (!in_data)
-        listing_scan(&binary->listing, start, end);
-    progress(++binary->scanned, "functions");
+        listing_scan(&reader->listing, start, end);
+    if (object->format == OBJECT_COFF && object->target == &target_x86_64)
+        drop_jump_tables(&reader->listing);
+    progress(++reader->scanned, "functions");
 }
 
-static void put_steps(Binary *binary, const char *name, size_t first, size_t end)
+static void put_steps(Reader *reader, const char *name, size_t first, size_t end)
 {
-    rows_put_code(binary->rows, &binary->listing, name, first, end, binary->request->loops);
+    rows_put_code(reader->rows, &reader->listing, name, first, end, reader->request->loops);
 }
 
-static void put_range(Binary *binary, const char *name, size_t section, uint64_t start,
+static void put_range(Reader *reader, const char *name, size_t section, uint64_t start,
                       uint64_t end)
 {
-    scan(binary, section, start, end);
-    put_steps(binary, name, 0, binary->listing.count);
+    if (!rows_want(reader->rows, start, end))
+        return;
+    scan(reader, section, start, end);
+    put_steps(reader, name, 0, reader->listing.count);
 }
 
 static const char *name_of_address(char name[NAME_SIZE], uint64_t address)
@@ -101,12 +100,12 @@ static const char *name_of_address(char name[NAME_SIZE], uint64_t address)
     return name;
 }
 
-static void put_function(Binary *binary, const Symbol *symbol)
+static void put_function(Reader *reader, const Symbols *symbols, const Symbol *symbol)
 {
     char unnamed[NAME_SIZE];
 
-    put_range(binary, symbol->name ? symbol->name : name_of_address(unnamed, symbol->address),
-              symbol->section, symbol->address, symbol_end(&binary->object, symbol));
+    put_range(reader, symbol->name ? symbol->name : name_of_address(unnamed, symbol->address),
+              symbol->section, symbol->address, symbol_end(reader->object, symbols, symbol));
 }
 
 /* Linkers fill gaps with no-ops, traps or zeros. */
@@ -121,21 +120,21 @@ static bool is_filler(const Listing *listing, const Step *step)
 }
 
 /* Code that no symbol covers. */
-static void put_gap(Binary *binary, size_t section, uint64_t start, uint64_t end)
+static void put_gap(Reader *reader, size_t section, uint64_t start, uint64_t end)
 {
-    const Listing *listing = &binary->listing;
-    const Section *whole = &binary->object.sections[section];
+    const Listing *listing = &reader->listing;
+    const Section *whole = &reader->object->code.at[section];
     char unnamed[NAME_SIZE];
     size_t first = 0;
 
-    if (start >= end)
+    if (start >= end || !rows_want(reader->rows, start, end))
         return;
-    scan(binary, section, start, end);
+    scan(reader, section, start, end);
 
     size_t last = listing->count;
 
     if (end - start == whole->span.size) {
-        put_steps(binary, whole->name, first, last);
+        put_steps(reader, whole->name, first, last);
         return;
     }
 
@@ -144,83 +143,90 @@ static void put_gap(Binary *binary, size_t section, uint64_t start, uint64_t end
     while (first < last && is_filler(listing, &listing->steps[last - 1]))
         last--;
     if (first < last && start == whole->span.address)
-        put_steps(binary, whole->name, first, last);
+        put_steps(reader, whole->name, first, last);
     else if (first < last)
-        put_steps(binary, name_of_address(unnamed, listing->steps[first].address), first, last);
+        put_steps(reader, name_of_address(unnamed, listing->steps[first].address), first, last);
 }
 
-static void put_functions(Binary *binary)
+static void put_functions(Reader *reader)
 {
-    const Object *object = &binary->object;
-    size_t i = 0;
+    const Sections *code = &reader->object->code;
+    const Symbols *functions = binary_functions(reader->binary);
 
-    for (size_t section = 0; section < object->nsections; section++) {
-        const Span *span = &object->sections[section].span;
+    for (size_t section = 0; section < code->count; section++) {
+        const Span *span = &code->at[section].span;
+        const char *name = code->at[section].name;
+        const size_t end = symbols_before(functions, section + 1, 0);
         uint64_t done = span->address;
 
         /* The stubs of a PLT all jump back to its start, which would look like a loop. */
-        if (binary->request->loops && strcmp(object->sections[section].name, ".plt") == 0)
-            done = end_of(span);
-        for (; i < object->nsymbols && object->symbols[i].section == section; i++) {
-            const Symbol *symbol = &object->symbols[i];
-
-            if (!is_function(symbol) || symbol->address < done)
-                continue;
-            put_gap(binary, section, done, symbol->address);
-            put_function(binary, symbol);
-            done = symbol_end(object, symbol);
-        }
-        put_gap(binary, section, done, end_of(span));
-    }
-}
-
-static void put_symbol(Binary *binary, const char *name)
-{
-    const Object *object = &binary->object;
-    const Symbol *found = NULL;
-    Missing missing = {.nearest.word = name};
-
-    for (size_t i = 0; i < object->nsymbols; i++) {
-        const Symbol *symbol = &object->symbols[i];
-        char unnamed[NAME_SIZE];
-
-        if (strcmp(symbol->name ? symbol->name : name_of_address(unnamed, symbol->address), name) !=
-            0)
+        if (reader->request->loops && word_in(name, strlen(name), ".plt __stub_helper"))
             continue;
-        if (!found || found->section != symbol->section || found->address != symbol->address)
-            put_function(binary, symbol);
-        if (symbol->is_resolver)
-            warn_at((Place){binary->rows->file, 0},
-                    "this %s is an ifunc: it only chooses the code that runs", name);
-        found = symbol;
+        for (size_t i = symbols_before(functions, section, 0); i < end; i++) {
+            const Symbol *symbol = &functions->at[i];
+
+            put_gap(reader, section, done, symbol->address);
+            put_function(reader, functions, symbol);
+            done = symbol->address + symbol->size;
+        }
+        put_gap(reader, section, done, end_of(span));
     }
-    if (found)
-        return;
-    for (size_t i = 0; i < object->nsymbols; i++)
-        if (object->symbols[i].name && is_function(&object->symbols[i]))
-            missing_offer(&missing, object->symbols[i].name);
-    missing_report(&missing, binary->rows->file, "; -r takes addresses");
 }
 
-static void put_addresses(Binary *binary, Range range)
+/* A function that has several matching names comes once. False if nothing matches. */
+static bool put_matches(Reader *reader, Query *query, const Symbols *symbols, Match match)
 {
-    const Object *object = &binary->object;
+    const Symbol *found = NULL;
+
+    for (size_t i = 0; i < symbols->count; i++) {
+        const Symbol *symbol = &symbols->at[i];
+        char unnamed[NAME_SIZE];
+        const char *name = symbol->name ? symbol->name : name_of_address(unnamed, symbol->address);
+
+        if ((match == MATCH_LOOSE && !symbol_is_function(symbol)) ||
+            !query_takes(query, name, match, reader->object->format == OBJECT_MACH_O) ||
+            (found && found->section == symbol->section && found->address == symbol->address))
+            continue;
+        put_function(reader, symbols, found = symbol);
+        if (symbol->is_resolver)
+            warn_at((Place){reader->rows->file, 0},
+                    "this %s is an ifunc: it only chooses the code that runs", name);
+    }
+    return found;
+}
+
+static void put_query(Reader *reader, Query *query)
+{
+    for (Match match = 0; match < MATCH_KINDS; match++)
+        if (put_matches(reader, query, &reader->object->symbols, match) ||
+            put_matches(reader, query, binary_debug_symbols(reader->binary), match))
+            return;
+}
+
+static const char *name_of_range(char name[NAME_SIZE], Range range)
+{
+    snprintf(name, NAME_SIZE, "0x%" PRIx64 "-0x%" PRIx64, range.start, range.end);
+    return name;
+}
+
+/* False if there is no code. */
+static bool put_addresses(Reader *reader, Range range)
+{
+    const Object *object = reader->object;
     char name[NAME_SIZE];
     bool found = false;
 
-    snprintf(name, sizeof name, "0x%" PRIx64 "-0x%" PRIx64, range.start, range.end);
-    for (size_t i = 0; i < object->nsections && !(found && object->is_relocatable); i++) {
-        const Span *span = &object->sections[i].span;
+    for (size_t i = 0; i < object->code.count && !(found && object->is_relocatable); i++) {
+        const Span *span = &object->code.at[i].span;
         const uint64_t start = range.start > span->address ? range.start : span->address;
         const uint64_t end = range.end < end_of(span) ? range.end : end_of(span);
 
         if (start < end) {
-            put_range(binary, name, i, start, end);
+            put_range(reader, name_of_range(name, range), i, start, end);
             found = true;
         }
     }
-    if (!found)
-        fail_at((Place){binary->rows->file, 0}, "no code at %s", name);
+    return found;
 }
 
 /* The address of the next marker from `start` on, or the end of the span. */
@@ -235,71 +241,114 @@ static uint64_t find_marker(const Span *span, uint64_t start, const uint8_t *mar
 }
 
 /* False if there is no marker. */
-static bool put_marked(Binary *binary)
+static bool put_marked(Reader *reader)
 {
-    const Target *target = binary->object.target;
+    const Target *target = reader->object->target;
     bool found = false;
 
-    for (size_t i = 0; i < binary->object.nsections; i++) {
-        const Span *span = &binary->object.sections[i].span;
+    for (size_t i = 0; i < reader->object->code.count; i++) {
+        const Span *span = &reader->object->code.at[i].span;
         uint64_t start, end = span->address;
 
         while ((start = find_marker(span, end, target->begin_marker)) < end_of(span)) {
             end = find_marker(span, start + MARKER_SIZE, target->end_marker);
             if (end == end_of(span) || end == start + MARKER_SIZE) {
-                warn_at((Place){binary->rows->file, 0}, "the marker at 0x%" PRIx64 " has %s", start,
+                warn_at((Place){reader->rows->file, 0}, "the marker at 0x%" PRIx64 " has %s", start,
                         end == end_of(span) ? "no end" : "no code before its end");
                 continue;
             }
-            put_range(binary, UNNAMED_REGION, i, start + MARKER_SIZE, end);
+            put_range(reader, UNNAMED_REGION, i, start + MARKER_SIZE, end);
             found = true;
         }
     }
     return found;
 }
 
-static void put_regions(Binary *binary)
+static void put_regions(Reader *reader)
 {
-    const Request *request = binary->request;
-    const unsigned long before = binary->rows->regions;
+    const Request *request = reader->request;
+    const Object *object = reader->object;
 
+    if (object->has_damaged_isa && !request->isa)
+        warn_at((Place){reader->rows->file, 0},
+                "the ISA string in the attributes is damaged, so the default applies");
+    reader->has_code = true;
+    reader->listing = request_listing(request, object->target, object->isa);
+    reader->listing.image = binary_image(reader->binary);
     for (size_t i = 0; i < request->nsymbols; i++)
-        put_symbol(binary, request->symbols[i]);
+        put_query(reader, &reader->queries[i]);
     for (size_t i = 0; i < request->nranges; i++)
-        put_addresses(binary, request->ranges[i]);
-    if (request->nsymbols + request->nranges == 0 && (request->loops || !put_marked(binary)))
-        put_functions(binary);
-    if (binary->rows->regions == before && binary->scanned > 0)
-        rows_found_nothing(binary->rows, request->loops);
+        reader->range_found[i] |= put_addresses(reader, request->ranges[i]);
+    if (request->nsymbols + request->nranges == 0 && (request->loops || !put_marked(reader)))
+        put_functions(reader);
+    listing_free(&reader->listing);
 }
 
-static Origin origin_at(void *file, const Span *span, uint64_t address)
+static void read_object(void *context, const char *name, Contents contents)
 {
-    return debug_origin(((Binary *)file)->debug, span->section, address);
+    Reader *reader = context;
+    const Request *request = reader->request;
+    const char *file = reader->rows->file, *fault;
+
+    reader->rows->file = name;
+    reader->binary = binary_of(contents, name, &fault);
+    reader->object = reader->binary ? binary_object(reader->binary) : NULL;
+
+    const Target *target =
+        reader->object && reader->object->code.count > 0 ? reader->object->target : NULL;
+    const bool is_foreign = target && request->target_given && request->target != target;
+
+    if (!reader->binary)
+        fail_at((Place){name, 0}, "%s", fault);
+    else if (is_foreign)
+        fail_at((Place){name, 0}, "this is %s code, not %s", target->name, request->target->name);
+    else if (target)
+        put_regions(reader);
+    reader->has_fault |= !reader->binary || is_foreign;
+    binary_close(reader->binary);
+    reader->rows->file = file;
+}
+
+/* What the flags asked for may be in any member of an archive, so this comes after the last. */
+static void report_missing(Reader *reader)
+{
+    const Request *request = reader->request;
+    char name[NAME_SIZE];
+
+    for (size_t i = 0; i < request->nsymbols; i++)
+        query_report(&reader->queries[i], reader->rows->file, "; -r takes addresses");
+    for (size_t i = 0; i < request->nranges; i++)
+        if (!reader->range_found[i])
+            fail_at((Place){reader->rows->file, 0}, "no code at %s",
+                    name_of_range(name, request->ranges[i]));
 }
 
 void read_binary(const Request *request, Contents contents, Rows *rows)
 {
-    const Place at = {rows->file, 0};
-    Binary binary = {.request = request, .rows = rows};
-    Object *object = &binary.object;
-    const char *fault = object_open(object, contents);
+    if (is_universal(contents) &&
+        !(contents = universal_part(contents, rows->file, request->target, request->target_given))
+             .bytes)
+        return;
 
-    if (fault) {
-        fail_at(at, "%s", fault);
-    } else if (request->target_given && request->target != object->target) {
-        fail_at(at, "this is %s code, not %s", object->target->name, request->target->name);
-    } else if (object->nsections == 0) {
-        fail_at(at, "no code in this ELF file");
-    } else {
-        if (object->has_damaged_isa && !request->isa)
-            warn_at(at, "the ISA string in the attributes is damaged, so the default applies");
-        binary.listing = request_listing(request, object->target, object->isa);
-        binary.debug = debug_open(object, rows->file);
-        binary.listing.image = (Image){.file = &binary, .origin = origin_at};
-        put_regions(&binary);
-    }
-    debug_close(binary.debug);
-    listing_free(&binary.listing);
-    object_close(object);
+    const unsigned long before = rows->regions;
+    Reader reader = {.request = request,
+                     .rows = rows,
+                     .queries = xcalloc(request->nsymbols + 1, sizeof *reader.queries),
+                     .range_found = xcalloc(request->nranges + 1, sizeof *reader.range_found)};
+
+    for (size_t i = 0; i < request->nsymbols; i++)
+        reader.queries[i].nearest.word = request->symbols[i];
+    if (!is_archive(contents))
+        read_object(&reader, rows->file, contents);
+    else if (!archive_read(contents, rows->file, read_object, &reader))
+        reader.has_fault = true;
+    if (reader.has_code)
+        report_missing(&reader);
+    else if (!reader.has_fault)
+        fail_at((Place){rows->file, 0},
+                "no code in this file (after -flto, it is made only by the linker)");
+    if (rows->regions == before && reader.scanned > 0)
+        rows_found_nothing(rows, request->loops);
+    free(reader.queries);
+    free(reader.range_found);
 }

@@ -1,0 +1,15 @@
+/* C++ and Rust names as their authors wrote them, by libiberty. */
+#ifndef DISASM_DEMANGLE_H
+#define DISASM_DEMANGLE_H
+
+#include "lib/mem.h"
+
+#include <stdbool.h>
+
+typedef enum { NAME_ALONE, NAME_WITH_TYPES } NameForm;
+
+/* Replaces the buffer's text, and returns it. A symbol that is not mangled stays as it is, and
+ * one of Mach-O loses the underscore that the compiler put before it. */
+const char *demangle(Buf *name, const char *symbol, NameForm form, bool is_mach_o);
+
+#endif

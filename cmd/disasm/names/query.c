@@ -1,0 +1,83 @@
+#include "query.h"
+#include "cmd/disasm/code/words.h"
+#include "demangle.h"
+
+#include <fnmatch.h>
+
+/* The whole name, or its end after a "::", as gdb takes it. */
+static bool ends_with_name(const char *name, const char *wanted)
+{
+    const size_t length = strlen(name), tail = strlen(wanted);
+
+    if (tail > length || strcmp(name + length - tail, wanted) != 0)
+        return false;
+    return tail == length || name[length - tail - 1] == ':' || name[length - tail - 1] == ' ';
+}
+
+static bool matches(const char *name, const char *wanted)
+{
+    return ends_with_name(name, wanted) || fnmatch(wanted, name, FNM_NOESCAPE) == 0;
+}
+
+/* Cuts off a version and the suffix of a compiler's clone. Microsoft's ?f@@YAXXZ becomes f. */
+static char *without_suffix(char *name)
+{
+    name[strcspn(name, "@")] = '\0';
+    for (char *dot = name; (dot = strchr(dot, '.')); dot++)
+        if (word_in(dot + 1, strcspn(dot + 1, "."), "constprop isra part lto_priv llvm"))
+            *dot = '\0';
+    return name + (name[0] == '?');
+}
+
+static const char *without_template_arguments(char *name)
+{
+    char *out = name;
+    size_t depth = 0;
+
+    for (const char *p = name; *p; p++) {
+        depth += *p == '<' || *p == '['; /* as in [abi:cxx11] */
+        if (depth == 0)
+            *out++ = *p;
+        depth -= depth > 0 && (*p == '>' || *p == ']');
+    }
+    *out = '\0';
+    return name;
+}
+
+static bool takes_loosely(Query *query, Buf *name, const char *symbol, bool is_mach_o)
+{
+    const char *wanted = query->nearest.word;
+
+    if (matches(symbol, wanted) ||
+        matches(demangle(name, symbol, NAME_WITH_TYPES, is_mach_o), wanted))
+        return true;
+    if (!*demangle(name, symbol, NAME_ALONE, is_mach_o))
+        return false;
+
+    char *bare = without_suffix(name->data);
+
+    nearest_offer(&query->nearest, bare, strlen(bare));
+    return matches(bare, wanted) || matches(without_template_arguments(bare), wanted);
+}
+
+bool query_takes(Query *query, const char *symbol, Match match, bool is_mach_o)
+{
+    Buf name = {0};
+    const bool takes = match == MATCH_EXACT ? strcmp(symbol, query->nearest.word) == 0
+                                            : takes_loosely(query, &name, symbol, is_mach_o);
+
+    buf_free(&name);
+    query->found |= takes;
+    return takes;
+}
+
+void query_report(const Query *query, const char *file, const char *advice)
+{
+    Buf suggestion = {0};
+
+    nearest_suggest(&query->nearest, &suggestion);
+    if (!query->found)
+        fail_at((Place){file, 0}, "no function \"%s\"%s", query->nearest.word,
+                suggestion.length > 0 ? buf_text(&suggestion) : advice);
+    buf_free(&suggestion);
+}

@@ -1,0 +1,186 @@
+#include "binary.h"
+#include "cmd/disasm/names/demangle.h"
+#include "debug.h"
+#include "debug_file.h"
+#include "formats.h"
+
+#include <stdlib.h>
+
+struct Binary {
+    Contents mapped; /* if it owns the contents */
+    const char *path;
+    Object object;
+    DebugFile debug_file;
+    Symbols functions, debug_functions;
+    bool has_tried_debug;
+    Debug *debug;
+    const char *symbol; /* the one that `name` was made from */
+    Buf name;
+};
+
+static Symbols outermost_functions(const Object *object, const Symbols *symbols)
+{
+    Symbols functions = {0};
+
+    for (size_t i = 0; i < symbols->count; i++) {
+        Symbol symbol = symbols->at[i];
+        const Symbol *last = functions.count > 0 ? &functions.at[functions.count - 1] : NULL;
+
+        if (!symbol_is_function(&symbol) || (last && last->section == symbol.section &&
+                                             symbol.address < last->address + last->size))
+            continue;
+        symbol.size = symbol_end(object, symbols, &symbols->at[i]) - symbol.address;
+        if (symbol.size > 0)
+            symbols_add(&functions, object, &object->code.at[symbol.section], symbol);
+    }
+    return functions;
+}
+
+Binary *binary_of(Contents contents, const char *path, const char **fault)
+{
+    Binary *binary = xcalloc(1, sizeof *binary);
+
+    binary->path = path;
+    if ((*fault = object_open(&binary->object, contents))) {
+        binary_close(binary);
+        return NULL;
+    }
+    debug_file_open(&binary->debug_file, &binary->object, path);
+    binary->functions = outermost_functions(&binary->object, &binary->object.symbols);
+    binary->debug_functions = outermost_functions(&binary->object, &binary->debug_file.symbols);
+    return binary;
+}
+
+Binary *binary_open(const char *path)
+{
+    const Contents contents = contents_map_path(path);
+    const char *fault;
+    Binary *binary = binary_of(contents, path, &fault);
+
+    if (!binary) {
+        contents_unmap(contents);
+        return NULL;
+    }
+    binary->mapped = contents;
+    binary->path = arena_strdup(&binary->object.arena, path);
+    return binary;
+}
+
+void binary_close(Binary *binary)
+{
+    if (!binary)
+        return;
+    debug_close(binary->debug);
+    debug_file_close(&binary->debug_file);
+    object_close(&binary->object);
+    contents_unmap(binary->mapped);
+    free(binary->functions.at);
+    free(binary->debug_functions.at);
+    buf_free(&binary->name);
+    free(binary);
+}
+
+const Object *binary_object(const Binary *binary)
+{
+    return &binary->object;
+}
+
+const Symbols *binary_debug_symbols(const Binary *binary)
+{
+    return &binary->debug_file.symbols;
+}
+
+const Symbols *binary_functions(const Binary *binary)
+{
+    return &binary->functions;
+}
+
+static const Span *span_holding(void *file, size_t number, uint64_t address)
+{
+    const Object *object = &((Binary *)file)->object;
+    const Section *section = object_section_at(object, &object->code, number, address);
+
+    if (!section)
+        section = object_section_at(object, &object->data, number, address);
+    return section ? &section->span : NULL;
+}
+
+static const Symbol *symbol_holding(const Object *object, const Symbols *symbols, const Span *span,
+                                    uint64_t address)
+{
+    const Section *section = object_section_at(object, &object->code, span->section, address);
+
+    if (!section)
+        return NULL;
+
+    const size_t index = (size_t)(section - object->code.at);
+    const size_t after = symbols_before(symbols, index, address + 1);
+    const Symbol *symbol = after > 0 ? &symbols->at[after - 1] : NULL;
+
+    return symbol && symbol->section == index && address - symbol->address < symbol->size ? symbol
+                                                                                          : NULL;
+}
+
+static bool function_holding(void *file, const Span *span, uint64_t address, Function *found)
+{
+    const Binary *binary = file;
+    const Object *object = &binary->object;
+    const Symbol *symbol = symbol_holding(object, &object->stubs, span, address);
+
+    if (!symbol && !(symbol = symbol_holding(object, &binary->functions, span, address)))
+        return false;
+    *found = (Function){symbol->name, symbol->address, symbol->address + symbol->size};
+    return true;
+}
+
+static const char *function_name(Binary *binary, const Span *span, uint64_t address)
+{
+    const Object *object = &binary->object;
+    const Symbol *symbol = symbol_holding(object, &binary->functions, span, address);
+
+    if (!symbol || !symbol->name)
+        symbol = symbol_holding(object, &binary->debug_functions, span, address);
+    if (!symbol || !symbol->name)
+        return NULL;
+    if (symbol->name != binary->symbol)
+        demangle(&binary->name, binary->symbol = symbol->name, NAME_WITH_TYPES,
+                 object->format == OBJECT_MACH_O);
+    return buf_text(&binary->name);
+}
+
+/* DWARF can take long to unpack, so that waits for the first row. */
+static Origin origin_of(void *file, const Span *span, uint64_t address)
+{
+    Binary *binary = file;
+
+    if (!binary->has_tried_debug)
+        binary->debug = debug_open(&binary->object, binary->debug_file.dwarf, binary->path);
+    binary->has_tried_debug = true;
+
+    Origin origin = debug_origin(binary->debug, span->section, address);
+
+    origin.function = function_name(binary, span, address);
+    return origin;
+}
+
+Image binary_image(Binary *binary)
+{
+    return (Image){
+        .file = binary, .span = span_holding, .function = function_holding, .origin = origin_of};
+}
+
+bool binary_address_of_offset(const Binary *binary, uint64_t offset, uint64_t *address)
+{
+    const Object *object = &binary->object;
+
+    for (size_t i = 0; i < object->code.count; i++) {
+        const Span *span = &object->code.at[i].span;
+        const uint64_t start = (uintptr_t)span->bytes - (uintptr_t)object->contents.bytes;
+
+        if (offset - start < span->size) {
+            *address = span->address + (offset - start);
+            return true;
+        }
+    }
+    return false;
+}

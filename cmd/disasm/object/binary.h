@@ -1,0 +1,26 @@
+/* An object with its debug information, which can say what lies at any address. */
+#ifndef DISASM_BINARY_H
+#define DISASM_BINARY_H
+
+#include "object.h"
+
+typedef struct Binary Binary;
+
+/* Borrows the contents and the path, which leads to debug files and is used in warnings.
+ * NULL, with the cause in *fault, for a file that cannot be used. */
+Binary *binary_of(Contents contents, const char *path, const char **fault);
+/* The same for a file that it maps itself. */
+Binary *binary_open(const char *path);
+void binary_close(Binary *binary);
+
+const Object *binary_object(const Binary *binary);
+/* The symbols that only a separate debug file has. They name no regions, so that a region has
+ * one name on every machine. */
+const Symbols *binary_debug_symbols(const Binary *binary);
+/* The object's functions, with their sizes, and none inside another. */
+const Symbols *binary_functions(const Binary *binary);
+Image binary_image(Binary *binary);
+/* The address of the code at an offset in the file. False if there is no code. */
+bool binary_address_of_offset(const Binary *binary, uint64_t offset, uint64_t *address);
+
+#endif

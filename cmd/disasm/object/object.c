@@ -1,0 +1,183 @@
+#include "formats.h"
+
+#include <stdlib.h>
+
+ObjectFormat object_format(Contents contents)
+{
+    if (contents_start_with(contents, "\177ELF"))
+        return OBJECT_ELF;
+    if (contents_start_with(contents, "\xcf\xfa\xed\xfe") ||
+        contents_start_with(contents, "\xce\xfa\xed\xfe"))
+        return OBJECT_MACH_O;
+    return coff_is_object(contents) ? OBJECT_COFF : OBJECT_NONE;
+}
+
+static const char *foreign_hint(Contents contents)
+{
+    if (contents_start_with(contents, "BC\xc0\xde") ||
+        contents_start_with(contents, "\xde\xc0\x17\x0b"))
+        return "this is LLVM bitcode, which has no machine code yet; compile without -flto";
+    if (contents_start_with(contents, "go object"))
+        return "this is an object of Go's; link it, or read it with go tool objdump";
+    return "this is binary, but not ELF, Mach-O or COFF";
+}
+
+const char *object_open(Object *object, Contents contents)
+{
+    const char *fault = foreign_hint(contents);
+
+    *object = (Object){.contents = contents, .format = object_format(contents)};
+    if (object->format == OBJECT_ELF)
+        fault = elf_read(object);
+    else if (object->format == OBJECT_MACH_O)
+        fault = mach_o_read(object);
+    else if (object->format == OBJECT_COFF)
+        fault = coff_read(object);
+    symbols_sort(&object->symbols);
+    symbols_sort(&object->stubs);
+    return fault;
+}
+
+void object_close(Object *object)
+{
+    elf_end(object->elf);
+    free(object->code.at);
+    free(object->data.at);
+    free(object->dwarf.at);
+    free(object->symbols.at);
+    free(object->stubs.at);
+    arena_free(&object->arena);
+}
+
+Section *sections_add(Sections *sections, const char *name, Span span)
+{
+    RESERVE(sections->at, sections->capacity, sections->count + 1);
+    sections->at[sections->count] = (Section){name, span};
+    return &sections->at[sections->count++];
+}
+
+static int compare_section_number(const void *key, const void *member)
+{
+    const size_t wanted = *(const size_t *)key, number = ((const Section *)member)->span.section;
+
+    return (wanted > number) - (wanted < number);
+}
+
+Section *sections_find(const Sections *sections, size_t number)
+{
+    if (sections->count == 0 || number == 0)
+        return NULL;
+    return bsearch(&number, sections->at, sections->count, sizeof *sections->at,
+                   compare_section_number);
+}
+
+static bool holds(const Section *section, uint64_t address)
+{
+    return section && address - section->span.address < section->span.size;
+}
+
+const Section *object_section_at(const Object *object, const Sections *sections, size_t number,
+                                 uint64_t address)
+{
+    const Section *numbered = sections_find(sections, number);
+
+    if (holds(numbered, address))
+        return numbered;
+    for (size_t i = 0; i < sections->count && !object->is_relocatable; i++)
+        if (holds(&sections->at[i], address))
+            return &sections->at[i];
+    return NULL;
+}
+
+void symbols_add(Symbols *symbols, const Object *object, const Section *section, Symbol symbol)
+{
+    if (!section || symbol.address - section->span.address > section->span.size)
+        return;
+    symbol.section = (size_t)(section - object->code.at);
+    RESERVE(symbols->at, symbols->capacity, symbols->count + 1);
+    symbols->at[symbols->count++] = symbol;
+}
+
+static int compare_symbols(const void *a, const void *b)
+{
+    const Symbol *x = a, *y = b;
+
+    if (x->section != y->section)
+        return x->section < y->section ? -1 : 1;
+    if (x->address != y->address)
+        return x->address < y->address ? -1 : 1;
+    if (x->rank != y->rank || !x->name || !y->name)
+        return (x->rank > y->rank) - (x->rank < y->rank);
+    if ((x->name[0] == '_') != (y->name[0] == '_'))
+        return x->name[0] == '_' ? 1 : -1;
+    return strcmp(x->name, y->name);
+}
+
+void symbols_sort(Symbols *symbols)
+{
+    if (symbols->count > 0)
+        qsort(symbols->at, symbols->count, sizeof *symbols->at, compare_symbols);
+}
+
+size_t symbols_before(const Symbols *symbols, size_t section, uint64_t address)
+{
+    size_t low = 0, high = symbols->count;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const Symbol *symbol = &symbols->at[middle];
+
+        if (symbol->section < section || (symbol->section == section && symbol->address < address))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+uint64_t symbol_end(const Object *object, const Symbols *symbols, const Symbol *symbol)
+{
+    const Span *span = &object->code.at[symbol->section].span;
+    const uint64_t limit = span->address + span->size;
+    const Symbol *last = symbols->at + symbols->count;
+
+    if (symbol->size > 0)
+        return symbol->size < limit - symbol->address ? symbol->address + symbol->size : limit;
+    for (const Symbol *next = symbol; next < last && next->section == symbol->section; next++)
+        if (next->address > symbol->address && next->rank != RANK_LABEL &&
+            (next->name || next->rank != RANK_DATA))
+            return next->address;
+    return limit;
+}
+
+static int compare_fixups(const void *a, const void *b)
+{
+    const Fixup *x = a, *y = b;
+
+    if (x->address != y->address)
+        return x->address < y->address ? -1 : 1;
+    return (x->value < y->value) - (x->value > y->value);
+}
+
+void span_take_fixups(Span *span, Fixup *fixups, size_t count)
+{
+    if (count > 0)
+        qsort(fixups, count, sizeof *fixups, compare_fixups);
+    span->fixups = fixups;
+    span->nfixups = count;
+}
+
+/* In the notation for instructions, a blank ends an operand and a semicolon an instruction. */
+const char *fixup_name(Object *object, const char *symbol)
+{
+    static const char breaks[] = " \t\n\r;";
+
+    if (!strpbrk(symbol, breaks))
+        return *symbol ? symbol : "_";
+
+    char *copy = arena_strdup(&object->arena, symbol);
+
+    for (char *p = copy; (p = strpbrk(p, breaks));)
+        *p = '_';
+    return copy;
+}
