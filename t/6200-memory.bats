@@ -90,8 +90,9 @@ through() {
     same "$(through 'push %rax; mov (%rsp), %rax; add $8, %rsp')" 5
 }
 
-@test "a call may change every pointer but the stack pointer" {
-    same "$(through 'incl (%rdi); call f; jne 1b')" none
+@test "a callee changes the register of its result, and keeps those that are used after it" {
+    same "$(through 'incl (%rax); call f; jne 1b')" none
+    same "$(through 'incl (%rbx); call f; jne 1b')" 6
     same "$(through 'incl 8(%rsp); call f; jne 1b')" 6
 }
 

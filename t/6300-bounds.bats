@@ -113,9 +113,9 @@ of_kernel() {
 }
 
 @test "or the time that a call is taken to last, if the loop has one" {
-    same "$(view summary skylake "call f; $(repeated 20 nop); jne 1b" | columns bound)" call-latency
+    same "$(view summary skylake "call f; $(repeated 20 nop); jne 1b" -o call-latency=100 | columns bound)" call-latency
     same "$(view summary skylake "call f; $(repeated 20 nop); jne 1b" -o call-latency=1 | columns bound)" dispatch
-    same "$(TARGET=aarch64 view summary cortex-a55 'bl f; add x0, x0, 1' | columns bound)" call-latency
+    same "$(TARGET=aarch64 view summary cortex-a55 'bl f; add x0, x0, 1' -o call-latency=100 | columns bound)" call-latency
 }
 
 @test "the critical chain goes through registers, flags or memory, and adds up to the pace" {

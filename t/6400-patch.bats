@@ -42,7 +42,7 @@ refused() {
 }
 
 @test "every field of a class can be set" {
-    same "$(patched "$CHAIN" 'class;WriteIMul64Reg;latency;6.6')" 7
+    same "$(patched "$CHAIN" 'class;WriteIMul64Reg;latency;6.5')" 6.5
     same "$(patched "$CHAIN" 'class;WriteIMul64Reg;latencies;5 1')" 5
     same "$(patched "$CHAIN" 'class;WriteIMul64Reg;advances;0=1 1=1')" 2
     same "$(patched "$SPREAD" 'opcode;IMUL64rri8;resources;none')" 1

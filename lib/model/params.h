@@ -22,17 +22,27 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_PREDECODE_WIDTH, "predecode_width", 0, 64)                                             \
     X(PARAM_UOP_CACHE, "uop_cache", 0, 1000000)                                                    \
     X(PARAM_UOP_CACHE_WIDTH, "uop_cache_width", 0, 64)                                             \
+    X(PARAM_UOP_CACHE_LINE, "uop_cache_line", 0, 256)                                              \
+    X(PARAM_JUMP_BOUNDARY, "jump_boundary", 0, 256)                                                \
     X(PARAM_LOOP_COPIES, "loop_copies", 0, 64)                                                     \
     X(PARAM_TAKEN_BRANCHES, "taken_branches", 0, 64)                                               \
+    X(PARAM_ISSUE_DELAY, "issue_delay", 0, 16)                                                     \
+    X(PARAM_MOVE_SLOTS, "move_slots", 0, 16)                                                       \
+    X(PARAM_MOVE_SLOTS_LINGER, "move_slots_linger", 0, 1)                                          \
     X(PARAM_MEMORY_DEPENDENCIES, "memory_dependencies", 0, 1)                                      \
     X(PARAM_FORWARDING_STALL, "forwarding_stall", 0, 10000)                                        \
     X(PARAM_CACHE_LOADS, "cache_loads", 0, 64)                                                     \
+    X(PARAM_CACHE_WIDE_LOADS, "cache_wide_loads", 0, 64)                                           \
     X(PARAM_CACHE_LOAD_BYTES, "cache_load_bytes", 0, 64)                                           \
     X(PARAM_CACHE_STORES, "cache_stores", 0, 64)                                                   \
     X(PARAM_CACHE_STORE_BYTES, "cache_store_bytes", 0, 64)                                         \
     X(PARAM_STORE_LINE, "store_line", 0, 4096)                                                     \
+    X(PARAM_LOAD_BOUNDARY, "load_boundary", 0, 256)                                                \
+    X(PARAM_STORE_BOUNDARY, "store_boundary", 0, 256)                                              \
     X(PARAM_FLAGS_REGISTER, "flags_register", 0, A_REGISTER)                                       \
     X(PARAM_STACK_POINTER, "stack_pointer", 0, A_REGISTER)                                         \
+    X(PARAM_INTEGER_RESULT, "integer_result", 0, A_REGISTER)                                       \
+    X(PARAM_VECTOR_RESULT, "vector_result", 0, A_REGISTER)                                         \
     /* llvm-mca's settings, for which simulate -o is shorthand. A size of 0 keeps the model's. */  \
     X(PARAM_DISPATCH_SLOTS, "dispatch_slots", 0, 32767)                                            \
     X(PARAM_PHYSICAL_REGISTERS, "physical_registers", 0, 32767)                                    \
@@ -46,35 +56,48 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
 
 #define PARAM_DEFAULTS                                                                             \
     {                                                                                              \
-        [PARAM_DISPATCH_WIDTH] = 1, [PARAM_CALL_LATENCY] = 100, [PARAM_HOOKS] = 1                  \
+        [PARAM_DISPATCH_WIDTH] = 1, [PARAM_CALL_LATENCY] = -1, [PARAM_HOOKS] = 1                   \
     }
+
+/* The first four are what a branch tests. The others name pairs, whose second instruction must use
+ * the result of the first. */
+#define CONDITIONS "equal unsigned signed other zero crypto address literal"
+enum { CONDITIONS_ON_FLAGS = 0xf };
+
+enum { TICKS = 12 }; /* in a cycle, for times that are averages */
 
 /* What patches say of instructions, for the simulator's effects: X(constant, name, form, words).
  * They default to 0. trait.h has the forms; the enums below follow the order of the words. */
 #define OPCODE_TRAITS(X)                                                                           \
     X(TRAIT_IDIOM, "idiom", FORM_IDIOM, "")                                                        \
     X(TRAIT_ELIMINATED, "eliminated", FORM_CHOICE, "no yes")                                       \
+    X(TRAIT_MOVE_POOL, "move_pool", FORM_CHOICE, "none integer vector")                            \
     X(TRAIT_READS_RESULT, "reads_result", FORM_CHOICE, "no yes merges")                            \
+    X(TRAIT_ACCUMULATOR, "accumulator", FORM_CYCLES, "")                                           \
+    X(TRAIT_ACCUMULATOR_LATENCY, "accumulator_latency", FORM_CYCLES, "")                           \
     X(TRAIT_READS_FLAGS, "reads_flags", FORM_CHOICE, "all carry others")                           \
     X(TRAIT_WRITES_FLAGS, "writes_flags", FORM_CHOICE, "all carry others")                         \
     X(TRAIT_STACK_STEP, "stack_step", FORM_STEP, "")                                               \
     X(TRAIT_MICRO_FUSION, "micro_fusion", FORM_CHOICE, "none decode pairs whole")                  \
     X(TRAIT_INDEXED, "indexed", FORM_CHOICE, "no yes")                                             \
-    X(TRAIT_CONDITION, "condition", FORM_SET, "equal unsigned signed other")                       \
-    X(TRAIT_FUSES_WITH, "fuses_with", FORM_SET, "equal unsigned signed other")                     \
+    X(TRAIT_CONDITION, "condition", FORM_SET, CONDITIONS)                                          \
+    X(TRAIT_FUSES_WITH, "fuses_with", FORM_SET, CONDITIONS)                                        \
     X(TRAIT_PREDECODE_STALL, "predecode_stall", FORM_CYCLES, "")                                   \
     X(TRAIT_DECODER, "decoder", FORM_SET, "first last")                                            \
+    X(TRAIT_TAKEN_CYCLES, "taken_cycles", FORM_TICKS, "")                                          \
     X(TRAIT_PREFETCH, "prefetch", FORM_CHOICE, "no yes")                                           \
     X(TRAIT_WIDTH, "width", FORM_WIDTH, "")                                                        \
     X(TRAIT_ADDRESS, "address", FORM_TEXT, "")                                                     \
     X(TRAIT_UPDATES_BASE, "updates_base", FORM_CHOICE, "no yes")                                   \
     X(TRAIT_COMPUTES, "computes", FORM_TEXT, "")                                                   \
-    X(TRAIT_FORWARDING, "forwarding", FORM_CYCLES, "")                                             \
+    X(TRAIT_FORWARDING, "forwarding", FORM_TICKS, "")                                              \
+    X(TRAIT_LATE_FORWARDING, "late_forwarding", FORM_CYCLES, "")                                   \
     X(TRAIT_MEMORY_RENAMING, "memory_renaming", FORM_CHOICE, "no yes predicted")                   \
     X(TRAIT_POINTER_CHASE, "pointer_chase", FORM_SET, "gives takes")                               \
     X(TRAIT_ATOMIC, "atomic", FORM_CYCLES, "")
 
 enum { RESULT_UNREAD, RESULT_READ, RESULT_MERGED };
+enum { POOL_NONE, POOL_INTEGER, POOL_VECTOR };
 enum { DECODER_FIRST = 1 << 0, DECODER_LAST = 1 << 1 };
 enum { FLAGS_ALL, FLAGS_CARRY, FLAGS_OTHERS };
 enum { FUSION_NONE, FUSION_DECODE, FUSION_PAIRS, FUSION_WHOLE };
@@ -82,7 +105,7 @@ enum { RENAMING_NONE, RENAMING_EXACT, RENAMING_PREDICTED };
 enum { CHASE_GIVES = 1 << 0, CHASE_TAKES = 1 << 1 };
 
 /* What a resource is for; a set. */
-#define RESOURCE_ROLES "load store indexed-store stack-sync pipelined label"
+#define RESOURCE_ROLES "load store indexed-store stack-sync pipelined label assigned"
 enum {
     ROLE_LOAD = 1 << 0,
     ROLE_STORE = 1 << 1,
@@ -90,6 +113,7 @@ enum {
     ROLE_STACK_SYNC = 1 << 3,
     ROLE_PIPELINED = 1 << 4,
     ROLE_LABEL = 1 << 5,
+    ROLE_ASSIGNED = 1 << 6,
 };
 
 #define AS_CONSTANT(constant, ...) constant,

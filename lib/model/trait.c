@@ -50,6 +50,9 @@ int trait_parse(Model *model, Origin from, Trait trait, char *text)
         return need_words(from, text, traits[trait].words);
     if (form == FORM_TEXT)
         return keep_text(model, trait, text, from.at);
+    double cycles;
+    if (form == FORM_TICKS && parse_real(text, &cycles) && cycles >= 0 && cycles <= CYCLE_LIMIT)
+        return (int)(cycles * TICKS + 0.5);
     return (int)need_int(from, text, form == FORM_STEP ? -CYCLE_LIMIT : 0,
                          form == FORM_WIDTH ? WIDTH_LIMIT : CYCLE_LIMIT);
 }

@@ -9,6 +9,7 @@ typedef enum {
     FORM_CHOICE, /* one of the words: its position */
     FORM_SET,    /* some of the words, or "none": a bit for each */
     FORM_CYCLES, /* not negative */
+    FORM_TICKS,  /* cycles that may have a fraction, times TICKS */
     FORM_WIDTH,  /* bytes, up to WIDTH_LIMIT */
     FORM_STEP,   /* bytes, of either sign */
     FORM_TEXT,   /* see TraitText */

@@ -38,6 +38,7 @@ static void random_settings(Maker *maker, int params[PARAM_COUNT])
     params[PARAM_STORE_QUEUE_SIZE] = sometimes(maker, 6, 8);
     params[PARAM_UOP_QUEUE] = sometimes(maker, 5, 12);
     params[PARAM_UOP_QUEUE_FILL] = sometimes(maker, 2, 4);
+    params[PARAM_ISSUE_DELAY] = sometimes(maker, 2, 6);
     params[PARAM_MAY_ALIAS] = sometimes(maker, 3, 1);
 }
 
@@ -53,6 +54,7 @@ static Machine *random_machine(Maker *maker)
         Resource *resource = &model->resources[below(maker, (int)model->nresources)];
 
         resource->buffer = below(maker, 5) - 1;
+        resource->roles = below(maker, 2) ? ROLE_ASSIGNED : 0;
         if (!resource->members)
             resource->units = (unsigned)(1 + below(maker, 3));
     }
@@ -127,6 +129,7 @@ static void add_random_op(Maker *maker, Machine *machine, uint32_t number)
     for (int count = op.flags & OP_MOVE ? 1 : below(maker, 3); count--;) {
         RegWrite write = {.reg = maker->registers[below(maker, REGISTER_POOL)]};
         write.latency = below(maker, 4) ? op.latency : below(maker, op.latency + 1);
+        write.ticks = (int8_t)sometimes(maker, 8, TICKS / 2);
         write.clears_super = below(maker, 2);
         plan_add_write(&maker->plan, &op, write);
     }
@@ -145,6 +148,7 @@ static void make_plan(Maker *maker, Machine *machine)
         add_random_op(maker, machine, (uint32_t)i);
     plan->fetch_rate = sometimes(maker, 3, 16);
     plan->fetch_cap = plan->fetch_rate ? plan->fetch_rate + below(maker, 20) : 0;
+    plan->assigns_ports = !machine->in_order && below(maker, 2);
     plan_link(plan);
     for (int edges = sometimes(maker, 3, 2); edges--;) {
         Edge edge = {.kind = EDGE_MEMORY, .delay = below(maker, 30)};

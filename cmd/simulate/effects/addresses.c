@@ -1,20 +1,26 @@
-/* Memory dependencies by address. Three iterations run symbolically: the first settles the
- * registers, and the other two show each address and how far it moves. A load depends on the last
- * store that provably wrote one of its bytes; all other stores are taken to be elsewhere. */
+/* Memory dependencies by address. The region runs on symbols until each address moves as it did in
+ * the iteration before, which takes three, and one more for each copy that a pointer passes through
+ * on its way round. A load depends on the last store that provably wrote one of its bytes; all
+ * other stores are taken to be elsewhere. */
 #include "passes.h"
 #include "stores.h"
 
 #include <stdlib.h>
 
-enum { PASSES = 3, LAST = PASSES - 1 };
-enum { REACH = 32 }; /* iterations over which a moving load is followed */
+enum { KEPT = 3, LAST = KEPT - 1 }; /* the passes that an access remembers */
+enum {
+    REACH = 32, /* iterations over which a moving load is followed */
+    PASS_LIMIT = 16,
+    SHORT = 256, /* instructions; a longer region gets KEPT passes */
+};
 #define NO_STORE UINT32_MAX
 
 /* The access that wrote an address, and how many iterations before. */
 typedef struct {
     uint32_t access, distance;
-    bool partial; /* it wrote only some of the bytes */
-    bool aligned; /* it starts at that address */
+    bool partial;   /* it wrote only some of the bytes */
+    bool aligned;   /* it starts at that address */
+    bool same_base; /* and made it of the same values */
 } Writer;
 
 /* One address of a load or a store. */
@@ -23,8 +29,9 @@ typedef struct {
     uint32_t instruction;
     bool loads, stores;
     int width; /* 0: unknown */
-    Value addresses[PASSES];
-    Writer writers[PASSES];
+    Value addresses[KEPT];
+    Value base; /* the registers that the last address was made of */
+    Writer writers[KEPT];
 } Access;
 
 typedef struct Tracer {
@@ -33,6 +40,7 @@ typedef struct Tracer {
     Access *accesses; /* in the order of their instructions */
     size_t naccesses, accesses_capacity;
     Stores stores;
+    uint32_t pass; /* the present one, and in the end the last */
 } Tracer;
 
 void tracer_free(Tracer *tracer)
@@ -47,7 +55,7 @@ void tracer_free(Tracer *tracer)
 }
 
 /* Returns whether there is anything to find out. */
-static bool list_accesses(Tracer *tracer, const Plan *plan)
+static bool list_accesses(Tracer *tracer, const Plan *plan, bool loop)
 {
     size_t nloads = 0, nstores = 0;
 
@@ -68,8 +76,9 @@ static bool list_accesses(Tracer *tracer, const Plan *plan)
             nstores += stores;
         }
     }
-    stores_reset(&tracer->stores, nstores * PASSES);
-    return nstores && (nloads || plan->machine->params[PARAM_STORE_LINE]);
+    stores_reset(&tracer->stores, nstores * KEPT);
+    return loop ? tracer->naccesses > 0
+                : nstores && (nloads || plan->machine->params[PARAM_STORE_LINE]);
 }
 
 static Writer writer_of(const Tracer *tracer, const Stored *stored, const Access *load,
@@ -78,24 +87,28 @@ static Writer writer_of(const Tracer *tracer, const Stored *stored, const Access
     const int64_t offset = (int64_t)(address.constant - stored->address.constant);
     const bool sized = load->width && tracer->accesses[stored->access].width;
     return (Writer){stored->access, pass - stored->pass,
-                    sized && (offset < 0 || offset + load->width > stored->width), offset == 0};
+                    sized && (offset < 0 || offset + load->width > stored->width), offset == 0,
+                    values_equal(stored->base, load->base)};
 }
 
 /* Works out an access's address in this pass, and returns what is there. */
 static Value visit(const Tracer *tracer, Access *access, uint32_t pass)
 {
     const Instruction *instruction = &tracer->values.plan->instructions[access->instruction];
-    Value *address = &access->addresses[pass];
+    Value *address = &access->addresses[LAST];
 
-    access->writers[pass] = (Writer){.access = NO_STORE};
+    memmove(access->addresses, access->addresses + 1, LAST * sizeof(Value));
+    access->writers[LAST - 1] = access->writers[LAST];
+    access->writers[LAST] = (Writer){.access = NO_STORE};
     if (!value_of_formula(&tracer->values, instruction, access->formula, value_number(0), address))
         access->loads = access->stores = false;
+    access->base = value_of_base(&tracer->values, instruction, access->formula);
     if (!access->loads)
         return value_number(0);
     const Stored *stored = stores_find(&tracer->stores, *address, max_int(1, access->width));
     if (!stored)
         return value_mix(*address, value_number((uint64_t)access->width));
-    access->writers[pass] = writer_of(tracer, stored, access, *address, pass);
+    access->writers[LAST] = writer_of(tracer, stored, access, *address, pass);
     if (values_equal(stored->address, *address) && access->width <= stored->width)
         return stored->data;
     return value_mix(value_mix(*address, stored->data), value_number((uint64_t)access->width));
@@ -136,14 +149,6 @@ static Value execute(Tracer *tracer, const Op *op, Value loaded, uint32_t pass)
     return data;
 }
 
-/* The function that is called may change any register but the stack pointer. */
-static void return_from_call(Tracer *tracer, RegId stack_pointer)
-{
-    const Value kept = value_of_register(&tracer->values, stack_pointer);
-    values_forget(&tracer->values);
-    value_assign(&tracer->values, stack_pointer, kept);
-}
-
 static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
 {
     uint32_t end = 0;
@@ -156,8 +161,10 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
             const Value found = visit(tracer, &tracer->accesses[end], pass);
             data = end == first ? found : value_mix(data, found);
         }
-        if (plan->instructions[i].resolved.call) {
-            return_from_call(tracer, (RegId)plan->machine->params[PARAM_STACK_POINTER]);
+        if (is_opaque_call(&plan->instructions[i])) {
+            for (uint32_t w = 0; w < plan->ops[i].nwrites; w++)
+                value_assign(&tracer->values, plan->writes[plan->ops[i].first_write + w].reg,
+                             value_mix((Value){i, w}, value_number(pass)));
             continue;
         }
         if (first == end && plan->ops[i].flags & OP_LOAD)
@@ -165,8 +172,8 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
         data = execute(tracer, &plan->ops[i], data, pass);
         for (uint32_t a = first; a < end; a++) {
             const Access *access = &tracer->accesses[a];
-            const Stored stored = {access->addresses[pass], data, max_int(1, access->width), a,
-                                   pass};
+            const Stored stored = {
+                access->addresses[LAST], access->base, data, max_int(1, access->width), a, pass};
             if (access->stores)
                 stores_add(&tracer->stores, &stored);
             data = value_mix(data, value_number(0));
@@ -177,6 +184,12 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
 static Value stride_of(const Access *access)
 {
     return value_add(access->addresses[LAST], access->addresses[LAST - 1], UINT64_MAX);
+}
+
+static bool moves_evenly(const Access *access)
+{
+    return values_equal(value_add(access->addresses[0], stride_of(access), 1),
+                        access->addresses[1]);
 }
 
 /* The store that a load reads from in every iteration; one that it merely crosses is not that. */
@@ -191,11 +204,11 @@ static Writer steady_writer(const Tracer *tracer, const Access *load, bool store
         return last;
     if (!stores_move || values_equal(stride, value_number(0)))
         return (Writer){.access = NO_STORE};
-    for (uint32_t ahead = 1; ahead + LAST <= REACH; ahead++) {
+    for (uint32_t ahead = 1; ahead + tracer->pass <= REACH; ahead++) {
         const Value address = value_add(load->addresses[LAST], stride, ahead);
         const Stored *stored = stores_find(&tracer->stores, address, max_int(1, load->width));
         if (stored && values_equal(stride, stride_of(&tracer->accesses[stored->access])))
-            return writer_of(tracer, stored, load, address, LAST + ahead);
+            return writer_of(tracer, stored, load, address, tracer->pass + ahead);
     }
     return (Writer){.access = NO_STORE};
 }
@@ -215,9 +228,8 @@ static void list_forwards(Effects *effects, const Tracer *tracer)
         if (writer.access == NO_STORE)
             continue;
         const Access *store = &tracer->accesses[writer.access];
-        const bool exact = writer.distance <= 1 &&
-                           values_equal(load->addresses[LAST], store->addresses[LAST]) &&
-                           load->width == store->width;
+        const bool exact = writer.aligned && load->width == store->width &&
+                           (writer.same_base || values_equal(stride_of(load), value_number(0)));
         RESERVE(effects->forwards, effects->forwards_capacity, effects->nforwards + 1);
         effects->forwards[effects->nforwards++] =
             (Forward){store->instruction, load->instruction, writer.distance,
@@ -230,7 +242,7 @@ static void note_near_stores(Effects *effects, const Tracer *tracer)
     const uint64_t line = (uint64_t)effects->params[PARAM_STORE_LINE];
     Value last = {0};
 
-    for (uint32_t pass = LAST - 1; pass <= LAST; pass++) {
+    for (int pass = LAST - 1; pass <= LAST; pass++) {
         for (size_t i = 0; i < tracer->naccesses; i++) {
             const Access *access = &tracer->accesses[i];
             if (!access->stores)
@@ -243,6 +255,35 @@ static void note_near_stores(Effects *effects, const Tracer *tracer)
     }
 }
 
+static void note_strides(Effects *effects, const Tracer *tracer)
+{
+    for (const Access *access = tracer->accesses + tracer->naccesses;
+         access-- > tracer->accesses;) {
+        Note *note = &effects->notes[access->instruction];
+
+        note->strides =
+            (access->loads || access->stores) && moves_evenly(access) && !stride_of(access).unknown;
+        note->stride = (int64_t)stride_of(access).constant;
+        note->stream = access->addresses[LAST].unknown;
+        note->offset = access->addresses[LAST].constant;
+    }
+}
+
+/* An address that has moved evenly, as a formula, does so for ever. One that never does, as in a
+ * linked list, gets as many passes as any other could need. */
+static bool needs_another_pass(const Tracer *tracer, const Plan *plan)
+{
+    if (tracer->pass < LAST)
+        return true;
+    if (tracer->pass >= PASS_LIMIT || tracer->pass > plan->ninstructions + 1 ||
+        plan->ninstructions > SHORT)
+        return false;
+    for (size_t i = 0; i < tracer->naccesses; i++)
+        if (!moves_evenly(&tracer->accesses[i]))
+            return true;
+    return false;
+}
+
 void trace_addresses(Effects *effects, const Plan *plan)
 {
     if (!effects->params[PARAM_MEMORY_DEPENDENCIES])
@@ -251,17 +292,21 @@ void trace_addresses(Effects *effects, const Plan *plan)
         effects->tracer = xcalloc(1, sizeof(Tracer));
     Tracer *tracer = effects->tracer;
     tracer->formulas = effects->formulas;
-    if (!list_accesses(tracer, plan))
+    if (!list_accesses(tracer, plan, effects->run_as == RUN_LOOP))
         return;
     const Instruction *first = plan->instructions, *last = first + plan->ninstructions - 1;
     const uint64_t bytes = last->address + (uint64_t)last->size - first->address;
     tracer->values.plan = plan;
     values_forget(&tracer->values);
-    for (uint32_t pass = 0; pass < PASSES; pass++) {
-        tracer->values.code_shift = effects->loop ? 0 : pass * bytes;
-        run_pass(tracer, plan, pass);
+    for (tracer->pass = 0;; tracer->pass++) {
+        tracer->values.code_shift = effects->run_as == RUN_UNROLLED ? tracer->pass * bytes : 0;
+        run_pass(tracer, plan, tracer->pass);
+        if (!needs_another_pass(tracer, plan))
+            break;
     }
     list_forwards(effects, tracer);
+    if (effects->run_as == RUN_LOOP)
+        note_strides(effects, tracer);
     if (effects->params[PARAM_STORE_LINE])
         note_near_stores(effects, tracer);
 }

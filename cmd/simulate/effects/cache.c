@@ -1,6 +1,10 @@
 /* The first-level data cache, where it takes fewer loads or stores than the ports can send it. */
 #include "passes.h"
 
+#include <math.h>
+
+enum { WORD_BYTES = 8 }; /* a load of more is wide */
+
 /* An access that is wider than the path to the cache goes in pieces. */
 static int count_pieces(const Plan *plan, const Op *op, int path_bytes)
 {
@@ -8,24 +12,32 @@ static int count_pieces(const Plan *plan, const Op *op, int path_bytes)
     return path_bytes && width > path_bytes ? (width + path_bytes - 1) / path_bytes : 1;
 }
 
-static double load_cycles(const Effects *effects, const Plan *plan)
-{
-    double pieces = 0;
-
-    for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++)
-        if (op->flags & OP_LOAD)
-            pieces += count_pieces(plan, op, effects->params[PARAM_CACHE_LOAD_BYTES]);
-    return pieces / effects->params[PARAM_CACHE_LOADS];
-}
-
-/* Stores are written in order, and share a cycle only within a line. `left`: the pieces that the
- * cycle of the last store has room for. */
-static int64_t write_stores(const Effects *effects, const Plan *plan, int *left)
+/* A load that crosses a boundary is made twice. */
+static double load_cycles(const Effects *effects, const Plan *plan, Span ops)
 {
     const int *params = effects->params;
-    int64_t cycles = 0;
+    double all = 0, wide = 0;
 
-    for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++) {
+    for (const Op *op = plan->ops + ops.first; op < plan->ops + ops.end; op++) {
+        if (!(op->flags & OP_LOAD))
+            continue;
+        const double pieces = count_pieces(plan, op, params[PARAM_CACHE_LOAD_BYTES]) +
+                              (double)effects->notes[op->instruction].crossings;
+        all += pieces;
+        wide += trait_of(plan, op->instruction, TRAIT_WIDTH) > WORD_BYTES ? pieces : 0;
+    }
+    return fmax(all / params[PARAM_CACHE_LOADS],
+                params[PARAM_CACHE_WIDE_LOADS] ? wide / params[PARAM_CACHE_WIDE_LOADS] : 0);
+}
+
+/* Stores are written in order, and share a cycle only within a line. One that crosses a boundary
+ * takes a cycle more. `left`: the pieces that the cycle of the last store has room for. */
+static double write_stores(const Effects *effects, const Plan *plan, Span ops, int *left)
+{
+    const int *params = effects->params;
+    double cycles = 0;
+
+    for (const Op *op = plan->ops + ops.first; op < plan->ops + ops.end; op++) {
         if (!(op->flags & OP_STORE))
             continue;
         if (params[PARAM_STORE_LINE] && !effects->notes[op->instruction].near_last_store)
@@ -33,27 +45,30 @@ static int64_t write_stores(const Effects *effects, const Plan *plan, int *left)
         *left -= count_pieces(plan, op, params[PARAM_CACHE_STORE_BYTES]);
         for (; *left < 0; cycles++)
             *left += params[PARAM_CACHE_STORES];
+        cycles += effects->notes[op->instruction].crossings;
     }
     return cycles;
 }
 
 /* The pattern repeats within as many iterations as a cycle takes stores. */
-static double store_cycles(const Effects *effects, const Plan *plan)
+static double store_cycles(const Effects *effects, const Plan *plan, Span ops)
 {
     const int period = effects->params[PARAM_CACHE_STORES];
-    int64_t cycles = 0;
+    double cycles = 0;
     int left = 0;
 
-    write_stores(effects, plan, &left);
+    write_stores(effects, plan, ops, &left);
     for (int i = 0; i < period; i++)
-        cycles += write_stores(effects, plan, &left);
-    return (double)cycles / period;
+        cycles += write_stores(effects, plan, ops, &left);
+    return cycles / period;
 }
 
-void add_cache_stages(Effects *effects, const Plan *plan)
+void add_cache_stages(Effects *effects, const Plan *plan, Span span)
 {
+    const Span ops = ops_of(effects, plan, span);
+
     if (effects->params[PARAM_CACHE_LOADS])
-        add_stage(effects, BOUND_CACHE_LOADS, load_cycles(effects, plan));
+        add_stage(effects, BOUND_CACHE_LOADS, load_cycles(effects, plan, ops));
     if (effects->params[PARAM_CACHE_STORES])
-        add_stage(effects, BOUND_CACHE_STORES, store_cycles(effects, plan));
+        add_stage(effects, BOUND_CACHE_STORES, store_cycles(effects, plan, ops));
 }

@@ -6,6 +6,7 @@ Effects *effects_new(Machine *machine)
 {
     Effects *effects = xcalloc(1, sizeof *effects);
     effects->machine = machine;
+    effects->wanted_shift = SHIFT_AS_FOUND;
     effects->params = machine->params;
     effects->formulas = formulas_parse(machine->model);
     for (int r = 0; r < machine->nports; r++) {
@@ -34,31 +35,53 @@ static bool ends_in_backward_branch(const Plan *plan)
            last->target <= last->address;
 }
 
+/* A loop that is no path is taken to branch only at its end. */
+static void reset_notes(Effects *effects, const Plan *plan)
+{
+    bool any = false;
+
+    RESERVE(effects->notes, effects->notes_capacity, plan->ninstructions);
+    for (size_t i = 0; i < plan->ninstructions; i++) {
+        effects->notes[i] = (Note){.taken = plan->instructions[i].taken == TAKEN_YES};
+        any |= effects->notes[i].taken;
+    }
+    effects->notes[plan->ninstructions - 1].taken |= !any && effects->run_as == RUN_LOOP;
+}
+
+void effects_place(Effects *effects, int shift)
+{
+    effects->wanted_shift = shift;
+}
+
 void effects_rewrite(Effects *effects, Plan *plan, RunAs run_as)
 {
     effects->nforwards = effects->nstages = 0;
     if (!plan->ninstructions)
         return;
-    effects->loop = run_as == RUN_AUTO ? ends_in_backward_branch(plan) : run_as == RUN_LOOP;
-    RESERVE(effects->notes, effects->notes_capacity, plan->ninstructions);
-    for (size_t i = 0; i < plan->ninstructions; i++)
-        effects->notes[i] = (Note){0};
-
+    if (run_as == RUN_AUTO)
+        run_as = ends_in_backward_branch(plan) ? RUN_LOOP : RUN_UNROLLED;
+    effects->run_as = run_as;
+    /* The choice depends on an op's slot in its cycle, which a mean pace of the decoders blurs. */
+    plan->assigns_ports = run_as != RUN_UNROLLED && !plan->machine->in_order;
+    reset_notes(effects, plan);
+    apply_calls(plan);
     apply_idioms(plan);
+    limit_move_elimination(plan);
     trace_addresses(effects, plan);
+    find_crossings(effects, plan);
     rename_flags_in_parts(effects, plan);
     find_stack_syncs(effects, plan);
     split_micro_ops(effects, plan);
-    fuse_branches(effects, plan);
+    fuse_pairs(effects, plan);
     forward_stores(effects, plan);
-    add_front_end_stages(effects, plan);
-    add_cache_stages(effects, plan);
+    place_code(effects, plan);
     set_pace(effects, plan);
 }
 
 void effects_link(Effects *effects, Plan *plan)
 {
     shorten_pointer_chases(effects, plan);
+    forward_accumulators(plan);
     link_memory_accesses(effects, plan);
 }
 
@@ -66,6 +89,25 @@ size_t effects_stages(const Effects *effects, const Stage **stages)
 {
     *stages = effects->stages;
     return effects->nstages;
+}
+
+Placement effects_placement(const Effects *effects)
+{
+    return effects->placement;
+}
+
+bool effects_is_loop(const Effects *effects)
+{
+    return effects->run_as == RUN_LOOP;
+}
+
+bool effects_stride(const Effects *effects, size_t instruction, int64_t *bytes, uint64_t *stream)
+{
+    if (!effects->notes)
+        return false;
+    *bytes = effects->notes[instruction].stride;
+    *stream = effects->notes[instruction].stream;
+    return effects->notes[instruction].strides;
 }
 
 const char *effects_register_name(const Machine *machine, RegId reg)

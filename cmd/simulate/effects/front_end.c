@@ -1,163 +1,11 @@
-/* The front end. Each stage is worked out apart, as the cycles that it needs for an iteration.
- * The rules for the predecoder, the decoders, the micro-op cache and the loop buffer are those that
- * Abel, Sharma and Reineke published with Facile (IISWC 2023). */
+/* The front end: where a region's micro-ops come from, and the cycles that each stage needs for
+ * them. The rules for the loop buffer and the jump erratum are those of Facile (Abel, Sharma and
+ * Reineke, IISWC 2023). */
 #include "passes.h"
 
-#include "lib/model/trait.h"
+#include <math.h>
 
-enum {
-    DECODER_LIMIT = 16, /* the greatest decode_width */
-    COMPLEX_UOPS = 4,   /* more come from microcode, this many a cycle */
-};
-
-static int64_t divide_up(int64_t amount, int64_t by)
-{
-    return (amount + by - 1) / by;
-}
-
-static int64_t common_divisor(int64_t a, int64_t b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
-/* The predecoder marks where instructions end, in one aligned block of bytes at a time. */
-typedef struct {
-    int width, block_size;
-    int used;   /* bytes of the current block */
-    int marked; /* instructions that end in it */
-    int stall;  /* cycles that its length-changing prefixes cost */
-    int hidden; /* cycles of a stall that overlap with the block before */
-    int64_t cycles;
-} Predecoder;
-
-static void finish_block(Predecoder *predecoder)
-{
-    const int cycles = max_int(1, (int)divide_up(predecoder->marked, predecoder->width));
-
-    predecoder->cycles += cycles + max_int(0, predecoder->stall - predecoder->hidden);
-    predecoder->hidden = cycles - 1;
-    predecoder->marked = predecoder->stall = 0;
-    predecoder->used -= predecoder->block_size;
-}
-
-static unsigned hex_digit(char digit)
-{
-    return digit <= '9' ? digit & 0xf : (digit + 9) & 0xf;
-}
-
-/* Whether the first `count` bytes of an instruction reach its opcode. */
-static bool shows_opcode(const Plan *plan, size_t instruction, int count)
-{
-    const char *hex = plan->instructions[instruction].bytes;
-
-    for (; count > 0; count--, hex += 2)
-        if (!model_is_prefix(plan->machine->model, hex_digit(hex[0]) << 4 | hex_digit(hex[1])))
-            return true;
-    return false;
-}
-
-static void predecode_copy(Predecoder *predecoder, const Plan *plan)
-{
-    for (size_t i = 0; i < plan->ninstructions; i++) {
-        const int size = plan->instructions[i].size;
-        const int left = predecoder->block_size - predecoder->used;
-
-        predecoder->stall += trait_of(plan, i, TRAIT_PREDECODE_STALL);
-        predecoder->used += size;
-        /* One that crosses into the next block is looked at in both, once its opcode is in view. */
-        if (size > left && predecoder->marked >= predecoder->width)
-            predecoder->marked += shows_opcode(plan, i, left);
-        while (predecoder->used > predecoder->block_size)
-            finish_block(predecoder);
-        predecoder->marked++;
-        if (predecoder->used == predecoder->block_size)
-            finish_block(predecoder);
-    }
-}
-
-/* A loop lies at its address. Unrolled code may lie anywhere, so it gets the mean of all places. */
-static double predecode_cycles(const Effects *effects, const Plan *plan, int64_t bytes)
-{
-    const int block_size = effects->params[PARAM_FETCH_BYTES];
-    const int width = effects->params[PARAM_PREDECODE_WIDTH];
-    Predecoder predecoder = {.width = width ? width : block_size, .block_size = block_size};
-
-    if (effects->loop) {
-        predecoder.used = (int)(plan->instructions[0].address % (unsigned)block_size);
-        predecode_copy(&predecoder, plan);
-        if (predecoder.used)
-            finish_block(&predecoder);
-        return (double)predecoder.cycles;
-    }
-    /* Copies in a row start at every place that is a multiple of `step` from the first one's. */
-    const int step = (int)common_divisor(bytes, block_size);
-    for (int start = 0; start < step; start++) {
-        predecoder.used = start;
-        for (int copy = 0; copy < block_size / step; copy++)
-            predecode_copy(&predecoder, plan);
-    }
-    return (double)predecoder.cycles / block_size;
-}
-
-/* The instructions that are decoded in one cycle. */
-typedef struct {
-    int taken; /* decoders */
-    int left;  /* instructions that may still join */
-} Group;
-
-/* Returns the cycles of one copy of the region, given the group before it, and leaves its last. */
-static int64_t decode_copy(const Effects *effects, const Plan *plan, Group *group)
-{
-    const int *params = effects->params;
-    const int width = params[PARAM_DECODE_WIDTH], uop_width = params[PARAM_DECODE_UOPS];
-    int64_t cycles = 0;
-
-    for (size_t i = 0; i < plan->ninstructions; i++) {
-        const int uops = effects->notes[i].decoded;
-        const int decoder = trait_of(plan, i, TRAIT_DECODER);
-        const bool held = params[PARAM_LAST_DECODER_HOLDS] && group->taken == width - 1 &&
-                          trait_of(plan, i, TRAIT_FUSES_WITH);
-
-        if (uops > COMPLEX_UOPS && uop_width) {
-            cycles += divide_up(uops, COMPLEX_UOPS) + params[PARAM_MICROCODE_SWITCH];
-            *group = (Group){1, 0};
-        } else if (uops > 1 && uop_width) {
-            cycles++;
-            *group = (Group){1, max_int(0, min_int(width - 1, uop_width - uops))};
-        } else if (uops && (group->left == 0 || held || decoder & DECODER_FIRST)) {
-            cycles++;
-            *group = (Group){1, width - 1};
-        } else if (uops) {
-            *group = (Group){group->taken + 1, group->left - 1};
-        }
-        if (decoder & DECODER_LAST)
-            group->left = 0;
-    }
-    return cycles;
-}
-
-/* Copies in a row fall into a rhythm once one of them ends as an earlier one did. */
-static double decode_cycles(const Effects *effects, const Plan *plan)
-{
-    struct {
-        Group group;
-        int64_t cycles;
-    } before[2 * DECODER_LIMIT];
-    Group group = {0};
-    int64_t cycles = 0;
-
-    if (effects->loop) /* a taken branch ends its group */
-        return (double)decode_copy(effects, plan, &group);
-    for (size_t copy = 0; copy < COUNT(before); copy++) {
-        for (size_t i = 0; i < copy; i++)
-            if (before[i].group.taken == group.taken && before[i].group.left == group.left)
-                return (double)(cycles - before[i].cycles) / (double)(copy - i);
-        before[copy].group = group;
-        before[copy].cycles = cycles;
-        cycles += decode_copy(effects, plan, &group);
-    }
-    return (double)cycles / (2 * DECODER_LIMIT);
-}
+enum { SEARCH_LIMIT = 1024 }; /* instructions; in more, good and bad places even out */
 
 /* The buffer holds several copies of a small loop, and a dispatch group ends with the last. */
 static double loop_buffer_cycles(const Effects *effects, int64_t slots)
@@ -167,52 +15,182 @@ static double loop_buffer_cycles(const Effects *effects, int64_t slots)
     return (double)divide_up(slots * copies, effects->machine->dispatch_width) / copies;
 }
 
-/* Of an iteration. */
-typedef struct {
-    int64_t bytes, decoded, slots;
-    int64_t microcoded; /* instructions */
-} Totals;
-
-static Totals total_up(const Effects *effects, const Plan *plan)
+static double taken_cycles(const Effects *effects, const Plan *plan, Span span)
 {
-    Totals totals = {0};
+    const int rate = effects->params[PARAM_TAKEN_BRANCHES];
+    double cycles = 0;
 
-    for (size_t i = 0; i < plan->ninstructions; i++) {
-        totals.bytes += plan->instructions[i].size;
-        totals.decoded += effects->notes[i].decoded;
-        totals.microcoded += effects->notes[i].decoded > COMPLEX_UOPS;
+    for (size_t i = span.first; i < span.end; i++) {
+        const int ticks = trait_of(plan, i, TRAIT_TAKEN_CYCLES);
+        const int times = is_opaque_call(&plan->instructions[i]) ? 2 : effects->notes[i].taken;
+
+        cycles += times * (ticks ? (double)ticks / TICKS : 1.0 / rate); /* a callee returns, too */
     }
-    for (size_t i = 0; i < plan->nops; i++)
-        totals.slots += plan->ops[i].slots;
-    return totals;
+    return cycles;
 }
 
-/* Unrolled code runs once, so it finds nothing in the loop buffer or the micro-op cache. */
-static void find_stages(Effects *effects, const Plan *plan, const Totals *totals)
+/* Whether a jump, with what is fused to it, crosses or ends on a boundary. */
+static bool has_jump_on_boundary(const Effects *effects, const Plan *plan, Span span, int shift)
+{
+    const unsigned boundary = (unsigned)effects->params[PARAM_JUMP_BOUNDARY];
+
+    for (size_t i = span.first; boundary && i < span.end; i++) {
+        const Instruction *jump = &plan->instructions[i];
+        const uint64_t start =
+            jump[i && !effects->notes[i].decoded ? -1 : 0].address + (unsigned)shift;
+
+        if (jump->insn.opcode->flags & (OPCODE_BRANCH | OPCODE_CALL | OPCODE_RETURN) &&
+            start / boundary != (jump->address + (unsigned)(shift + jump->size)) / boundary)
+            return true;
+    }
+    return false;
+}
+
+/* A cycle delivers micro-ops from one line of code, that in which their instructions end. */
+static double uop_cache_cycles(const Effects *effects, const Plan *plan, Span run, int shift)
 {
     const int *params = effects->params;
-    const int cache_width = params[PARAM_UOP_CACHE_WIDTH];
+    const int line = params[PARAM_UOP_CACHE_LINE], width = params[PARAM_UOP_CACHE_WIDTH];
+    int left = line ? line - (int)((plan->instructions[run.first].address + (unsigned)shift) %
+                                   (unsigned)line)
+                    : 0;
+    int64_t cycles = 0, uops = 0;
 
-    if (effects->loop && params[PARAM_TAKEN_BRANCHES])
-        add_stage(effects, BOUND_TAKEN_BRANCH, 1.0 / params[PARAM_TAKEN_BRANCHES]);
-    if (effects->loop && totals->slots <= params[PARAM_LOOP_BUFFER] && !totals->microcoded) {
-        add_stage(effects, BOUND_LOOP_BUFFER, loop_buffer_cycles(effects, totals->slots));
-    } else if (effects->loop && totals->decoded <= params[PARAM_UOP_CACHE] && cache_width) {
-        add_stage(effects, BOUND_UOP_CACHE,
-                  (double)(divide_up(totals->decoded, cache_width) +
-                           totals->microcoded * params[PARAM_MICROCODE_SWITCH]));
-    } else if (totals->bytes) {
-        if (params[PARAM_FETCH_BYTES])
-            add_stage(effects, BOUND_PREDECODE, predecode_cycles(effects, plan, totals->bytes));
-        add_stage(effects, BOUND_DECODE, decode_cycles(effects, plan));
+    for (size_t i = run.first; i < run.end; i++) {
+        const int decoded = effects->notes[i].decoded;
+
+        for (left -= plan->instructions[i].size; line && left < 0; left += line) {
+            cycles += uops ? divide_up(uops, width) : 1;
+            uops = !decoded; /* a pair does not fuse across lines */
+        }
+        uops += decoded;
+        cycles += decoded > COMPLEX_UOPS ? params[PARAM_MICROCODE_SWITCH] : 0;
     }
+    return (double)(cycles + divide_up(uops, width));
 }
 
-void add_front_end_stages(Effects *effects, const Plan *plan)
+/* The cycles of the stage that depends on the place of the code. */
+static double supply_cycles(const Effects *effects, const Plan *plan, Span span, int shift)
 {
+    double cycles = 0;
+
+    if (effects->supply == BOUND_PREDECODE)
+        return predecode_cycles(effects, plan, span, shift);
+    if (effects->supply == BOUND_LOOP_BUFFER && !has_jump_on_boundary(effects, plan, span, shift))
+        return loop_buffer_cycles(effects, slots_of(plan, (Span){0, plan->nops}));
+    for (Span run = {span.first, span.first}; run.end < span.end; run.first = run.end) {
+        run.end = end_of_run(effects, run.first, span.end);
+        if (has_jump_on_boundary(effects, plan, run, shift) ||
+            !effects->params[PARAM_UOP_CACHE_WIDTH])
+            cycles += fmax(predecode_cycles(effects, plan, run, shift),
+                           decode_cycles(effects, plan, run));
+        else
+            cycles += uop_cache_cycles(effects, plan, run, shift);
+    }
+    return cycles;
+}
+
+/* A path may pass an instruction many times, and the cache holds it once. */
+static bool fits_uop_cache(const Effects *effects, const Plan *plan, int64_t decoded)
+{
+    const int size = effects->params[PARAM_UOP_CACHE];
+    Map seen = {0};
+    int64_t held = 0;
+
+    for (size_t i = 0; decoded > size && held <= size && i < plan->ninstructions; i++) {
+        const size_t before = seen.count;
+
+        map_add(&seen, &plan->instructions[i].address, sizeof plan->instructions[i].address);
+        held += seen.count > before ? effects->notes[i].decoded : 0;
+    }
+    map_free(&seen);
+    return held <= size;
+}
+
+/* Unrolled code runs once, so it finds nothing in the loop buffer or the micro-op cache. The buffer
+ * takes no microcode and no call. */
+static Bound find_supply(const Effects *effects, const Plan *plan)
+{
+    const int64_t slots = slots_of(plan, (Span){0, plan->nops});
+    bool buffered =
+        effects->run_as == RUN_LOOP && slots && slots <= effects->params[PARAM_LOOP_BUFFER];
+    int64_t decoded = 0;
+
+    if (effects->run_as == RUN_UNROLLED)
+        return BOUND_PREDECODE;
+    for (size_t i = 0; i < plan->ninstructions; i++) {
+        decoded += effects->notes[i].decoded;
+        buffered &=
+            effects->notes[i].decoded <= COMPLEX_UOPS && !plan->instructions[i].resolved.call;
+    }
+    if (buffered)
+        return BOUND_LOOP_BUFFER;
+    if (effects->params[PARAM_UOP_CACHE_WIDTH] && fits_uop_cache(effects, plan, decoded))
+        return BOUND_UOP_CACHE;
+    return BOUND_PREDECODE;
+}
+
+/* The number of bytes after which places repeat; 1 if they are all alike. */
+static int count_places(const Effects *effects, const Plan *plan)
+{
+    const int *params = effects->params;
+
+    if (effects->run_as == RUN_UNROLLED || plan->ninstructions > SEARCH_LIMIT ||
+        !plan->instructions->size)
+        return 1;
+    if (effects->supply == BOUND_PREDECODE)
+        return max_int(1, params[PARAM_FETCH_BYTES]);
+    return max_int(max_int(1, params[PARAM_JUMP_BOUNDARY]),
+                   effects->supply == BOUND_UOP_CACHE ? params[PARAM_UOP_CACHE_LINE] : 1);
+}
+
+void place_code(Effects *effects, const Plan *plan)
+{
+    Placement *placement = &effects->placement;
+    double best_open = INFINITY;
+
+    *placement = (Placement){.known = true};
+    effects->shift = 0;
     if (!effects->params[PARAM_DECODE_WIDTH])
         return;
-    const Totals totals = total_up(effects, plan);
-    if (totals.slots)
-        find_stages(effects, plan, &totals);
+    effects->supply = find_supply(effects, plan);
+    const int places = count_places(effects, plan),
+              step = max_int(1, plan->instructions->alignment);
+
+    placement->known = step >= places;
+    for (int shift = 0; places > 1 && shift < places; shift++) {
+        const double cycles = supply_cycles(effects, plan, (Span){0, plan->ninstructions}, shift);
+
+        if (!shift || cycles < placement->best)
+            placement->best = cycles, placement->best_shift = shift;
+        if (cycles > placement->worst)
+            placement->worst = cycles, placement->worst_shift = shift;
+        if (shift % step == 0 && cycles < best_open)
+            best_open = cycles, effects->shift = shift;
+    }
+    if (effects->wanted_shift != SHIFT_AS_FOUND)
+        effects->shift = effects->wanted_shift;
+}
+
+/* A stage has the cycles of the best place. What this place costs beyond them is `alignment`. */
+void add_front_end_stages(Effects *effects, const Plan *plan, Span span)
+{
+    const bool decodes = effects->supply == BOUND_PREDECODE;
+
+    if (!effects->params[PARAM_DECODE_WIDTH])
+        return;
+    if (effects->params[PARAM_TAKEN_BRANCHES] && effects->run_as != RUN_UNROLLED)
+        add_stage(effects, BOUND_TAKEN_BRANCH, taken_cycles(effects, plan, span));
+    if (decodes && !plan->instructions->size)
+        return;
+    const double here = supply_cycles(effects, plan, span, effects->shift);
+    const bool misplaced = effects->shift != effects->placement.best_shift;
+    const double best =
+        misplaced ? supply_cycles(effects, plan, span, effects->placement.best_shift) : here;
+
+    add_stage(effects, effects->supply, fmin(best, here));
+    if (decodes)
+        add_stage(effects, BOUND_DECODE, decode_cycles(effects, plan, span));
+    if (here > best)
+        add_stage(effects, BOUND_ALIGNMENT, here);
 }

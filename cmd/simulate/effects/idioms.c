@@ -17,7 +17,7 @@ static void eliminate(Plan *plan, Op *op)
     op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
     op->flags |= OP_ZERO; /* it takes no physical register either */
     for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
-        plan->writes[i].latency = 0;
+        plan->writes[i].latency = plan->writes[i].ticks = 0;
 }
 
 /* A merge takes the last cycle, so the old value is needed that late. */
@@ -25,7 +25,7 @@ static void wait_for_old_result(Plan *plan, Op *op, bool merges)
 {
     if (!op->nwrites || plan->writes[op->first_write].operand < 0)
         return;
-    RegRead read = {.reg = plan->writes[op->first_write].reg, .operand = 0};
+    RegRead read = {.reg = plan->writes[op->first_write].reg, .operand = 0, .is_false = !merges};
     if (merges)
         read.advance = max_int(0, op->latency - 1);
     plan_add_read(plan, op, read);

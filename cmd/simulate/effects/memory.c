@@ -1,13 +1,20 @@
 /* The timing of loads and stores: forwarding, atomic instructions and pointer chasing. */
 #include "passes.h"
 
+enum { LATE_OPS = 256 }; /* in a longer region no one chain of addresses sets the pace */
+
+/* The instructions from the store to the load, which do not depend on where the body is cut. */
+static int64_t apart(const Plan *plan, const Forward *forward)
+{
+    return (int64_t)forward->distance * (int64_t)plan->ninstructions + forward->load -
+           forward->store;
+}
+
 /* A store that is further back than the reorder buffer reaches is in the cache by then. */
 static bool stalls(const Plan *plan, const Forward *forward)
 {
-    const int64_t apart =
-        (int64_t)forward->distance * (int64_t)plan->ninstructions + forward->load - forward->store;
     return forward->partial && plan->machine->params[PARAM_FORWARDING_STALL] &&
-           apart <= plan->machine->rob_size;
+           apart(plan, forward) <= plan->machine->rob_size;
 }
 
 static bool is_renamed(const Plan *plan, const Forward *forward)
@@ -15,22 +22,33 @@ static bool is_renamed(const Plan *plan, const Forward *forward)
     const int renaming = min_int(trait_of(plan, forward->store, TRAIT_MEMORY_RENAMING),
                                  trait_of(plan, forward->load, TRAIT_MEMORY_RENAMING));
 
+    if (apart(plan, forward) > (int64_t)plan->ninstructions)
+        return false;
     if (renaming == RENAMING_PREDICTED)
-        return forward->aligned && !forward->partial && forward->distance <= 1;
+        return forward->aligned && !forward->partial;
     return renaming == RENAMING_EXACT && forward->exact;
 }
 
 /* From the store's issue to the load's result. Both must be able to forward quickly. */
-static int forwarding_latency(const Plan *plan, const Forward *forward, const Op *load)
+static int forwarding_ticks(const Plan *plan, const Forward *forward, const Op *load)
 {
-    const int by_store = trait_of(plan, forward->store, TRAIT_FORWARDING);
-    const int by_load = trait_of(plan, forward->load, TRAIT_FORWARDING);
+    const int ticks = max_int(trait_of(plan, forward->store, TRAIT_FORWARDING),
+                              trait_of(plan, forward->load, TRAIT_FORWARDING));
 
     if (stalls(plan, forward))
-        return plan->machine->params[PARAM_FORWARDING_STALL];
+        return plan->machine->params[PARAM_FORWARDING_STALL] * TICKS;
     if (is_renamed(plan, forward))
         return 0;
-    return by_store || by_load ? max_int(by_store, by_load) : load->latency;
+    return ticks ? ticks : load->latency * TICKS;
+}
+
+/* The cycles for a load that comes when the data is there already; 0 if they are no fewer. */
+static int late_cycles(const Plan *plan, const Forward *forward)
+{
+    const int by_load = trait_of(plan, forward->load, TRAIT_LATE_FORWARDING);
+    const int by_store = trait_of(plan, forward->store, TRAIT_LATE_FORWARDING);
+
+    return by_load && by_store && !forward->partial ? max_int(by_load, by_store) : 0;
 }
 
 static void hasten(Plan *plan, Op *load, int cycles)
@@ -53,14 +71,56 @@ void forward_stores(const Effects *effects, Plan *plan)
     for (size_t i = 0; i < effects->nforwards; i++) {
         const Forward *forward = &effects->forwards[i];
         Op *load = &plan->ops[effects->notes[forward->load].first_op];
-        hasten(plan, load, max_int(0, load->latency - forwarding_latency(plan, forward, load)));
+        hasten(plan, load,
+               max_int(0, load->latency - forwarding_ticks(plan, forward, load) / TICKS));
     }
 }
 
-static void add_memory_edge(Plan *plan, uint32_t from, uint32_t to, uint32_t distance, int delay)
+/* The cycles per iteration that the chains of registers before each op take, from a few iterations
+ * with unlimited ports. Edges are in the order of their consumers until memory adds its own. */
+static void find_register_paces(const Plan *plan, int paces[LATE_OPS])
 {
-    const Edge edge = {
-        .from = from, .to = to, .distance = distance, .delay = delay, .kind = EDGE_MEMORY};
+    enum { ITERATIONS = 4 };
+    int starts[ITERATIONS][LATE_OPS] = {0};
+
+    for (uint32_t n = 0; n < ITERATIONS; n++)
+        for (const Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++)
+            if (edge->kind != EDGE_MEMORY && edge->distance <= n && edge_lasts(plan, edge))
+                starts[n][edge->to] = max_int(starts[n][edge->to],
+                                              starts[n - edge->distance][edge->from] + edge->delay);
+    for (size_t i = 0; i < plan->nops; i++)
+        paces[i] = starts[ITERATIONS - 1][i] - starts[ITERATIONS - 2][i];
+}
+
+/* A load whose address keeps it from coming early need not be tried again, and is served sooner. */
+static void serve_late_loads(const Effects *effects, Plan *plan, bool late[LATE_OPS])
+{
+    int paces[LATE_OPS];
+    bool found = false;
+
+    for (size_t i = 0; i < effects->nforwards; i++) {
+        const Forward *forward = &effects->forwards[i];
+        const uint32_t load = effects->notes[forward->load].first_op;
+        const int cycles = late_cycles(plan, forward), gain = plan->ops[load].latency - cycles;
+
+        if (!cycles || late[load])
+            continue;
+        if (!found)
+            find_register_paces(plan, paces);
+        found = true;
+        if (!(late[load] = paces[load] >= cycles) || gain <= 0)
+            continue;
+        hasten(plan, &plan->ops[load], gain);
+        for (Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++)
+            edge->delay -= edge->from == load ? min_int(gain, edge->delay) : 0;
+    }
+}
+
+static void add_memory_edge(Plan *plan, uint32_t from, uint32_t to, uint32_t distance, int ticks)
+{
+    Edge edge = {.from = from, .to = to, .distance = distance, .kind = EDGE_MEMORY};
+
+    edge_set_ticks(&edge, ticks);
     plan_add_edge(plan, edge);
 }
 
@@ -79,7 +139,7 @@ static void serialise(const Effects *effects, Plan *plan,
         if (!cycles(effects, plan, i))
             continue;
         add_memory_edge(plan, effects->notes[previous].first_op, effects->notes[i].first_op,
-                        previous >= i, cycles(effects, plan, previous));
+                        previous >= i, cycles(effects, plan, previous) * TICKS);
         previous = i;
     }
 }
@@ -99,16 +159,23 @@ static int atomic_cycles(const Effects *effects, const Plan *plan, size_t instru
 
 void link_memory_accesses(const Effects *effects, Plan *plan)
 {
+    bool late[LATE_OPS] = {0};
+
+    if (plan->nops <= LATE_OPS)
+        serve_late_loads(effects, plan, late);
     for (size_t i = 0; i < effects->nforwards; i++) {
         const Forward *forward = &effects->forwards[i];
         const uint32_t load = effects->notes[forward->load].first_op;
         const uint32_t store = effects->notes[forward->store].last_op;
-        int delay = forwarding_latency(plan, forward, &plan->ops[load]) - plan->ops[load].latency;
+        int ticks = load < LATE_OPS && late[load]
+                        ? late_cycles(plan, forward) * TICKS
+                        : forwarding_ticks(plan, forward, &plan->ops[load]);
 
         /* An instruction with no store of its own in the model stores when it ends. */
         if ((plan->ops[store].flags & (OP_LOAD | OP_STORE)) != OP_STORE)
-            delay += plan->ops[store].latency;
-        add_memory_edge(plan, store, load, forward->distance, max_int(0, delay));
+            ticks += plan->ops[store].latency * TICKS;
+        add_memory_edge(plan, store, load, forward->distance,
+                        ticks - plan->ops[load].latency * TICKS);
         effects->notes[forward->load].stalls |= stalls(plan, forward);
     }
     serialise(effects, plan, stall_cycles);

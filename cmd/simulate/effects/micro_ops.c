@@ -88,14 +88,15 @@ static int count_slots(const Op *op, const Parts *parts, int fusion, int slots[P
     return slots[LOAD] + slots[COMPUTE] + slots[STORE];
 }
 
-/* A class that reads a register late has the load's latency as that read's advance. */
+/* A class that reads registers late has the load's latency as the least of their advances. */
 static int load_latency(const Plan *plan, const Op *op, int after)
 {
     const SchedClass *class = plan->instructions[op->instruction].resolved.class;
-    int latency = plan->machine->params[PARAM_LOAD_LATENCY];
+    int latency = class->nadvances ? class->advances->cycles : 0;
 
-    for (size_t i = 0; i < class->nadvances; i++)
-        latency = max_int(latency, class->advances[i].cycles);
+    for (size_t i = 1; i < class->nadvances; i++)
+        latency = min_int(latency, class->advances[i].cycles);
+    latency = max_int(latency, plan->machine->params[PARAM_LOAD_LATENCY]);
     return max_int(0, min_int(latency, op->latency - after));
 }
 
@@ -106,14 +107,16 @@ static bool is_address(const Plan *plan, const Op *op, const RegRead *read)
            opcode->operands[read->operand].is_memory;
 }
 
-static void take_reads(Plan *plan, Op *part, const Op *whole, bool address)
+/* `spent`: the cycles of each read's advance that the load accounts for. */
+static void take_reads(Plan *plan, Op *part, const Op *whole, bool address, int spent)
 {
     for (size_t i = whole->first_read; i < whole->first_read + whole->nreads; i++) {
         RegRead read = plan->reads[i];
+        if (is_address(plan, whole, &read) != address)
+            continue;
+        read.advance = address || !read.class ? 0 : max_int(0, read_advance(&read, 0) - spent);
         read.class = NULL;
-        read.advance = 0;
-        if (is_address(plan, whole, &read) == address)
-            plan_add_read(plan, part, read);
+        plan_add_read(plan, part, read);
     }
 }
 
@@ -144,14 +147,14 @@ static void connect_parts(Plan *plan, const Op *whole, Op ops[PART_COUNT])
         load->latency = load_latency(plan, whole, store->latency + (compute->usage ? 1 : 0));
     compute->latency =
         max_int(min_int(1, whole->latency), whole->latency - load->latency - store->latency);
-    take_reads(plan, after_load, whole, false);
+    take_reads(plan, after_load, whole, false, load->usage ? load->latency : CYCLE_LIMIT);
     take_writes(plan, after_load, whole, load->latency + store->latency);
     if (load->usage) {
-        take_reads(plan, load, whole, true);
+        take_reads(plan, load, whole, true, 0);
         pass_on(plan, load, after_load, PSEUDO_LOADED);
     }
     if (store->usage) {
-        take_reads(plan, store, whole, true);
+        take_reads(plan, store, whole, true, 0);
         if (compute->usage)
             pass_on(plan, compute, store, PSEUDO_COMPUTED);
     }

@@ -1,4 +1,5 @@
-/* Queues between the stages let the slowest set the pace, at which the engine is then fed. */
+/* Queues between the stages let the slowest set the pace, at which the engine is then fed. They are
+ * short, so on a long path each stretch has its own pace. */
 #include "passes.h"
 
 #include <math.h>
@@ -6,34 +7,51 @@
 enum {
     CREDIT = 192,      /* of one cycle; the stages' fractions divide it */
     QUEUED_CYCLES = 4, /* how far the front end may run ahead */
+    STRETCH = 256,     /* instructions, and on to the next taken branch */
 };
 
-/* Spreads an iteration's cycles over its dispatch slots. */
-static void spread(Plan *plan, double cycles, int64_t slots)
+void add_stage(Effects *effects, Bound bound, double cycles)
 {
-    const double credit = round(cycles * CREDIT);
+    Stage *stage = effects->stages;
+
+    while (stage < effects->stages + effects->nstages && stage->bound != bound)
+        stage++;
+    if (stage == effects->stages + effects->nstages)
+        effects->stages[effects->nstages++] = (Stage){bound, 0};
+    stage->cycles += cycles;
+    effects->slowest = fmax(effects->slowest, cycles);
+}
+
+/* Spreads cycles over the dispatch slots of some ops, unless dispatch is slower anyway. */
+static void spread(Plan *plan, Span ops, double cycles)
+{
+    const double credit = round(cycles * CREDIT), slots = (double)slots_of(plan, ops);
     int64_t slot = 0, paid = 0;
 
+    if (!slots || cycles * plan->machine->dispatch_width <= slots)
+        return;
     plan->fetch_rate = CREDIT;
-    plan->fetch_cap = CREDIT * QUEUED_CYCLES;
-    for (size_t i = 0; i < plan->nops; i++) {
+    plan->fetch_cap = max_int(plan->fetch_cap, CREDIT * QUEUED_CYCLES);
+    for (size_t i = ops.first; i < ops.end; i++) {
         slot += plan->ops[i].slots;
-        const int64_t due = (int64_t)(credit * (double)slot / (double)slots);
+        const int64_t due = (int64_t)(credit * (double)slot / slots);
         plan->ops[i].fetch_cost = (int)(due - paid);
         plan->fetch_cap = max_int(plan->fetch_cap, CREDIT + plan->ops[i].fetch_cost);
         paid = due;
     }
 }
 
-void set_pace(const Effects *effects, Plan *plan)
+void set_pace(Effects *effects, Plan *plan)
 {
-    double slowest = 0;
-    int64_t slots = 0;
+    const size_t count = plan->ninstructions;
 
-    for (size_t i = 0; i < effects->nstages; i++)
-        slowest = fmax(slowest, effects->stages[i].cycles);
-    for (size_t i = 0; i < plan->nops; i++)
-        slots += plan->ops[i].slots;
-    if (slots && slowest * effects->machine->dispatch_width > (double)slots)
-        spread(plan, slowest, slots);
+    for (Span span = {0, 0}; span.end < count; span.first = span.end) {
+        span.end = count - span.first < 2 * STRETCH
+                       ? count
+                       : end_of_run(effects, span.first + STRETCH, count);
+        effects->slowest = 0;
+        add_front_end_stages(effects, plan, span);
+        add_cache_stages(effects, plan, span);
+        spread(plan, ops_of(effects, plan, span), effects->slowest);
+    }
 }

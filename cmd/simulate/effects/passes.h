@@ -5,6 +5,8 @@
 #include "effects.h"
 #include "formula.h"
 
+enum { COMPLEX_UOPS = 4 }; /* more come from microcode, this many a cycle */
+
 /* Offsets from Machine.first_pseudo. */
 enum { PSEUDO_CARRY, PSEUDO_LOADED, PSEUDO_COMPUTED };
 
@@ -20,22 +22,36 @@ typedef struct {
 typedef struct {
     uint32_t first_op, main_op, last_op; /* it loads, computes and stores in these */
     int decoded;                         /* micro-ops out of the decoders; 0 if it is macro-fused */
+    bool taken;                          /* the front end goes elsewhere after it */
     bool syncs_stack;                    /* a micro-op before it updates the stack pointer */
     bool stalls;                         /* it loads bytes that a store in flight cannot forward */
     bool near_last_store; /* it stores within a line's length of the store before it */
+    bool strides;         /* its address moves by `stride` in each iteration */
+    float crossings;      /* the share of its accesses that must cross a boundary of the cache */
+    int64_t stride;
+    uint64_t stream, offset; /* the address: an unknown plus a constant */
 } Note;
+
+/* Instructions in a row. */
+typedef struct {
+    size_t first, end;
+} Span;
 
 struct Effects {
     Machine *machine;
     const int *params;
     Formulas *formulas; /* by the value of a trait */
-    bool loop;          /* the region runs as a loop, not as copies of itself in a row */
+    RunAs run_as;       /* never RUN_AUTO */
     Note *notes;        /* one for each instruction */
     size_t notes_capacity;
     Forward *forwards;
     size_t nforwards, forwards_capacity;
     Stage stages[STAGE_LIMIT];
     size_t nstages;
+    double slowest; /* stage, in the span that is being paced */
+    Bound supply;   /* where the micro-ops come from: the loop buffer, the cache or the decoders */
+    int wanted_shift, shift;
+    Placement placement;
     const Usage *stack_sync; /* NULL if no resource has that role */
     struct Parts *parts;     /* by usage and kind of access */
     Op *whole;               /* the ops as they were before they were split */
@@ -44,20 +60,31 @@ struct Effects {
 };
 
 /* These find one op for each instruction, and leave it so. */
+void apply_calls(Plan *plan);
 void apply_idioms(Plan *plan);
 void trace_addresses(Effects *effects, const Plan *plan);
+void find_crossings(Effects *effects, const Plan *plan);
+void limit_move_elimination(Plan *plan);
 void rename_flags_in_parts(const Effects *effects, Plan *plan);
 void find_stack_syncs(Effects *effects, const Plan *plan);
 /* This makes several ops of one, and notes where they are. */
 void split_micro_ops(Effects *effects, Plan *plan);
-void fuse_branches(Effects *effects, Plan *plan);
+void fuse_pairs(Effects *effects, Plan *plan);
 void forward_stores(const Effects *effects, Plan *plan);
-void add_front_end_stages(Effects *effects, const Plan *plan);
-void add_cache_stages(Effects *effects, const Plan *plan);
-void set_pace(const Effects *effects, Plan *plan);
+void place_code(Effects *effects, const Plan *plan);
+void set_pace(Effects *effects, Plan *plan);
 /* These follow plan_link(). */
 void link_memory_accesses(const Effects *effects, Plan *plan);
 void shorten_pointer_chases(const Effects *effects, Plan *plan);
+void forward_accumulators(Plan *plan);
+
+/* set_pace() asks these what each stage needs for a span. */
+void add_front_end_stages(Effects *effects, const Plan *plan, Span span);
+void add_cache_stages(Effects *effects, const Plan *plan, Span span);
+void add_stage(Effects *effects, Bound bound, double cycles);
+/* The cycles that the legacy decoders need: the predecoder, then the decoders themselves. */
+double predecode_cycles(const Effects *effects, const Plan *plan, Span span, int shift);
+double decode_cycles(const Effects *effects, const Plan *plan, Span span);
 
 /* Appends the op that find_stack_syncs() asked for. */
 void add_stack_sync(const Effects *effects, Plan *plan, uint32_t instruction);
@@ -70,9 +97,40 @@ static inline int trait_of(const Plan *plan, size_t instruction, Trait trait)
     return plan->instructions[instruction].resolved.traits[trait];
 }
 
-static inline void add_stage(Effects *effects, Bound bound, double cycles)
+/* The ops of a span, once the micro-ops are split. */
+static inline Span ops_of(const Effects *effects, const Plan *plan, Span span)
 {
-    effects->stages[effects->nstages++] = (Stage){bound, cycles};
+    const Note *first = &effects->notes[span.first], *end = &effects->notes[span.end];
+
+    return (Span){first->first_op - first->syncs_stack,
+                  span.end < plan->ninstructions ? end->first_op - end->syncs_stack : plan->nops};
+}
+
+/* Where the instructions end that are fetched in one go from `first`: after a taken branch. */
+static inline size_t end_of_run(const Effects *effects, size_t first, size_t limit)
+{
+    while (first < limit && !effects->notes[first++].taken)
+        continue;
+    return first;
+}
+
+static inline int64_t slots_of(const Plan *plan, Span ops)
+{
+    int64_t slots = 0;
+
+    for (size_t i = ops.first; i < ops.end; i++)
+        slots += plan->ops[i].slots;
+    return slots;
+}
+
+static inline int64_t divide_up(int64_t amount, int64_t by)
+{
+    return (amount + by - 1) / by;
+}
+
+static inline int64_t common_divisor(int64_t a, int64_t b)
+{
+    return b ? common_divisor(b, a % b) : a;
 }
 
 static inline RegId pseudo_register(const Plan *plan, int which)

@@ -32,7 +32,7 @@ static int64_t walk_stack(Effects *effects, const Plan *plan, int64_t pending)
         effects->notes[i].syncs_stack = pending && reads_pointer(plan, op, pointer, step != 0);
         if (effects->notes[i].syncs_stack)
             pending = 0;
-        pending += step;
+        pending += is_opaque_call(&plan->instructions[i]) ? 0 : step; /* its callee returns */
         if (pending && writes_pointer(plan, op, pointer))
             pending = 0;
     }

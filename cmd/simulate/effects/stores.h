@@ -5,7 +5,7 @@
 #include "values.h"
 
 typedef struct {
-    Value address, data;
+    Value address, base, data;
     int width;       /* in bytes, at least 1 */
     uint32_t access; /* the caller's own, as is the pass */
     uint32_t pass;

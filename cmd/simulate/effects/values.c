@@ -129,6 +129,19 @@ bool value_of_formula(const Values *values, const Instruction *instruction, cons
     return true;
 }
 
+Value value_of_base(const Values *values, const Instruction *instruction, const Formula *formula)
+{
+    Value sum = {0};
+
+    for (size_t i = 0; i < formula->nterms; i++) {
+        const Operand *operand = operand_of(&instruction->insn, formula->terms[i].left);
+
+        if (operand && operand->reg)
+            sum = value_add(sum, value_of_register(values, operand->reg), 1);
+    }
+    return sum;
+}
+
 Value value_of_op(const Values *values, const Op *op, Value data)
 {
     const Instruction *instruction = &values->plan->instructions[op->instruction];

@@ -27,6 +27,8 @@ void value_assign(Values *values, RegId reg, Value value);
 /* False if the instruction lacks an operand that the formula names. */
 bool value_of_formula(const Values *values, const Instruction *instruction, const Formula *formula,
                       Value data, Value *result);
+/* The sum of the registers that a formula names. */
+Value value_of_base(const Values *values, const Instruction *instruction, const Formula *formula);
 /* An unknown that is the same whenever the opcode and all its sources are. */
 Value value_of_op(const Values *values, const Op *op, Value data);
 /* An unknown that is the same whenever both arguments are. */

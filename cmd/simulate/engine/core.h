@@ -78,6 +78,8 @@ typedef struct {
     Queue *queues;  /* by Usage.id */
     Queue **active; /* those that are not empty */
     size_t nactive, queues_room, active_room;
+    int16_t waiting[NO_PORT + 1]; /* ops, by Usage.port */
+    int16_t waited[NO_PORT + 1];  /* the same when this cycle's dispatch began */
 } Scheduler;
 
 /* Ops are numbered in program order from 0; those from head up to tail are in flight. */

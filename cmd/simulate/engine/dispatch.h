@@ -4,6 +4,8 @@
 
 #include "issue.h"
 
+#include <limits.h>
+
 /* An op's rank is its number less its users, and of two equal ranks the older op goes first. */
 #define RANK_STEP (INT64_C(1) << 24)
 
@@ -61,7 +63,40 @@ static inline void link_memory(Core *core, Slot *slot)
     slot->group = order_join(&core->order, flags, core->now, &slot->opens_group);
 }
 
-static inline void dispatch_one(Core *core, const Step *step)
+/* Where a port is chosen at dispatch, it is the one that the fewest ops were waiting for when the
+ * cycle began, or of equals the highest. Every other slot takes the runner-up, unless that had
+ * three more. Abel and Reineke found this rule on Intel's cores (uiCA, ICS 2022). */
+static inline const Usage *choose_port(const Scheduler *scheduler, const Usage *usage, int position)
+{
+    int best = INT_MAX, second = INT_MAX;
+
+    for (uint64_t rest = usage->options; rest; rest &= rest - 1) {
+        const int port = lowest_bit(rest),
+                  key = scheduler->waited[port] * RESOURCE_LIMIT + (RESOURCE_LIMIT - 1 - port);
+
+        second = min_int(second, max_int(best, key));
+        best = min_int(best, key);
+    }
+    if (position % 2 && second / RESOURCE_LIMIT < best / RESOURCE_LIMIT + 3)
+        best = second;
+    return usage->narrowed[RESOURCE_LIMIT - 1 - best % RESOURCE_LIMIT];
+}
+
+/* The op is counted from now until it issues, which the depth of the pipeline delays. */
+static inline void assign_port(Core *core, Slot *slot, int position)
+{
+    const Usage *usage = slot->step->usage;
+
+    if (usage->options)
+        usage = choose_port(&core->scheduler, usage, position);
+    slot->queue = &core->scheduler.queues[usage->id];
+    core->scheduler.waiting[usage->port]++;
+    slot->floor = slot->ready =
+        later(slot->ready, core->now + core->plan->machine->params[PARAM_ISSUE_DELAY]);
+}
+
+/* `position`: its slot in the cycle. */
+static inline void dispatch_one(Core *core, const Step *step, int position)
 {
     const int64_t number = core->rob.tail++;
     Slot *slot = slot_at(core, number);
@@ -79,6 +114,8 @@ static inline void dispatch_one(Core *core, const Step *step)
     core->dispatch.room.words[1] -= step->takes.words[1];
     ports_enter_buffers(&core->ports, step->usage);
     link_producers(core, slot, number);
+    if (step->flags & STEP_ASSIGNED)
+        assign_port(core, slot, position);
     if (core->observer)
         observer_dispatch(core, slot);
     if (step->flags & STEP_ORDERED)
@@ -87,8 +124,8 @@ static inline void dispatch_one(Core *core, const Step *step)
     if (slot->missing)
         return;
     if (step->flags & STEP_IMMEDIATE && slot->ready <= core->now &&
-        ports_accept(&core->ports, step->usage))
-        issue(core, slot, step->usage);
+        ports_accept(&core->ports, slot->queue->usage))
+        issue(core, slot, slot->queue->usage);
     else
         schedule(core, slot, core->now + 1); /* this cycle's issue is over */
 }
@@ -100,6 +137,8 @@ static inline Halt dispatch(Core *core, int64_t limit, int width)
     int left = width - spilt;
 
     core->dispatch.carry -= spilt;
+    if (core->program->assigns)
+        memcpy(core->scheduler.waited, core->scheduler.waiting, sizeof core->scheduler.waited);
     if (core->observer)
         observer_spill(core, spilt);
     while (core->rob.tail < limit) {
@@ -111,12 +150,13 @@ static inline Halt dispatch(Core *core, int64_t limit, int width)
             return OUT_OF_CREDIT;
         if (!entries_cover(core->dispatch.room, step->needs) || step->gate & core->ports.full)
             return OUT_OF_ROOM;
+        const int position = width - left;
         left -= step->slots;
         if (left < 0 || step->flags & OP_END_GROUP) {
             core->dispatch.carry -= left < 0 ? left : 0;
             left = 0;
         }
-        dispatch_one(core, step);
+        dispatch_one(core, step, position);
     }
     return OUT_OF_OPS;
 }

@@ -55,6 +55,13 @@ static void reset_slots(Core *core)
     core->rob.mask = (int64_t)size - 1;
 }
 
+static void reset_queue(Core *core, const Usage *usage)
+{
+    Queue *queue = &core->scheduler.queues[usage->id];
+
+    *queue = (Queue){{INT64_MIN, &queue->line, &queue->line}, usage};
+}
+
 static void reset_scheduler(Core *core)
 {
     const size_t nusages = core->plan->machine->usages.count;
@@ -63,11 +70,13 @@ static void reset_scheduler(Core *core)
     core->scheduler.active =
         reserve(core->scheduler.active, &core->scheduler.active_room, nusages + 1, sizeof(Queue *));
     core->scheduler.nactive = 0;
+    memset(core->scheduler.waiting, 0, sizeof core->scheduler.waiting);
     for (size_t i = 0; i < core->program->nsteps; i++) {
         const Usage *usage = core->program->steps[i].usage;
-        Queue *queue = &core->scheduler.queues[usage->id];
 
-        *queue = (Queue){{INT64_MIN, &queue->line, &queue->line}, usage};
+        reset_queue(core, usage);
+        for (uint64_t rest = usage->options; rest; rest &= rest - 1)
+            reset_queue(core, usage->narrowed[lowest_bit(rest)]);
     }
     for (; core->scheduler.sleepers; core->scheduler.sleepers &= core->scheduler.sleepers - 1)
         core->scheduler.wheel[lowest_bit(core->scheduler.sleepers)] = NULL;

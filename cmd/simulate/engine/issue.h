@@ -92,12 +92,14 @@ static inline void issue(Core *core, Slot *slot, const Usage *usage)
 {
     const Step *step = slot->step;
 
-    ports_leave_buffers(&core->ports, usage);
+    ports_leave_buffers(&core->ports, step->usage);
     ports_take(&core->ports, usage, core->now);
     slot->issued = core->now;
     slot->done = core->now + step->latency;
     core->scheduler.nissued++;
     release_waiters(core, slot->waiters, 1);
+    if (step->flags & STEP_ASSIGNED)
+        core->scheduler.waiting[usage->port]--;
     if (step->flags & STEP_ORDERED) {
         MemoryGroup *group = slot->group;
         if (group_issue(group, slot_number(core, slot), core->now, slot->done))

@@ -72,6 +72,14 @@ static uint32_t instruction_at(const Core *core, int64_t number)
     return core->plan->ops[(size_t)number % core->plan->nops].instruction;
 }
 
+/* Whether two ops are parts of one execution of an instruction, which cannot wait for itself. */
+static bool are_siblings(const Core *core, int64_t a, int64_t b)
+{
+    const int64_t nops = (int64_t)core->plan->nops;
+
+    return a / nops == b / nops && instruction_at(core, a) == instruction_at(core, b);
+}
+
 /* Ops that held a unit which this one waited for, and are still executing. */
 static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t number)
 {
@@ -84,7 +92,8 @@ static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t nu
         for (int unit = 0; unit < port->units; unit++) {
             const PipeUser *user = &bottleneck->users[port->first_pipe + unit];
             if (!user->cycles || user->number < core->rob.head ||
-                slot_at(core, user->number)->done <= core->now)
+                slot_at(core, user->number)->done <= core->now ||
+                (user->number != number && are_siblings(core, user->number, number)))
                 continue;
             delays_add(&bottleneck->delays,
                        (Delay){instruction_at(core, user->number), instruction_at(core, number),
@@ -121,7 +130,8 @@ static Lag critical_lag(const Core *core, int64_t number, Cycle dispatched)
 
     for (size_t i = program->starts[step->op]; i < program->starts[step->op + 1]; i++) {
         const Edge *edge = &core->plan->edges[program->incoming[i]];
-        if (!edge_holds(edge, step->pass))
+        if (!edge_holds(edge, step->pass) ||
+            (!edge->distance && are_siblings(core, edge->from, edge->to)))
             continue;
         const Lag lag = lag_of(core, edge, number, dispatched);
         const bool rival = best.edge && best.edge->kind == EDGE_REGISTER;

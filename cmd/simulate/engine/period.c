@@ -2,6 +2,7 @@
 
 #include "observer.h"
 
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -64,7 +65,12 @@ static inline uint64_t slot_state(const Core *core, const Slot *slot, Cycle now)
 
     if (slot->issued <= now)
         return (uint64_t)later(later(slot->issued + step->reach, slot->done) - now, 0) << 2 | opens;
-    return (uint64_t)(core->program->late ? later(slot->floor - now, 0) : 0) << 2 | 2 | opens;
+    const uint64_t port = step->flags & STEP_ASSIGNED ? slot->queue->usage->port : 0;
+    return port << 56 |
+           (uint64_t)(core->program->late || core->program->assigns ? later(slot->floor - now, 0)
+                                                                    : 0)
+               << 2 |
+           2 | opens;
 }
 
 /* States that wait for long ops differ in little else, so this spares comparing all their slots. */
@@ -247,7 +253,8 @@ static double estimate_steady(const Core *core)
         moment += x * (double)(finishes[i] - finishes[0]);
         spread += x * x;
     }
-    return moment / spread;
+    /* Ports that are chosen at dispatch make a run irregular, so further digits would be noise. */
+    return core->program->assigns ? round(moment / spread * 100) / 100 : moment / spread;
 }
 
 static void search(Core *core)

@@ -5,6 +5,7 @@
 
 enum {
     WINDOW_LIMIT = 1 << 15,
+    COPY_LIMIT = 256,     /* ops; more of them spread fractions well enough in one copy */
     SPAN_LIMIT = 1 << 16, /* beyond an iteration; a producer further back has long retired */
 };
 
@@ -120,13 +121,21 @@ static void note_lingering(Program *program, const Plan *plan, const Edge *edge,
 {
     for (size_t i = edge->from; i < program->nsteps; i += plan->nops) {
         Step *producer = &program->steps[i];
-        const int reach = max_int(edge->delay, producer->latency + edge->late);
+        const int reach = max_int(edge->delay + (edge->ticks > 0), producer->latency + edge->late);
 
         producer->reach = max_int(producer->reach, reach);
         if (reach > producer->latency && back > program->lingering)
             program->lingering = back;
     }
     program->late |= edge->late > 0;
+}
+
+/* A fraction of a cycle is a whole one in that share of the copies, staggered by producer. */
+static int delay_in_copy(const Edge *edge, size_t copy)
+{
+    const int phase = (int)((copy + edge->from) % TICKS) * edge->ticks;
+
+    return edge->delay + (phase % TICKS + edge->ticks >= TICKS);
 }
 
 static void link_step(Program *program, const Plan *plan, Step *step)
@@ -141,7 +150,10 @@ static void link_step(Program *program, const Plan *plan, Step *step)
         /* An in-order core writes back in order, so merging needs no wait of its own. */
         if (edge->kind == EDGE_MERGE && plan->machine->in_order)
             continue;
-        add_link(program, step, (Link){(uint32_t)span, edge->delay, 1, edge->late});
+        const int delay = edge->ticks
+                              ? delay_in_copy(edge, (size_t)(step - program->steps) / plan->nops)
+                              : edge->delay;
+        add_link(program, step, (Link){(uint32_t)span, delay, 1, edge->late});
         note_lingering(program, plan, edge, (uint32_t)span);
     }
 }
@@ -207,7 +219,10 @@ static void find_rotations(Program *program, const Plan *plan)
         for (const Claim *claim = op->usage->claims, *end = claim + op->usage->nclaims; claim < end;
              claim++) {
             claimed |= bit_at(claim->resource);
-            program->rotating |= claim->picks ? bit_at(claim->resource) : 0;
+            if (claim->picks && (claim->members != op->usage->options || !program->assigns))
+                program->rotating |= bit_at(claim->resource);
+            else if (claim->picks)
+                distinct |= claim->members;
             distinct |= claim->needs == 1 ? 0 : claim->members;
         }
     }
@@ -220,6 +235,19 @@ static void find_rotations(Program *program, const Plan *plan)
                 others |= machine->ports[lowest_bit(rest)].members;
         program->symmetric |= members & others ? 0 : groups & -groups;
     }
+}
+
+/* Ports are counted only if some op has a choice. */
+static void find_assignments(Program *program, const Plan *plan)
+{
+    Step *const end = program->steps + program->nsteps;
+
+    program->assigns = false;
+    for (const Step *step = program->steps; step < end && plan->assigns_ports; step++)
+        program->assigns |= step->usage->options != 0;
+    for (Step *step = program->steps; step < end && program->assigns; step++)
+        if (step->usage->options || step->usage->port != NO_PORT)
+            step->flags |= STEP_ASSIGNED;
 }
 
 static void measure(Program *program, const Plan *plan)
@@ -237,13 +265,25 @@ static void measure(Program *program, const Plan *plan)
         program->window = WINDOW_LIMIT;
 }
 
+/* The copies of the last pass after which every fraction has come out even. */
+static size_t count_copies(const Plan *plan)
+{
+    size_t copies = 1;
+
+    for (size_t i = 0; i < plan->nedges && plan->nops <= COPY_LIMIT; i++)
+        while (plan->edges[i].ticks * copies % TICKS)
+            copies *= plan->edges[i].ticks * copies % 3 ? 3 : 2;
+    return copies;
+}
+
 void program_compile(Program *program, const Plan *plan)
 {
+    const size_t copies = count_copies(plan), rounds = plan->passes - 1 + copies;
     size_t links = plan->nedges + 1;
 
-    for (size_t i = 0; plan->passes > 1 && i < plan->nedges; i++)
-        links += plan->edges[i].pass ? 0 : plan->passes - 1;
-    program->nsteps = plan->nops * plan->passes;
+    for (size_t i = 0; rounds > 1 && i < plan->nedges; i++)
+        links += plan->edges[i].pass ? copies - 1 : rounds - 1;
+    program->nsteps = plan->nops * rounds;
     RESERVE(program->steps, program->steps_room, program->nsteps);
     RESERVE(program->links, program->links_room, links + program->nsteps);
     program->nlinks = program->furthest = program->lingering = 0;
@@ -251,13 +291,14 @@ void program_compile(Program *program, const Plan *plan)
     program->room = empty_machine(plan->machine);
 
     Step *step = program->steps;
-    for (uint32_t pass = 0; pass < plan->passes; pass++)
+    for (uint32_t round = 0; round < rounds; round++)
         for (uint32_t op = 0; op < plan->nops; op++)
-            make_step(step++, plan, op, pass);
-    step[-1].next = step - plan->nops;
+            make_step(step++, plan, op, round < plan->passes ? round : plan->passes - 1);
+    step[-1].next = step - plan->nops * copies;
 
     index_edges(program, plan);
     link_steps(program, plan);
+    find_assignments(program, plan);
     find_rotations(program, plan);
     measure(program, plan);
 }

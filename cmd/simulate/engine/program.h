@@ -1,5 +1,6 @@
 /* A plan laid out for the pipelines: a step for each op of each pass, chained so that the last
- * pass loops, with all that can be worked out beforehand. Start from {0}. */
+ * pass loops (in several copies, where latencies have fractions), with all that can be worked out
+ * beforehand. Start from {0}. */
 #ifndef SIMULATE_PROGRAM_H
 #define SIMULATE_PROGRAM_H
 
@@ -37,7 +38,8 @@ enum {
     STEP_LAST = 1 << 16,       /* of its iteration */
     STEP_ELIMINATED = 1 << 17, /* at renaming */
     STEP_IMMEDIATE = 1 << 18,  /* if it is ready at dispatch, it issues there and then */
-    STEP_ORDERED = 1 << 19, /* its order among loads and stores is kept as in mca_memory_order.h */
+    STEP_ORDERED = 1 << 19,  /* its order among loads and stores is kept as in mca_memory_order.h */
+    STEP_ASSIGNED = 1 << 20, /* it counts among the ops that wait for its port */
 };
 
 typedef struct Step {
@@ -73,7 +75,9 @@ typedef struct {
     uint32_t furthest;   /* the largest Link.back */
     uint32_t lingering;  /* the same, among links that can outlast their producer */
     bool late;           /* some link is */
+    bool assigns;        /* some step is STEP_ASSIGNED */
     size_t steps_room, links_room, incoming_room, starts_room;
+
 } Program;
 
 void program_compile(Program *program, const Plan *plan);

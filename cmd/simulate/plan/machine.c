@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { UNKNOWN_LATENCY = 100 }; /* llvm-mca's guess */
+
 static void describe_ports(Machine *machine)
 {
     const Model *model = machine->model;
@@ -16,6 +18,8 @@ static void describe_ports(Machine *machine)
             machine->hazards |= bit_at(r);
         if (resource->members) {
             port->group = true;
+            if (resource->roles & ROLE_ASSIGNED && !machine->as_llvm)
+                machine->assigned |= bit_at(r);
             port->members = port->choices = resource->members;
             for (uint64_t rest = resource->members; rest; rest &= rest - 1)
                 port->units += (int)model->resources[lowest_bit(rest)].units;
@@ -100,6 +104,9 @@ Machine *machine_open(Model *model, bool as_llvm)
     machine->model = model;
     memcpy(machine->params, params, sizeof machine->params);
     machine->as_llvm = as_llvm;
+    machine->times_calls = as_llvm || params[PARAM_CALL_LATENCY] >= 0;
+    if (params[PARAM_CALL_LATENCY] < 0)
+        machine->params[PARAM_CALL_LATENCY] = UNKNOWN_LATENCY;
     machine->in_order = params[PARAM_MICRO_OP_BUFFER] <= 1;
     machine->dispatch_width = either(params[PARAM_DISPATCH_SLOTS], width);
     /* llvm-mca reports the overridden width of an in-order core, but does not simulate it. */

@@ -34,6 +34,7 @@ typedef struct {
     Model *model;
     int params[PARAM_COUNT]; /* the model's */
     bool as_llvm;            /* llvm-mca's numbers are wanted */
+    bool times_calls;        /* a call takes call_latency; otherwise its callee is not counted */
     bool in_order;
     int dispatch_width; /* slots a cycle */
     int issue_width;    /* of an in-order core */
@@ -43,9 +44,10 @@ typedef struct {
     int nfiles, file_sizes[FILE_LIMIT];
     int nports, npipes;
     Port ports[RESOURCE_LIMIT];
-    uint64_t kinds;   /* the resources that are not groups */
-    uint64_t several; /* the kinds that have more than one unit */
-    uint64_t hazards; /* those that block dispatch while they are in use */
+    uint64_t kinds;    /* the resources that are not groups */
+    uint64_t several;  /* the kinds that have more than one unit */
+    uint64_t assigned; /* the groups whose member is chosen at dispatch */
+    uint64_t hazards;  /* those that block dispatch while they are in use */
     /* Registers from this one on overlap nothing and take no physical register. */
     RegId first_pseudo;
     size_t nregisters;

@@ -1,6 +1,7 @@
 /* Makes an op of each instruction, and keeps the plan's arrays. */
 #include "plan.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -55,7 +56,7 @@ static void add_source(Plan *plan, Op *op, RegId reg, int operand, size_t use)
 
     if (!carries_value(plan, reg))
         return;
-    RegRead read = {resolved->class, 0, reg, (int16_t)operand, (uint16_t)use, false};
+    RegRead read = {resolved->class, 0, reg, (int16_t)operand, (uint16_t)use, false, false};
     if (resolved->zero_idiom || resolved->breaks_dependency)
         read.ignored = independent ? use < 64 && (independent >> use & 1) : operand >= 0;
     plan_add_read(plan, op, read);
@@ -90,6 +91,9 @@ static void add_result(Plan *plan, Op *op, RegId reg, int operand, size_t positi
         if (class->latencies[position].cycles >= 0 && instruction->latency < 0)
             write.latency = class->latencies[position].cycles;
     }
+    if (class->latency_fraction && write.latency == op->latency && instruction->latency < 0 &&
+        !plan->machine->as_llvm)
+        write.ticks = (int8_t)lround(class->latency_fraction * TICKS);
     const Clears clears = isa_register(plan->machine->model->isa, reg)->clears;
     write.clears_super =
         clears == CLEARS_ALWAYS ||
@@ -145,7 +149,8 @@ static int op_latency(const Machine *machine, const Instruction *instruction)
 
     if (instruction->latency >= 0)
         return instruction->latency;
-    if (latency < 0 || instruction->resolved.call)
+    if (latency < 0 || (machine->as_llvm ? instruction->resolved.call
+                                         : machine->times_calls && is_opaque_call(instruction)))
         return machine->params[PARAM_CALL_LATENCY];
     return latency;
 }
@@ -161,6 +166,7 @@ void plan_build(Plan *plan, Machine *machine, const Instruction *instructions, s
     plan->nops = plan->nreads = plan->nwrites = plan->nedges = 0;
     plan->fetch_rate = plan->fetch_cap = 0;
     plan->passes = 1;
+    plan->assigns_ports = false;
     for (size_t i = 0; i < count; i++) {
         const Instruction *instruction = &instructions[i];
         const SchedClass *class = instruction->resolved.class;

@@ -13,6 +13,9 @@
 
 #include "usage.h"
 
+/* On a path: whether a branch is taken, or a call's callee follows. */
+typedef enum { TAKEN_UNKNOWN, TAKEN_NO, TAKEN_YES } Taken;
+
 /* An instruction of the region, as it was read. */
 typedef struct {
     Insn insn;
@@ -24,6 +27,8 @@ typedef struct {
     int64_t index;     /* what views call it */
     uint64_t address, target;
     bool has_target;
+    Taken taken;
+    int alignment; /* the power of two modulo which the address is real; 0: unknown */
 } Instruction;
 
 typedef struct {
@@ -33,6 +38,7 @@ typedef struct {
     int16_t operand; /* -1: implicit */
     uint16_t use;    /* its position among the instruction's sources */
     bool ignored;    /* an idiom does not wait for it */
+    bool is_false;   /* the hardware waits for it, though the result does not depend on it */
 } RegRead;
 
 typedef struct {
@@ -41,6 +47,7 @@ typedef struct {
     uint16_t id;     /* the kind of write, which read advances may name */
     RegId reg;
     int16_t operand;   /* -1: implicit */
+    int8_t ticks;      /* added to the latency, on average; may be negative */
     bool clears_super; /* it defines the whole of each register that contains reg */
     bool stack;        /* push or pop moving the stack pointer: plan_link passes over it */
 } RegWrite;
@@ -88,6 +95,8 @@ typedef struct {
     int delay;         /* not negative */
     int late;          /* the part of the delay that is a negative read advance */
     RegId reg;         /* as `to` names it; 0 for memory */
+    uint8_t ticks;     /* added to the delay, on average; below TICKS */
+    bool is_false;     /* as in RegRead */
     uint8_t kind;      /* an EdgeKind */
     uint8_t pass;      /* 0: it holds in every iteration; else only in pass `pass` - 1 */
 } Edge;
@@ -110,6 +119,7 @@ typedef struct {
      * dispatched only when the credit covers its fetch_cost, or is at the cap, in which case it
      * goes into debt. A rate of 0 means that the front end is no limit. */
     int fetch_rate, fetch_cap;
+    bool assigns_ports;       /* at dispatch, where the machine does: see Usage.options */
     struct Mapping *mappings; /* plan_link's own, as are the next two */
     RegId *touched;
     size_t mappings_room;
@@ -126,6 +136,9 @@ void plan_add_write(Plan *plan, Op *op, RegWrite write);
 /* To rewrite the ops in linear time, copy them aside, set nops to 0 and add them back. */
 void plan_add_op(Plan *plan, const Op *op);
 void plan_add_edge(Plan *plan, Edge edge);
+
+/* The cycles by which a read needs the result of this kind of write late; may be negative. */
+int read_advance(const RegRead *read, uint16_t write_id);
 
 /* The physical registers of each file that must be free for an op, and those that it then takes. */
 typedef struct {
@@ -150,6 +163,23 @@ static inline int op_first_result(const Plan *plan, const Op *op)
         if (!plan->writes[i].stack)
             cycles = min_int(cycles, plan->writes[i].latency);
     return cycles;
+}
+
+static inline int edge_ticks(const Edge *edge)
+{
+    return edge->delay * TICKS + edge->ticks;
+}
+
+static inline void edge_set_ticks(Edge *edge, int ticks)
+{
+    edge->delay = max_int(ticks, 0) / TICKS;
+    edge->ticks = (uint8_t)(max_int(ticks, 0) % TICKS);
+}
+
+/* A call whose callee is not part of the region. */
+static inline bool is_opaque_call(const Instruction *instruction)
+{
+    return instruction->resolved.call && instruction->taken != TAKEN_YES;
 }
 
 /* Whether the edge holds in the steady state. */

@@ -35,8 +35,7 @@ typedef struct {
     bool quiet;        /* a pass that only fills the table */
 } Renamer;
 
-/* The cycles by which a read needs the result of this kind of write late; may be negative. */
-static int read_advance(const RegRead *read, uint16_t write_id)
+int read_advance(const RegRead *read, uint16_t write_id)
 {
     for (size_t i = 0; read->class && i < read->class->nadvances; i++) {
         const ReadAdvance *entry = &read->class->advances[i];
@@ -92,22 +91,19 @@ static bool is_own(const Renamer *renamer, const Mapping *mapping)
 }
 
 /* `lead`: the cycles by which the op may issue before the value arrives. */
-static void depend(Renamer *renamer, const Mapping *on, EdgeKind kind, RegId reg, int lead)
+static void depend(Renamer *renamer, const Mapping *on, Edge edge, int lead)
 {
-    const int delay = renamer->plan->writes[on->write].latency - lead;
+    const RegWrite *write = &renamer->plan->writes[on->write];
 
     assert(on->pass <= renamer->pass || on->op < renamer->op); /* no edge closes a cycle at once */
-    plan_add_edge(renamer->plan, (Edge){
-                                     .from = on->op,
-                                     .to = renamer->op,
-                                     .distance = renamer->pass + 1 - on->pass,
-                                     .write = on->write,
-                                     .delay = max_int(delay, 0),
-                                     .late = lead < 0 ? -lead : 0,
-                                     .reg = reg,
-                                     .kind = (uint8_t)kind,
-                                     .pass = renamer->edge_pass,
-                                 });
+    edge.from = on->op;
+    edge.to = renamer->op;
+    edge.distance = renamer->pass + 1 - on->pass;
+    edge.write = on->write;
+    edge.late = max_int(-lead, 0);
+    edge.pass = renamer->edge_pass;
+    edge_set_ticks(&edge, (write->latency - lead) * TICKS + write->ticks);
+    plan_add_edge(renamer->plan, edge);
 }
 
 /* Links a read to the write of one register, unless one of its edges, from `first`, has. */
@@ -121,7 +117,8 @@ static void link_part(Renamer *renamer, const RegRead *read, RegId part, size_t 
     for (size_t i = first; i < plan->nedges; i++)
         if (plan->edges[i].write == mapping->write && plan->edges[i].from == mapping->op)
             return;
-    depend(renamer, mapping, EDGE_REGISTER, read->reg,
+    depend(renamer, mapping,
+           (Edge){.kind = EDGE_REGISTER, .reg = read->reg, .is_false = read->is_false},
            read_advance(read, plan->writes[mapping->write].id));
 }
 
@@ -158,7 +155,8 @@ static void link_write(Renamer *renamer, uint32_t index)
             return; /* of two writes to one register, the slower counts */
     } else if (before->pass && !renamer->quiet && merges(renamer->registers, write)) {
         /* It may issue early, but must finish after the write that it merges into. */
-        depend(renamer, before, EDGE_MERGE, write->reg, write->latency ? write->latency - 1 : 0);
+        depend(renamer, before, (Edge){.kind = EDGE_MERGE, .reg = write->reg},
+               write->latency ? write->latency - 1 : 0);
     }
     map_to(renamer, whole, index);
     for (size_t i = 0; i < renaming->subs.count; i++)

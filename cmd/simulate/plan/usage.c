@@ -161,6 +161,32 @@ static bool is_oversubscribed(const Machine *machine, const Usage *usage)
     return usage_conflicts(usage, UINT64_MAX, units) != 0;
 }
 
+/* Only the narrowest group of an op is settled at dispatch; any other still picks at issue. */
+static void set_options(Machine *machine, Usage *usage)
+{
+    uint64_t assignable = 0;
+    Claim claims[RESOURCE_LIMIT];
+
+    usage->port = NO_PORT;
+    for (uint64_t rest = machine->assigned; rest; rest &= rest - 1)
+        assignable |= machine->ports[lowest_bit(rest)].members;
+    for (size_t i = 0; i < usage->nclaims && usage->port == NO_PORT && !usage->options; i++) {
+        const Claim *claim = &usage->claims[i];
+
+        if (assignable & bit_at(claim->resource))
+            usage->port = claim->resource;
+        if (!(machine->assigned & bit_at(claim->resource)) || claim->needs != 1)
+            continue;
+        usage->options = claim->members;
+        usage->narrowed = arena_alloc(&machine->arena, (size_t)machine->nports, sizeof(Usage *));
+        memcpy(claims, usage->claims, usage->nclaims * sizeof *claims);
+        for (uint64_t rest = claim->members; rest; rest &= rest - 1) {
+            claims[i].resource = (uint8_t)lowest_bit(rest);
+            usage->narrowed[lowest_bit(rest)] = usage_of_claims(machine, claims, usage->nclaims);
+        }
+    }
+}
+
 static const Usage *intern(Machine *machine, const Charges *charges)
 {
     const size_t length = (size_t)machine->nports * sizeof *charges->cycles;
@@ -176,6 +202,8 @@ static const Usage *intern(Machine *machine, const Charges *charges)
         usage->oversubscribed = usage->overlapping && is_oversubscribed(machine, usage);
         set_buffers(machine, charges, usage);
         entry->value = usage;
+        set_options(machine, usage); /* it adds entries */
+        return usage;
     }
     return entry->value;
 }

@@ -20,8 +20,10 @@ typedef struct {
     bool picks;    /* it is on a group, and chooses a member */
 } Claim;
 
+enum { NO_PORT = RESOURCE_LIMIT };
+
 /* All that an op needs of the ports. Equal usages are one object. */
-typedef struct {
+typedef struct Usage {
     uint64_t buffers;  /* resources that it enters at dispatch */
     uint64_t queues;   /* those of them that count their entries */
     uint64_t reserved; /* those without a queue that stay shut while it holds them */
@@ -33,6 +35,11 @@ typedef struct {
     bool overlapping; /* two of its groups share a member */
     bool
         oversubscribed; /* they cannot each have one, even in an idle machine, so some go without */
+    /* Where ports are chosen at dispatch: the members to choose from, and what the usage becomes
+     * with each, by resource. Otherwise 0 and NULL. */
+    uint64_t options;
+    const struct Usage **narrowed;
+    uint8_t port; /* the one among such members that it waits for, or NO_PORT */
     size_t nclaims;
     Claim claims[]; /* single kinds first, then groups from small to large */
 } Usage;
