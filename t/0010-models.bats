@@ -18,7 +18,7 @@ damage() {
 }
 
 @test "every model of the three architectures is there" {
-    same "$(columns arch model < <(simulate -l) | sort -u | cut -d' ' -f1 | uniq -c | xargs)" \
+    same "$(columns arch model < <(simulate -L -l) | sort -u | cut -d' ' -f1 | uniq -c | xargs)" \
         "27 aarch64 21 riscv64 17 x86_64"
 }
 

@@ -73,9 +73,9 @@ bound error"
 
 @test "-l lists each CPU with its architecture and model" {
     run -0 simulate -l
-    same "${lines[0]}" $'cpu\tarch\tmodel'
-    contains "$output" $'\nivybridge\tx86_64\tsandybridge\n'
-    same "$(awk '$2 == "x86_64" { print $3 }' <<<"$output" | sort -u | wc -l)" 17
+    same "${lines[0]}" $'cpu\tarch\tmodel\tchecked\tllvm_model'
+    contains "$output" $'\nivybridge\tx86_64\tsandybridge\t'
+    same "$(awk '$2 == "x86_64" { print $5 }' <<<"$output" | sort -u | wc -l)" 17
 }
 
 @test "a CPU that borrows a model says so, once" {

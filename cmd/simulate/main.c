@@ -12,7 +12,7 @@ int main(int argc, char *argv[])
 
     options_parse(&options, argc, argv);
     if (options.list) {
-        cpus_list();
+        cpus_list(options.as_llvm);
         options_free(&options);
         return finish(STATUS_DONE);
     }

@@ -1,7 +1,7 @@
 #include "streams.h"
 
-#include "cmd/simulate/input/cpus.h"
 #include "cmd/simulate/views/views.h"
+#include "lib/model/host.h"
 
 #include "lib/text.h"
 

@@ -10,15 +10,15 @@ static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
     const Options *options = simulator->options;
 
     buf_clear(&simulator->error);
-    cpu->model = model_open(cpu->name, *arch ? arch : NULL, &simulator->error);
+    cpu->model = options->as_llvm
+                     ? model_open(cpu->name, *arch ? arch : NULL, &simulator->error)
+                     : model_open_core(cpu->name, *arch ? arch : NULL, true, &simulator->error);
     if (!cpu->model) {
         cpu->error = arena_strdup(&simulator->arena, buf_text(&simulator->error));
         return;
     }
     cpu->name = cpu->model->cpu;
     cpu->borrows = strcmp(cpu->model->cpu, cpu->model->name) != 0;
-    if (!options->as_llvm)
-        model_patch_shipped(cpu->model);
     for (size_t i = 0; i < options->npatches; i++)
         model_patch(cpu->model, options->patches[i]);
     for (Param param = 0; param < PARAM_COUNT; param++)

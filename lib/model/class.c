@@ -32,23 +32,41 @@ void class_parse_latencies(Model *model, Origin from, char *text, SchedClass *cl
     class->nlatencies = count;
 }
 
+/* Cuts the fraction off a number of cycles. */
+static void cut_fraction(Origin from, char *cycles, int resource, SchedClass *class)
+{
+    char *point = strchr(cycles, '.');
+
+    if (!point)
+        return;
+    if (class->lost_cycles > 0 || !parse_real(point, &class->lost_cycles) ||
+        class->lost_cycles >= 1)
+        REJECT(from, "\"%s\" is no number of cycles, or the list's second with a fraction", cycles);
+    class->losing_resource = (uint8_t)resource;
+    *point = '\0';
+}
+
 /* "RESOURCE[=[ACQUIRE..]RELEASE] ..." */
 void class_parse_uses(Model *model, Origin from, char *text, SchedClass *class)
 {
     ResourceUse list[RESOURCE_LIMIT];
+    const char *names[RESOURCE_LIMIT] = {0}; /* by which each resource was listed */
     size_t count = 0;
-    uint64_t seen = 0;
 
     for (char *word; (word = next_word(&text, " "));) {
         char *cycles = cut_at(word, "="), *last = cycles ? cut_at(cycles, "..") : NULL;
         const int resource = model_need_resource(model, from, word);
+        if (cycles)
+            cut_fraction(from, last ? last : cycles, resource, class);
         const int64_t acquire = last ? need_int(from, cycles, 0, CYCLE_LIMIT) : 0;
         const int64_t release =
             cycles ? need_int(from, last ? last : cycles, acquire, CYCLE_LIMIT) : 1;
-        if (seen >> resource & 1)
+        /* Two of LLVM's names may have one heir. */
+        if (names[resource] && (!model->store->exported || !strcmp(names[resource], word)))
             REJECT(from, "%s is listed twice", word);
-        seen |= UINT64_C(1) << resource;
-        list[count++] = (ResourceUse){(uint8_t)resource, (uint16_t)acquire, (uint16_t)release};
+        if (!names[resource])
+            list[count++] = (ResourceUse){(uint8_t)resource, (uint16_t)acquire, (uint16_t)release};
+        names[resource] = word;
     }
     class->uses = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nuses = count;
@@ -138,28 +156,97 @@ static void charge_containers(Model *model, SchedClass *class, size_t first)
     class->nuses = count;
 }
 
+/* Leaves each resource only its own cycles, in `list`, for charge_containers() to follow. */
+static void strip_containers(const Model *model, SchedClass *class, ResourceUse list[])
+{
+    int own[RESOURCE_LIMIT];
+    size_t count = 0;
+
+    class_own_cycles(model, class, own);
+    for (size_t r = 0; r < model->nresources; r++)
+        if (own[r])
+            list[count++] = (ResourceUse){(uint8_t)r, 0, (uint16_t)own[r]};
+    class->uses = list;
+    class->nuses = count;
+}
+
+static uint16_t capped(int cycles)
+{
+    return (uint16_t)(cycles < CYCLE_LIMIT ? cycles : CYCLE_LIMIT);
+}
+
+void class_move_uses(Model *model, SchedClass *class, const int heirs[RESOURCE_LIMIT])
+{
+    ResourceUse *list = arena_alloc(&model->store->arena, class->nuses + 1, sizeof *list);
+    size_t count = 0;
+
+    for (const ResourceUse *use = class->uses; use < class->uses + class->nuses; use++) {
+        const int heir = heirs[use->resource];
+        size_t at = 0;
+        while (at < count && list[at].resource != heir)
+            at++;
+        if (at < count)
+            list[at].release = capped(list[at].release + use->release - use->acquire);
+        else if (heir >= 0)
+            list[count++] = (ResourceUse){(uint8_t)heir, use->acquire, use->release};
+    }
+    if (class->lost_cycles > 0 && heirs[class->losing_resource] >= 0)
+        class->losing_resource = (uint8_t)heirs[class->losing_resource];
+    else
+        class->lost_cycles = 0;
+    class->uses = list;
+    class->nuses = count;
+}
+
 /* Some models hold a pipelined unit for the whole latency, where a micro-op takes one cycle. */
 static void shorten_pipelined_uses(Model *model, SchedClass *class)
 {
     ResourceUse list[RESOURCE_LIMIT];
-    int own[RESOURCE_LIMIT], roles = 0;
-    size_t count = 0;
+    int roles = 0;
 
     for (size_t i = 0; i < class->nuses; i++)
         roles |= model->resources[class->uses[i].resource].roles;
     if (!(roles & ROLE_PIPELINED))
         return;
-    class_own_cycles(model, class, own);
-    for (size_t r = 0; r < model->nresources; r++)
-        if (own[r])
-            list[count++] = (ResourceUse){(uint8_t)r, 0, (uint16_t)own[r]};
-    const size_t most = class->uops > count ? class->uops - count + 1 : 1;
-    for (size_t i = 0; i < count; i++)
+    strip_containers(model, class, list);
+    const size_t most = class->uops > class->nuses ? class->uops - class->nuses + 1 : 1;
+    for (size_t i = 0; i < class->nuses; i++)
         if (model->resources[list[i].resource].roles & ROLE_PIPELINED && list[i].release > most)
             list[i].release = (uint16_t)most;
-    class->uses = list;
-    class->nuses = count;
     charge_containers(model, class, 0);
+}
+
+/* If they are added, they replace only uses of the same resources. */
+static void set_uses(Model *model, SchedClass *class, const SchedClass *lists, bool added)
+{
+    ResourceUse list[RESOURCE_LIMIT];
+
+    strip_containers(model, class, list);
+    class->nuses = added ? class->nuses : 0;
+    for (const ResourceUse *use = lists->uses; use < lists->uses + lists->nuses; use++) {
+        size_t at = 0;
+        while (at < class->nuses && list[at].resource != use->resource)
+            at++;
+        list[at] = *use;
+        class->nuses += at == class->nuses;
+    }
+    class->lost_cycles = lists->lost_cycles;
+    class->losing_resource = lists->losing_resource;
+    charge_containers(model, class, 0);
+}
+
+static void set_passes(Model *model, SchedClass *class, int passes)
+{
+    const int before = class->passes ? class->passes : 1;
+    const int uops = (class->uops * passes + before - 1) / before;
+    ResourceUse list[RESOURCE_LIMIT];
+
+    strip_containers(model, class, list);
+    for (size_t i = 0; i < class->nuses; i++)
+        list[i].release = capped((list[i].release * passes + before - 1) / before);
+    charge_containers(model, class, 0);
+    class->uops = (uint16_t)(uops < UOP_LIMIT ? uops : UOP_LIMIT);
+    class->passes = (uint8_t)passes;
 }
 
 /* The longest writes take the new latency, and the others are capped by it. */
@@ -199,9 +286,10 @@ void class_apply(Model *model, SchedClass *class, const Edit *edit)
         class->uops = (uint16_t)edit->number;
         break;
     case EDIT_RESOURCES:
-        class->uses = edit->lists.uses;
-        class->nuses = edit->lists.nuses;
-        charge_containers(model, class, 0);
+        set_uses(model, class, &edit->lists, edit->adds);
+        break;
+    case EDIT_PASSES:
+        set_passes(model, class, (int)edit->number);
         break;
     case EDIT_ADVANCES:
         class->advances = edit->lists.advances;
@@ -235,10 +323,17 @@ static void read_class(Model *model, SchedClass *class)
     class->retire_out_of_order = flags & 4;
     class->uops = (uint16_t)cursor_int(&row, fields[UOPS], 0, UOP_LIMIT);
     class_parse_latencies(model, ORIGIN(&row), fields[LATENCIES], class);
-    class_parse_uses(model, ORIGIN(&row), fields[RESOURCES], class);
+    class_parse_uses(store->exported ? store->exported : model, ORIGIN(&row), fields[RESOURCES],
+                     class);
     class_parse_advances(model, ORIGIN(&row), fields[ADVANCES], class);
-    if (model->nresources > store->nexported)
+    if (store->exported) {
+        ResourceUse list[RESOURCE_LIMIT];
+        strip_containers(store->exported, class, list);
+        class_move_uses(model, class, store->heirs);
+        charge_containers(model, class, 0);
+    } else if (model->nresources > store->nexported) {
         charge_containers(model, class, store->nexported);
+    }
     shorten_pipelined_uses(model, class);
 }
 

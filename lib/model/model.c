@@ -1,49 +1,12 @@
 /* Opens a CPU's model: its parameters, resources and register files. */
 #include "lib/model/store.h"
 
-#include "lib/model/resource.h"
 #include "lib/text.h"
 
-#include <ctype.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { REGISTER_FILE_LIMIT = 16, COST_LIMIT = 64 };
-
-int model_find_resource(const Model *model, const char *name)
-{
-    for (size_t i = 0; i < model->nresources; i++)
-        if (!strcmp(model->resources[i].name, name))
-            return (int)i;
-    return -1;
-}
-
-bool resource_contains(const Model *model, size_t outer, size_t inner)
-{
-    for (int whole = (int)inner; whole >= 0; whole = model->resources[whole].super)
-        if ((size_t)whole == outer)
-            return true;
-    return !(resource_span(model, inner) & ~model->resources[outer].members);
-}
-
-int model_need_resource(const Model *model, Origin from, const char *name)
-{
-    const char *names[RESOURCE_LIMIT];
-    int found = model_find_resource(model, name);
-
-    if (found >= 0)
-        return found;
-    for (size_t i = 0; i < model->nresources; i++) {
-        names[i] = model->resources[i].name;
-        if (fnmatch(name, names[i], 0) != 0)
-            continue;
-        if (found >= 0)
-            REJECT(from, "%s matches both %s and %s", name, names[found], names[i]);
-        found = (int)i;
-    }
-    return found >= 0 ? found : need_name(from, name, names, model->nresources, "resource");
-}
+enum { COST_LIMIT = 64 };
 
 void model_set_param(Model *model, Origin from, const char *field, const char *value)
 {
@@ -60,19 +23,6 @@ void model_set_param(Model *model, Origin from, const char *field, const char *v
         model->params[param] = *value ? isa_need_register(model->isa, from, value) : 0;
     else
         model->params[param] = (int)need_int(from, value, ranges[param][0], ranges[param][1]);
-}
-
-void model_set_members(Model *model, Origin from, Resource *group, char *names)
-{
-    group->member_names = arena_strdup(&model->store->arena, names);
-    for (const char *name; (name = next_word(&names, " "));)
-        group->members |= UINT64_C(1) << model_need_resource(model, from, name);
-    for (size_t i = 0; i < model->nresources; i++) {
-        const Resource *other = &model->resources[i];
-        if ((group->members >> i & 1 && other->members) ||
-            (group->members && other->members >> (group - model->resources) & 1))
-            REJECT(from, "a group cannot be a member of a group");
-    }
 }
 
 static void read_resources(Model *model, const char *folder)
@@ -163,57 +113,42 @@ static void read_register_files(Model *model, const char *folder)
     table_close(&table);
 }
 
-enum { CPU_NAME, CPU_ARCH, CPU_MODEL, CPU_FIELDS };
-
-static bool find_cpu(const char *cpu, const char *arch, Arena *arena, char *fields[], Buf *why)
-{
-    char *name = arena_strdup(arena, cpu);
-    const char *other_arch = NULL;
-    bool found = false;
-    Table table;
-
-    for (char *p = name; *p; p++)
-        *p = (char)tolower((unsigned char)*p);
-    table_open(&table, ".", "cpus", CPUS_HEADER);
-    Cursor row = table_find(&table, name);
-    while (!found && !strchr(name, '\t') && cursor_next(&row, arena, fields, CPU_FIELDS)) {
-        other_arch = fields[CPU_ARCH];
-        found = !arch || !strcmp(arch, other_arch);
-    }
-    if (!found && other_arch) {
-        buf_printf(why, "%s is a CPU for %s code, not for %s", name, other_arch, arch);
-    } else if (!found) {
-        buf_printf(why, "no model for the CPU \"%s\"", cpu);
-        table_suggest(&table, name, why);
-    }
-    table_close(&table);
-    return found;
-}
-
-Model *model_open(const char *cpu, const char *arch, Buf *why)
+Model *model_open_tables(const Lineage *lineage, Arena *arena)
 {
     Model *model = xcalloc(1, sizeof *model);
     struct ModelStore *store = model->store = xcalloc(1, sizeof *store);
-    char *fields[CPU_FIELDS];
     Buf folder = {0};
 
-    if (!find_cpu(cpu, arch, &store->arena, fields, why)) {
-        model_close(model);
-        return NULL;
-    }
-    model->cpu = fields[CPU_NAME];
-    model->name = fields[CPU_MODEL];
-    model->isa = isa_open(fields[CPU_ARCH]);
-    buf_printf(&folder, "%s/%s", fields[CPU_ARCH], model->name);
+    store->lineage = *lineage;
+    store->arena = *arena;
+    *arena = (Arena){0};
+    model->cpu = lineage->cpu;
+    model->name = lineage->name;
+    model->isa = isa_open(lineage->tables.arch);
+    buf_printf(&folder, "%s/%s", lineage->tables.arch, lineage->tables.model);
     read_resources(model, folder.data);
     read_params(model, folder.data);
     read_register_files(model, folder.data);
     table_open(&store->classes, folder.data, "classes",
                "class\tuops\tflags\tlatencies\tresources\tadvances");
     table_open(&store->rules, folder.data, "rules", "opcode\tabout\tcpus\trule");
-    table_open(&store->class_names, fields[CPU_ARCH], "class_names", "class\tname");
+    table_open(&store->class_names, lineage->tables.arch, "class_names", "class\tname");
     buf_free(&folder);
     return model;
+}
+
+Model *model_open(const char *cpu, const char *arch, Buf *why)
+{
+    Arena arena = {0};
+    Lineage lineage;
+
+    if (!lineage_find(cpu, arch, false, &arena, &lineage, why)) {
+        arena_free(&arena);
+        return NULL;
+    }
+    lineage.tables = lineage.llvm;
+    lineage.name = lineage.llvm.model;
+    return model_open_tables(&lineage, &arena);
 }
 
 void model_close(Model *model)

@@ -4,6 +4,7 @@
 #define LIB_MODEL_H
 
 #include "lib/model/isa.h"
+#include "lib/model/lineage.h"
 #include "lib/model/params.h"
 
 enum {
@@ -51,6 +52,11 @@ typedef struct {
     bool begin_group, end_group, retire_out_of_order;
     uint16_t uops;
     double latency_fraction; /* what rounding took from a patch's average latency, such as 4.4 */
+    /* A use of 1.25 cycles holds its resource for one, and loses a quarter of a cycle on average.
+     */
+    double lost_cycles;
+    uint8_t losing_resource;
+    uint8_t passes; /* through its units, if it is wider than they are; else 0 */
     size_t nlatencies, nuses, nadvances;
     const WriteLatency *latencies;
     /* As in LLVM, a use is listed again under each group or super-resource that contains its
@@ -98,8 +104,8 @@ typedef struct {
 } Resolved;
 
 typedef struct {
-    const char *cpu;  /* as LLVM spells it */
-    const char *name; /* of the model: the CPU that it was written for */
+    const char *cpu;  /* in lower case; for "native", the host's name */
+    const char *name; /* of the model: the CPU that it was written for, which others borrow */
     Isa *isa;
     int params[PARAM_COUNT];
     size_t nresources;
@@ -112,16 +118,16 @@ typedef struct {
     struct ModelStore *store; /* the reader's own */
 } Model;
 
-/* Opens the model of a CPU. `arch` may be NULL; it settles names that several architectures
- * have. On failure it returns NULL and appends the cause to `why`: an unknown name, with the
- * nearest ones, or a CPU of another architecture. A damaged model file is fatal. */
+/* Opens LLVM's model of a CPU, which is named as for lineage_find(). On failure it returns NULL and
+ * appends the cause to `why`: an unknown name, with the nearest ones, or a CPU of another
+ * architecture. A damaged model file is fatal. */
 Model *model_open(const char *cpu, const char *arch, Buf *why);
+/* The same for our model: LLVM's tables with the core's files applied. */
+Model *model_open_core(const char *cpu, const char *arch, bool fitted, Buf *why);
 void model_close(Model *model);
 
 /* Applies a patch file; later rows win. Call it before model_resolve(). Bad rows are fatal. */
 void model_patch(Model *model, const char *path);
-/* Applies the patch that ships for this CPU, if there is one. */
-void model_patch_shipped(Model *model);
 /* Applies only these fields of the architecture's patch; the list ends with NULL. */
 void model_patch_facts(Model *model, const char *const fields[]);
 
@@ -133,6 +139,9 @@ Resolved model_resolve(Model *model, const Insn *insn, const char *hints);
  * llvm-mca does by reading text. */
 Resolved model_resolve_encoded(Model *model, const Insn *insn, const char *hints,
                                bool as_assembled);
+
+/* Whether a patch gives the opcode another latency or other ports for some operands. */
+bool model_has_cases(Model *model, const Opcode *opcode);
 
 /* A class by its number, with the patches on classes applied; never NULL. */
 const SchedClass *model_class(Model *model, uint16_t id);
@@ -147,8 +156,5 @@ int class_latency(const SchedClass *class);
 double class_rthroughput(const Model *model, const SchedClass *class);
 /* Each resource's cycles, without those that it is charged for its members and parts. */
 void class_own_cycles(const Model *model, const SchedClass *class, int cycles[RESOURCE_LIMIT]);
-
-/* The table of CPUs is cpus.tsv, with this header; a CPU borrows a model if the names differ. */
-#define CPUS_HEADER "cpu\tarch\tmodel"
 
 #endif

@@ -12,8 +12,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { INCLUDE_LIMIT = 64 };
-enum { CLASS, OPCODE, RESOURCE, PROCESSOR, INCLUDE };
+enum { INCLUDE_LIMIT = 64, PASS_LIMIT = 16 };
+enum { CLASS, OPCODE, RESOURCE, REGISTER_FILE, PROCESSOR, INCLUDE, CORE };
 
 typedef struct {
     Model *model;
@@ -21,6 +21,7 @@ typedef struct {
      * so its classes and opcodes are not looked up. */
     bool shipped;
     const char *const *fields; /* the only ones to apply, or NULL for all */
+    bool in_heading;           /* the file is a core, and has had only core rows so far */
     unsigned files;
     Origin from;             /* the row in hand */
     size_t applied, skipped; /* rows */
@@ -84,9 +85,11 @@ static void parse_edit_value(const Patcher *patcher, Edit *edit, char *value)
     else if (edit->kind == EDIT_UOPS)
         edit->number = (uint64_t)need_int(from, value, 0, UOP_LIMIT);
     else if (edit->kind == EDIT_RESOURCES)
-        class_parse_uses(model, from, value, &edit->lists);
+        class_parse_uses(model, from, value + edit->adds, &edit->lists);
     else if (edit->kind == EDIT_ADVANCES)
         class_parse_advances(model, from, value, &edit->lists);
+    else if (edit->kind == EDIT_PASSES)
+        edit->number = (uint64_t)need_int(from, value, 1, PASS_LIMIT);
     else if (edit->kind == EDIT_CLASS)
         edit->number = need_class(patcher, value);
     else if (edit->trait == TRAIT_IDIOM)
@@ -99,8 +102,8 @@ static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class
 {
 #define AS_NAME(constant, name, ...) name,
     /* In the order of EditKind; a class has only those before "class". */
-    static const char *const fields[] = {
-        "latency", "latencies", "uops", "resources", "advances", "class", OPCODE_TRAITS(AS_NAME)};
+    static const char *const fields[] = {"latency",  "latencies", "uops",  "resources",
+                                         "advances", "passes",    "class", OPCODE_TRAITS(AS_NAME)};
     struct ModelStore *store = patcher->model->store;
     const int field =
         need_name(patcher->from, row[PATCH_FIELD], fields, of_class ? EDIT_CLASS : COUNT(fields),
@@ -114,7 +117,12 @@ static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class
     if (of_class && *row[PATCH_WHEN] &&
         (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' ')))
         REJECT(patcher->from, "the only condition on a class is class=NUMBER");
+    edit->adds = *row[PATCH_VALUE] == '+';
     parse_edit_value(patcher, edit, row[PATCH_VALUE]);
+    if (edit->kind == EDIT_RESOURCES) {
+        edit->previous = store->resource_edits;
+        store->resource_edits = edit;
+    }
     edit->when = parse_condition(patcher->model->isa, &store->arena, patcher->from,
                                  arena_strdup(&store->arena, row[PATCH_WHEN]));
     return edit;
@@ -171,43 +179,6 @@ static void patch_opcode(const Patcher *patcher, char *row[])
     }
 }
 
-/* The value is a number of units, or the members of a group. */
-static void add_resource(Model *model, Origin from, const char *name, char *value)
-{
-    if (model_find_resource(model, name) >= 0 || model->nresources == RESOURCE_LIMIT)
-        REJECT(from, "cannot add %s: it exists, or the model has %d resources", name,
-               RESOURCE_LIMIT);
-    Resource *added = &model->resources[model->nresources];
-    *added =
-        (Resource){.name = arena_strdup(&model->store->arena, name), .buffer = -1, .super = -1};
-    if (*value > '9')
-        model_set_members(model, from, added, value);
-    added->units = added->members ? (unsigned)__builtin_popcountll(added->members)
-                                  : (unsigned)need_int(from, value, 1, UNIT_LIMIT);
-    model->nresources++;
-}
-
-static void patch_resource(Model *model, Origin from, char *row[])
-{
-    enum { UNITS, BUFFER, ADD, ROLES };
-    static const char *const fields[] = {"units", "buffer", "add", "roles"};
-    const int field = need_name(from, row[PATCH_FIELD], fields, COUNT(fields), "resource field");
-
-    if (field == ADD) {
-        add_resource(model, from, row[PATCH_NAME], row[PATCH_VALUE]);
-        return;
-    }
-    Resource *resource = &model->resources[model_need_resource(model, from, row[PATCH_NAME])];
-    if (field == ROLES)
-        resource->roles = need_words(from, row[PATCH_VALUE], RESOURCE_ROLES);
-    else if (field == BUFFER)
-        resource->buffer = (int)need_int(from, row[PATCH_VALUE], -1, BUFFER_LIMIT);
-    else if (resource->members)
-        REJECT(from, "%s is a group; set the units of one of its members", resource->name);
-    else
-        resource->units = (unsigned)need_int(from, row[PATCH_VALUE], 1, UNIT_LIMIT);
-}
-
 /* The name is relative to the including file. */
 static void include_patch(Patcher *patcher, const char *name)
 {
@@ -225,11 +196,13 @@ static void include_patch(Patcher *patcher, const char *name)
 
 static const char *row_fault(char *row[], int kind)
 {
+    if (kind == CORE)
+        return "core rows come first in the file of a core, which -m selects";
     if (kind == PROCESSOR && *row[PATCH_NAME] && !*row[PATCH_VALUE])
         return "a processor row has an empty name: put two tabs before its field";
     if (kind != PROCESSOR && !*row[PATCH_NAME])
         return "the name is missing";
-    if (kind < PROCESSOR && !*row[PATCH_VALUE])
+    if (kind < PROCESSOR && !*row[PATCH_VALUE] && strcasecmp(row[PATCH_FIELD], "remove") != 0)
         return "the value is missing; an empty list is written none";
     if (kind > OPCODE && *row[PATCH_WHEN])
         return "only a class or an opcode takes a condition";
@@ -238,10 +211,14 @@ static const char *row_fault(char *row[], int kind)
 
 static void apply_row(Patcher *patcher, char *row[])
 {
-    static const char *const kinds[] = {"class", "opcode", "resource", "processor", "include"};
+    static const char *const kinds[] = {"class",     "opcode",  "resource", "register_file",
+                                        "processor", "include", "core"};
     const int kind = need_name(patcher->from, row[PATCH_KIND], kinds, COUNT(kinds), "kind");
     const char *fault = row_fault(row, kind);
 
+    patcher->in_heading &= kind == CORE;
+    if (patcher->in_heading)
+        return; /* lineage.c has read it */
     if (fault)
         REJECT(patcher->from, "%s", fault);
     if (kind == CLASS)
@@ -249,7 +226,11 @@ static void apply_row(Patcher *patcher, char *row[])
     else if (kind == OPCODE)
         patch_opcode(patcher, row);
     else if (kind == RESOURCE)
-        patch_resource(patcher->model, patcher->from, row);
+        patch_resource(patcher->model, patcher->from, row[PATCH_NAME], row[PATCH_FIELD],
+                       row[PATCH_VALUE]);
+    else if (kind == REGISTER_FILE)
+        patch_register_file(patcher->model, patcher->from, row[PATCH_NAME], row[PATCH_FIELD],
+                            row[PATCH_VALUE]);
     else if (kind == INCLUDE)
         include_patch(patcher, row[PATCH_NAME]);
     else if (!strcasecmp(row[PATCH_FIELD], "prefix_bytes"))
@@ -258,20 +239,29 @@ static void apply_row(Patcher *patcher, char *row[])
         model_set_param(patcher->model, patcher->from, row[PATCH_FIELD], row[PATCH_VALUE]);
 }
 
+static bool derives_from(const Model *model, const char *cpu)
+{
+    const Lineage *lineage = &model->store->lineage;
+
+    for (size_t i = 0; i < lineage->nnames; i++)
+        if (!strcasecmp(cpu, lineage->names[i]))
+            return true;
+    return !strcasecmp(cpu, lineage->llvm.model);
+}
+
 /* A row is for the CPUs that it names, and for those that borrow their models. */
 static bool is_for_cpu(Patcher *patcher, char *cpus)
 {
     bool named = !*cpus;
     Buf why = {0};
+    Lineage other;
 
     for (const char *cpu; (cpu = next_word(&cpus, " ,"));) {
-        if (!strcasecmp(cpu, patcher->model->cpu) || !strcasecmp(cpu, patcher->model->name)) {
+        if (derives_from(patcher->model, cpu)) {
             named = true;
         } else if (!patcher->shipped && !map_find(&patcher->known_cpus, cpu, strlen(cpu))) {
-            Model *other = model_open(cpu, NULL, &why);
-            if (!other)
+            if (!lineage_find(cpu, NULL, false, &patcher->model->store->arena, &other, &why))
                 REJECT(patcher->from, "%s", buf_text(&why));
-            model_close(other);
             map_intern(&patcher->known_cpus, cpu);
         }
     }
@@ -303,40 +293,47 @@ static void read_patch(Patcher *patcher, const char *path)
     }
 }
 
-void model_patch(Model *model, const char *path)
+/* A patch with the files that it includes. */
+static void read_layer(Patcher patcher, const char *path)
 {
-    Patcher patcher = {.model = model};
-
     read_patch(&patcher, path);
-    model->store->nlayers++;
-    if (patcher.skipped && !patcher.applied)
-        warn_at((Place){path, 0}, "no row is for %s", model->cpu);
+    patcher.model->store->nlayers++;
+    if (patcher.skipped && !patcher.applied && !patcher.shipped)
+        warn_at((Place){path, 0}, "no row is for %s", patcher.model->cpu);
     map_free(&patcher.known_cpus);
 }
 
-/* Applies the first of these shipped patches that exists. */
-static void patch_by_name(Patcher patcher, const char *const names[], size_t count)
+void model_patch(Model *model, const char *path)
 {
-    Buf path = {0};
-
-    for (size_t i = 0; i < count && !patcher.files; i++) {
-        buf_clear(&path);
-        buf_printf(&path, "%s/patches/%s.tsv", models_folder(), names[i]);
-        if (access(path.data, F_OK) == 0)
-            read_patch(&patcher, path.data);
-    }
-    patcher.model->store->nlayers++;
-    buf_free(&path);
-}
-
-void model_patch_shipped(Model *model)
-{
-    const char *const names[] = {model->cpu, model->name, isa_name(model->isa)};
-    patch_by_name((Patcher){.model = model, .shipped = true}, names, COUNT(names));
+    read_layer((Patcher){.model = model}, path);
 }
 
 void model_patch_facts(Model *model, const char *const fields[])
 {
-    const char *arch = isa_name(model->isa);
-    patch_by_name((Patcher){.model = model, .shipped = true, .fields = fields}, &arch, 1);
+    Buf path = {0};
+
+    buf_printf(&path, "%s/patches/%s.tsv", models_folder(), isa_name(model->isa));
+    if (access(path.data, F_OK) == 0)
+        read_layer((Patcher){.model = model, .shipped = true, .fields = fields}, path.data);
+    buf_free(&path);
+}
+
+Model *model_open_core(const char *cpu, const char *arch, bool fitted, Buf *why)
+{
+    Arena arena = {0};
+    Lineage lineage;
+
+    if (!lineage_find(cpu, arch, fitted, &arena, &lineage, why)) {
+        arena_free(&arena);
+        return NULL;
+    }
+    Model *model = model_open_tables(&lineage, &arena);
+    for (size_t i = lineage.nfiles; i-- > 0;) {
+        const CoreFile *file = &lineage.files[i];
+        read_layer((Patcher){.model = model, .shipped = file->shipped, .in_heading = true},
+                   file->path);
+        if (file->shipped)
+            model->store->nshipped = model->nresources;
+    }
+    return model;
 }

@@ -1,6 +1,7 @@
 #include "lib/model/patch_file.h"
 
 #include "lib/model/field.h"
+#include "lib/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -131,4 +132,25 @@ bool patch_file_row(PatchFile *file)
         die_at((Place){file->lines.at.file, 0}, "no header line: the patch is empty");
     lines_close(&file->lines);
     return false;
+}
+
+bool patch_file_is_core(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    char *line = NULL;
+    size_t room = 0, nrows = 0;
+    bool is_core = false;
+
+    while (file && nrows < 2 && getline(&line, &room, file) > 0) {
+        char *rest = line;
+        const char *word = next_word(&rest, "\t\r\n \"\xef\xbb\xbf");
+        if (!word || *word == '#')
+            continue;
+        for (nrows++; word; word = next_word(&rest, "\t\r\n\""))
+            is_core |= !strcasecmp(word, "core") && nrows == 2;
+    }
+    free(line);
+    if (file)
+        fclose(file);
+    return is_core;
 }

@@ -18,4 +18,8 @@ void patch_file_open(PatchFile *file, const char *path);
 /* False at the end, where it closes the file. */
 bool patch_file_row(PatchFile *file);
 
+/* Whether a file has a row of the kind `core` before any other. No fault is fatal, so that a folder
+ * of cores may hold other tables. */
+bool patch_file_is_core(const char *path);
+
 #endif

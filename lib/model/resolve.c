@@ -40,7 +40,7 @@ static void read_rules(Model *model, const Opcode *opcode, struct OpcodeEntry *e
                                  arena_strdup(arena, opcode->class_by_hints), parse_class_answer);
     for (Cursor row = table_find(&model->store->rules, opcode->name);
          cursor_next(&row, arena, fields, NFIELDS);) {
-        if (*fields[CPUS] && !names_cpu(fields[CPUS], model->cpu))
+        if (*fields[CPUS] && !names_cpu(fields[CPUS], model->store->lineage.tables.cpu))
             continue;
         if (!strcmp(fields[ABOUT], "idiom")) {
             entry->idioms =
@@ -180,4 +180,14 @@ Resolved model_resolve(Model *model, const Insn *insn, const char *hints)
     resolved.optimizable_move = idioms & IDIOM_MOVE;
     resolved.call = idioms & IDIOM_CALL || insn->opcode->flags & OPCODE_CALL;
     return resolved;
+}
+
+bool model_has_cases(Model *model, const Opcode *opcode)
+{
+    const struct OpcodeEntry *entry = opcode_entry(model, opcode);
+
+    for (size_t i = 0; i < entry->nedits; i++)
+        if (entry->edits[i]->kind != EDIT_TRAIT && entry->edits[i]->when.ntests)
+            return true;
+    return false;
 }

@@ -36,7 +36,7 @@ runs_agree() {
 @test "all views agree for 98% of the BHive blocks, on every x86-64 model" {
     [[ -d $SHARED/data/bhive ]] || skip "no data in $SHARED"
     every=$((${FULL:-0} ? 30 : 375)) models=0
-    for model in $(simulate -l | awk '$2 == "x86_64" && $1 == $3 { print $1 }'); do
+    for model in $(simulate -L -l | awk '$2 == "x86_64" && $1 == $3 { print $1 }'); do
         cat "$SHARED"/data/bhive/*.csv | awk -v n=$every -v k=$models 'NR % n == k' |
             disasm -f hex -t x86_64 | as_regions >blocks.s
         flags=(-mtriple=x86_64 -mcpu="$model" -all-views -skip-unsupported-instructions=any blocks.s)

@@ -32,7 +32,7 @@ blocks_agree() {
 
 # other_models ARCH CPUS: the 64-bit models that none of the CPUs uses.
 other_models() {
-    simulate -l | awk -v arch="$1" -v cpus=" $2 " '
+    simulate -L -l | awk -v arch="$1" -v cpus=" $2 " '
         index(cpus, " " $1 " ") { used[$3] }
         $2 == arch && $1 == $3 && $1 !~ /rv32|scr1/ { models[++count] = $1 }
         END { for (i = 1; i <= count; i++) if (!(models[i] in used)) print models[i] }'

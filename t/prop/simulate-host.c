@@ -1,5 +1,5 @@
 /* Prints the CPU that a copy of /proc/cpuinfo describes. Usage: simulate-host FILE */
-#include "cmd/simulate/input/cpus.h"
+#include "lib/model/host.h"
 
 int main(int argc, char *argv[])
 {

@@ -1,14 +1,10 @@
-/* The names of CPUs: those that have a model, and that of the machine that we run on. */
+/* The table of CPUs. */
 #ifndef SIMULATE_CPUS_H
 #define SIMULATE_CPUS_H
 
-#include "lib/mem.h"
+#include <stdbool.h>
 
-/* Prints the table of CPUs. */
-void cpus_list(void);
-
-/* The CPU that a file in the form of /proc/cpuinfo describes, by the rules in hosts.tsv.
- * The name is in the arena. It is fatal if no rule fits. */
-const char *host_cpu(const char *cpuinfo, Arena *arena);
+/* Prints each CPU with its model, or with LLVM's, and what that was checked against. */
+void cpus_list(bool as_llvm);
 
 #endif
