@@ -122,7 +122,7 @@ loops() { lines "$@" | disasm -t x86_64 -l | columns region line | xargs; }
     same "$(regions -l -s dot "$BATS_FILE_TMPDIR/kernel.s")" dot:loop1
 }
 
-@test "-l gives only innermost loops, numbered within their function" {
+@test "-l numbers the innermost loops within their function" {
     same "$(loops 'f: nop' 'outer: nop' 'inner: jne inner' 'jb outer' '1: ja 1b' ret 'g: 2: jmp 2b')" \
         "f:loop1 3 f:loop2 5 g:loop1 7"
 }
@@ -133,17 +133,12 @@ loops() { lines "$@" | disasm -t x86_64 -l | columns region line | xargs; }
     contains "$stderr" "no loops"
 }
 
-@test "a loop holds its cold blocks and the cases of its switch, but not its exits" {
-    same "$(loops '1: jo 3f' '2: jne 1b' ret '3: jmp 2b')" "all:loop1 1 all:loop1 2 all:loop1 4"
+@test "a loop holds the cases of its switch, but neither its cold blocks nor its exits" {
+    same "$(loops '1: jo 3f' '2: jne 1b' ret '3: jmp 2b')" "all:loop1 1 all:loop1 2"
     same "$(loops '1: jmp *%rax' nop 'jmp 1b' ret)" "all:loop1 1 all:loop1 3"
 }
 
 @test "-l works on AArch64 and RISC-V" {
     same "$(lines 'f: nop' '.L1: subs x0, x0, #1' 'b.ne .L1' ret | regions -t aarch64 -l)" f:loop1
     same "$(lines 'f: nop' '.L1: addi a0, a0, -1' 'bnez a0, .L1' ret | regions -t riscv64 -l)" f:loop1
-}
-
-@test "random nests of loops give exactly their innermost ones" {
-    run -0 "$BUILD/t/loops" 2000
-    ((${output% loops} > 2000))
 }

@@ -74,7 +74,7 @@ refuses() {
 
 @test "each instruction says where control goes" {
     same "$(field 5 $'01c0\n90\ne2fe\nffe0\nffd0\nc3\n0f0b' | xargs)" \
-        'next nop branch jump call return return'
+        'next nop branch jump call return trap'
 }
 
 @test "a relocation makes a symbol of the operand whose bytes it covers, and of no other" {

@@ -43,7 +43,7 @@ branch 8 cbz x0, 0x8
 jump  br x0
 call  blr x0
 return  ret
-return  brk #0
+trap  brk #0
 nop  nop
 next  adr x0, #8"
 }
@@ -63,7 +63,7 @@ call  jalr t1
 branch 8 beqz a0, 0x8
 nop  nop
 nop  nop
-return  unimp"
+trap  unimp"
 }
 
 @test "a relocation names the immediate, and its zero bits do not make an alias" {

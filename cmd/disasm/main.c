@@ -6,23 +6,26 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const Cli cli = {
     .name = "disasm",
-    .options = "Ie:f:ln:r:s:t:",
-    .usage =
-        "[-Il] [-e isa] [-f format] [-n field] [-r start-end] [-s symbol] [-t target] [file ...]",
-    .help = "Turns assembly, ELF files or hex into a row per instruction, for simulate.\n"
+    .options = "IPa:e:f:ln:r:s:t:",
+    .usage = "[-IlP] [-a address] [-e isa] [-f format] [-n field] [-r start-end] [-s symbol] "
+             "[-t target] [file ...]",
+    .help = "Turns assembly, listings, binaries, hex or a trace into a row per instruction.\n"
             "On a stream of points it adds their assembly text.\n"
             "  -I            x86 text in Intel syntax\n"
+            "  -P            a region for each path of each loop\n"
+            "  -a address    only the loop around this address; may be repeated\n"
             "  -e isa        RISC-V extensions, as in rv64gc_zba (the file's, else RVA23)\n"
             "  -f format     asm, elf, hex or points; all but hex are told apart without it\n"
-            "  -l            a region for each innermost loop\n"
+            "  -l            a region for each loop: its likeliest path\n"
             "  -n field      names each hex block by this field, not by its line\n"
             "  -r start-end  only these addresses, as in 0x1130-0x1150; may be repeated\n"
-            "  -s symbol     only this function; may be repeated\n"
+            "  -s symbol     only this function: a symbol, a demangled name or a pattern\n"
             "  -t target     x86_64, aarch64 or riscv64 (the file's, else the host's)\n"
             "$AS names the assembler: GNU as, llvm-mc or clang.\n",
 };
@@ -50,6 +53,16 @@ static Range parse_range(const char *text)
     return range;
 }
 
+static uint64_t parse_one_address(const char *text)
+{
+    const char *rest = text;
+    uint64_t address;
+
+    if (!parse_address(&rest, '\0', &address))
+        die("-a takes an address, decimal or with 0x, as in 0x1130, not \"%s\"", text);
+    return address;
+}
+
 static void parse_target(Request *request, const char *triple)
 {
     if (!(request->target = target_of_triple(triple)))
@@ -64,7 +77,7 @@ static void check_request(Request *request, Format format)
 
     if (request->name_field && format != FORMAT_HEX)
         die("-n needs -f hex");
-    if (selects && (format == FORMAT_HEX || format == FORMAT_POINTS))
+    if (selects && (format == FORMAT_HEX || format == FORMAT_POINTS || format == FORMAT_TRACE))
         die("-l, -r and -s are for assembly and ELF files, not for %s", format_names[format]);
     if (request->isa && request->isa[strspn(request->isa, isa_letters)] != '\0')
         die("-e takes an ISA string such as rv64gc_zba, not \"%s\"", request->isa);
@@ -76,13 +89,17 @@ static void check_request(Request *request, Format format)
         request->target = &target_x86_64;
 }
 
-static Format parse_flags(Request *request, int argc, char *argv[])
+static Format parse_flags(Request *request, Selection *selection, int argc, char *argv[])
 {
     Format format = FORMAT_ANY;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         if (option == 'I')
             request->intel = true;
+        else if (option == 'P')
+            selection->all_paths = true;
+        else if (option == 'a')
+            selection->addresses[selection->naddresses++] = parse_one_address(optarg);
         else if (option == 'e')
             request->isa = optarg;
         else if (option == 'f')
@@ -98,6 +115,7 @@ static Format parse_flags(Request *request, int argc, char *argv[])
         else
             parse_target(request, optarg);
     }
+    request->loops |= selection->all_paths || selection->naddresses > 0;
     request->target_given = request->target != NULL;
     check_request(request, format);
     return format;
@@ -115,9 +133,20 @@ static void read_points_files(Request *request, Lines *lines, char *paths[], int
     tsv_close(&in);
 }
 
-static void read_files(Request *request, Format asked, char *paths[], int npaths)
+static void read_trace_file(Request *request, Lines *lines, Rows *rows)
 {
-    Rows rows = {.out = tsv_writer(stdout), .names_files = npaths > 1};
+    Tsv in;
+
+    check_request(request, FORMAT_TRACE);
+    tsv_adopt(&in, lines);
+    read_trace(request, &in, rows);
+    tsv_close(&in);
+}
+
+static void read_files(Request *request, const Selection *selection, Format asked, char *paths[],
+                       int npaths)
+{
+    Rows rows = {.out = tsv_writer(stdout), .names_files = npaths > 1, .selection = *selection};
 
     for (int i = 0; i < npaths; i++) {
         const char *refusal = NULL;
@@ -136,6 +165,9 @@ static void read_files(Request *request, Format asked, char *paths[], int npaths
         } else if (format == FORMAT_POINTS) {
             read_points_files(request, &lines, paths + i, npaths - i);
             break;
+        } else if (format == FORMAT_TRACE) {
+            read_trace_file(request, &lines, &rows);
+            continue;
         } else {
             format_read(format, request, &lines, &rows);
         }
@@ -149,12 +181,19 @@ int main(int argc, char *argv[])
     char *standard_input[] = {"-"};
     Request request = {.symbols = xcalloc((size_t)argc, sizeof *request.symbols),
                        .ranges = xcalloc((size_t)argc, sizeof *request.ranges)};
-    const Format format = parse_flags(&request, argc, argv);
+    Selection selection = {.addresses = xcalloc((size_t)argc, sizeof *selection.addresses),
+                           .is_found = xcalloc((size_t)argc, sizeof *selection.is_found)};
+    const Format format = parse_flags(&request, &selection, argc, argv);
 
     if (optind < argc)
-        read_files(&request, format, argv + optind, argc - optind);
+        read_files(&request, &selection, format, argv + optind, argc - optind);
     else
-        read_files(&request, format, standard_input, 1);
+        read_files(&request, &selection, format, standard_input, 1);
+    for (size_t i = 0; i < selection.naddresses; i++)
+        if (!selection.is_found[i])
+            fail_at(NOWHERE, "no loop holds the address 0x%" PRIx64, selection.addresses[i]);
+    free(selection.addresses);
+    free(selection.is_found);
     free(request.symbols);
     free(request.ranges);
     return finish(STATUS_DONE);

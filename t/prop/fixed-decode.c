@@ -11,7 +11,7 @@
 
 static void print_line(const Decoder *decoder, void *state, char *line, Decoded *out)
 {
-    static const char *const flows[] = {"next", "nop", "branch", "jump", "call", "return"};
+    static const char *const flows[] = {"next", "nop", "branch", "jump", "call", "return", "trap"};
     const char *hex = next_word(&line, " "), *symbol = next_word(&line, " ");
     const Relocation relocation = {.symbol = symbol, .addend = strtoll(line, NULL, 10)};
     uint8_t bytes[8];

@@ -30,7 +30,7 @@ static size_t parse_relocation(char *rest, Relocation *relocation)
 
 int main(int argc, char **argv)
 {
-    static const char *const flows[] = {"next", "nop", "branch", "jump", "call", "return"};
+    static const char *const flows[] = {"next", "nop", "branch", "jump", "call", "return", "trap"};
     char line[256];
     uint8_t bytes[32];
     Relocation relocation;

@@ -42,16 +42,20 @@ size_t span_fixups_before(const Span *span, uint64_t address)
 }
 
 /* Were a call to one of these taken to return, the code after it could seem to be in a loop. */
-static bool never_returns(const char *symbol)
+bool never_returns(const char *symbol)
 {
-    return word_in(symbol, strlen(symbol),
-                   "abort exit _exit longjmp __assert_fail __stack_chk_fail "
-                   "__cxa_throw __cxa_rethrow _Unwind_Resume") ||
-           (strncmp(symbol, "_ZSt", 4) == 0 && strstr(symbol, "__throw_"));
+    static const char names[] = "abort exit _exit longjmp __assert_fail __stack_chk_fail "
+                                "__cxa_throw __cxa_rethrow _Unwind_Resume";
+    const char *bare = symbol + (*symbol == '_'); /* Mach-O adds one */
+
+    return word_in(symbol, strcspn(symbol, "@"), names) ||
+           word_in(bare, strcspn(bare, "@"), names) ||
+           (strstr(symbol, "_ZSt") && strstr(symbol, "__throw_"));
 }
 
-static const Fixup *first_fixup(const Span *span, const Step *step)
+const Fixup *step_fixup(const Listing *listing, const Step *step)
 {
+    const Span *span = span_of(listing, step);
     const size_t i = span_fixups_before(span, step->address);
 
     return i < span->nfixups && span->fixups[i].address - step->address < step->size
@@ -68,27 +72,27 @@ static uint64_t relative_addend(const Fixup *fixup, const Step *step)
 }
 
 /* Under a relocation the bytes do not tell where a branch goes. */
-static void relocate_target(const Span *span, Step *step)
+static void relocate_target(const Listing *listing, Step *step)
 {
-    const Fixup *fixup = first_fixup(span, step);
+    const Fixup *fixup = step_fixup(listing, step);
 
     if (!fixup)
         return;
-    step->has_target = fixup->section == span->section;
+    step->has_target = fixup->section == span_of(listing, step)->section;
     step->leaves = !step->has_target;
     step->target = fixup->value + relative_addend(fixup, step);
     if (step->flow == FLOW_CALL && never_returns(fixup->symbol))
         step->flow = FLOW_TRAP;
 }
 
-Step listing_read(Listing *listing, uint64_t address, uint64_t end)
+Step listing_read_in(Listing *listing, const Span *span, uint64_t address, uint64_t end)
 {
     const Decoded *decoded = &listing->decoded;
-    const Code code = {.bytes = span_at(&listing->span, address),
+    const Code code = {.bytes = span_at(span, address),
                        .size = end - address,
                        .address = address,
                        .brief = !listing->target->sets_hints};
-    Step step = {.address = address};
+    Step step = {.span = span == &listing->span ? NULL : span, .address = address};
 
     step.decodes = listing->target->decoder->decode(listing->decoder, &code, &listing->decoded);
     step.size = decoded->size > code.size ? code.size : decoded->size + (decoded->size == 0);
@@ -98,8 +102,13 @@ Step listing_read(Listing *listing, uint64_t address, uint64_t end)
     step.has_target = decoded->has_target;
     step.target = decoded->target;
     if (step.has_target)
-        relocate_target(&listing->span, &step);
+        relocate_target(listing, &step);
     return step;
+}
+
+Step listing_read(Listing *listing, uint64_t address, uint64_t end)
+{
+    return listing_read_in(listing, &listing->span, address, end);
 }
 
 static bool is_unknown_bytes(const Step *step)
@@ -137,7 +146,7 @@ void listing_scan(Listing *listing, uint64_t start, uint64_t end)
 
 void listing_decode(Listing *listing, const Step *step)
 {
-    const Span *span = &listing->span;
+    const Span *span = span_of(listing, step);
     Relocation relocations[RELOCATION_LIMIT];
     size_t count = 0;
 
@@ -166,7 +175,7 @@ void listing_decode(Listing *listing, const Step *step)
 
 int64_t listing_addend(const Listing *listing, const Step *step)
 {
-    const Fixup *fixup = first_fixup(&listing->span, step);
+    const Fixup *fixup = step_fixup(listing, step);
 
     if (!fixup)
         return 0;

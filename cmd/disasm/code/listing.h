@@ -6,13 +6,17 @@
 #include "hints.h"
 #include "image.h"
 
+/* An instruction, or a line or bytes that should have been one. */
 typedef struct {
+    const Span *span; /* NULL for the listing's own */
     uint64_t address, target;
     size_t size;
     Flow flow;
     bool has_target;
-    bool leaves;  /* it branches to a symbol that is somewhere else */
-    bool decodes; /* if not, and it has a size, its bytes are no instruction */
+    bool leaves;      /* it branches to a symbol that is somewhere else */
+    bool decodes;     /* if not, and it has a size, its bytes are no instruction */
+    bool is_labelled; /* a line with an error comes after a label, and not before it */
+    bool is_taken; /* on a path: control goes where it points; a callee's steps follow its call */
     const char *hints;
     /* From assembly; each may be 0 or NULL. */
     unsigned long line;
@@ -22,7 +26,8 @@ typedef struct {
     const char *source_file;
     uint64_t source_line;
     const char *function;
-    double share; /* its percentage of a profile's samples */
+    double share;       /* its percentage of a profile's samples */
+    const char *hazard; /* what a trace saw that the core model cannot; may be NULL */
 } Step;
 
 /* Owns its steps, and the decoder once that is needed. */
@@ -45,6 +50,8 @@ void listing_free(Listing *listing);
 
 /* The step at an address of the span, which must end by `end`. It is not added. */
 Step listing_read(Listing *listing, uint64_t address, uint64_t end);
+/* The same in another section of the file. */
+Step listing_read_in(Listing *listing, const Span *span, uint64_t address, uint64_t end);
 /* Adds a step, with the hints in force. Undecodable bytes join those just before them. */
 void listing_add(Listing *listing, Step step);
 /* Adds the steps from one address to another. */
@@ -54,6 +61,17 @@ void listing_decode(Listing *listing, const Step *step);
 
 /* After that: how far past its symbol the first relocated operand points. */
 int64_t listing_addend(const Listing *listing, const Step *step);
+
+/* Whether a function of this name is known not to return. */
+bool never_returns(const char *symbol);
+
+static inline const Span *span_of(const Listing *listing, const Step *step)
+{
+    return step->span ? step->span : &listing->span;
+}
+
+/* The first relocation in a step, or NULL. */
+const Fixup *step_fixup(const Listing *listing, const Step *step);
 
 static inline const uint8_t *span_at(const Span *span, uint64_t address)
 {

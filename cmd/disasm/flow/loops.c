@@ -1,263 +1,159 @@
 /*
- * A depth-first search finds the edges that close a cycle. The blocks that lead to such
- * an edge without passing its header are a loop, and an innermost one unless a loop found
- * earlier has claimed one of them. Each block is claimed once, so the time is linear.
+ * A depth-first search finds the edges that close a cycle. The blocks that lead to such an edge
+ * without passing its header are the header's loop. Inner loops are finished first, and each then
+ * counts as one block, whose edges are those that enter it from outside. That is the loop nesting
+ * forest of Tarjan and Havlak, which needs no loop to have a single entry.
  */
 #include "loops.h"
 
-#include "lib/mem.h"
-
 #include <stdlib.h>
 
-#define NONE UINT32_MAX
+typedef struct {
+    uint32_t entered;   /* the search's clock; 0 before it gets here */
+    uint32_t next_edge; /* out of the block, that the search has not tried */
+    uint32_t outermost; /* leads towards the largest finished loop that holds it */
+    uint32_t entries;   /* the first edge into the block, or into its loop */
+} Visit;
 
 typedef struct {
-    uint32_t first, end;   /* steps */
-    uint32_t out, in;      /* first edge of each list */
-    uint32_t entered;      /* the search's clock; 0 before it gets here */
-    uint32_t header;       /* of the loop that has claimed this block */
-    uint32_t next_member;  /* of an innermost loop, by address */
-    uint32_t first_member; /* on its header */
-    bool is_innermost;     /* on a header */
-} Block;
-
-typedef struct {
-    uint32_t from, to, next_out, next_in;
-} Edge;
-
-typedef struct {
-    const Step *steps;
-    uint32_t step_count;
-    uint32_t *block_of; /* by step; NONE unless it starts a block */
-    Block *blocks;
-    uint32_t block_count;
-    Edge *edges;
-    uint32_t edge_count;
+    const Cfg *cfg;
+    Loops loops;
+    Visit *visits;
+    uint32_t *next_entry; /* by edge */
     uint32_t *stack;
-    uint32_t clock;
-} Cfg;
+    uint32_t clock, finished;
+} Search;
 
-static bool is_direct(const Step *step)
+static uint32_t outermost(Search *search, uint32_t b)
 {
-    return (step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP) && step->has_target;
+    Visit *visits = search->visits;
+
+    while (visits[b].outermost != b)
+        b = visits[b].outermost = visits[visits[b].outermost].outermost;
+    return b;
 }
 
-static bool runs_on(const Step *step)
+/* Called as the search leaves a block. Uses the stack from `base` up. */
+static void collect_loop(Search *search, uint32_t header, uint32_t base)
 {
-    return step->flow != FLOW_JUMP && step->flow != FLOW_RETURN && step->flow != FLOW_TRAP;
-}
+    Visit *visits = search->visits;
+    Nesting *of = search->loops.of;
+    uint32_t top = base, entries = NONE;
 
-/* The step that a branch goes to, if it is one of the function's. */
-static uint32_t destination(const Cfg *graph, const Step *step)
-{
-    uint32_t low = 0, high = graph->step_count;
-
-    if (!is_direct(step))
-        return NONE;
-    while (low < high) {
-        const uint32_t middle = low + (high - low) / 2;
-
-        if (graph->steps[middle].address < step->target)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < graph->step_count && graph->steps[low].address == step->target ? low : NONE;
-}
-
-static void cut_blocks(Cfg *graph)
-{
-    const Step *steps = graph->steps;
-    bool *starts = xcalloc(graph->step_count + 1, sizeof *starts);
-    bool in_padding = false;
-
-    starts[0] = true;
-    for (uint32_t i = 0; i < graph->step_count; i++) {
-        const uint32_t to = destination(graph, &steps[i]);
-
-        if (to != NONE)
-            starts[to] = true;
-        starts[i] |= in_padding && steps[i].flow != FLOW_NOP;
-        starts[i + 1] |= !runs_on(&steps[i]) || steps[i].flow == FLOW_BRANCH;
-        in_padding = !runs_on(&steps[i]) || (in_padding && steps[i].flow == FLOW_NOP);
-    }
-    for (uint32_t i = 0; i < graph->step_count; i++)
-        graph->block_of[i] = starts[i] ? graph->block_count++ : NONE;
-    graph->blocks = xcalloc(graph->block_count, sizeof *graph->blocks);
-    for (uint32_t i = 0, n = 0; i < graph->step_count; i++) {
-        if (starts[i])
-            graph->blocks[n++] =
-                (Block){.first = i, .out = NONE, .in = NONE, .header = NONE, .first_member = NONE};
-        graph->blocks[n - 1].end = i + 1;
-    }
-    free(starts);
-}
-
-static void add_edge(Cfg *graph, uint32_t from, uint32_t to)
-{
-    graph->edges[graph->edge_count] =
-        (Edge){from, to, graph->blocks[from].out, graph->blocks[to].in};
-    graph->blocks[from].out = graph->blocks[to].in = graph->edge_count++;
-}
-
-/* No-ops that nothing reaches: they align what follows. */
-static bool is_padding(const Cfg *graph, uint32_t b)
-{
-    const Block *block = &graph->blocks[b];
-
-    return b > 0 && block->in == NONE && graph->steps[block->first].flow == FLOW_NOP;
-}
-
-/* Blocks that nothing else reaches are taken for the cases of the indirect jump before them. */
-static void connect_blocks(Cfg *graph)
-{
-    uint32_t dispatcher = NONE;
-
-    graph->edges = xcalloc(3 * (size_t)graph->block_count, sizeof *graph->edges);
-    for (uint32_t b = 0; b < graph->block_count; b++) {
-        const uint32_t to = destination(graph, &graph->steps[graph->blocks[b].end - 1]);
-
-        if (to != NONE)
-            add_edge(graph, b, graph->block_of[to]);
-    }
-    for (uint32_t b = 0; b < graph->block_count; b++) {
-        const Step *last = &graph->steps[graph->blocks[b].end - 1];
-
-        if (is_padding(graph, b))
-            continue;
-        if (graph->blocks[b].in == NONE && dispatcher != NONE)
-            add_edge(graph, dispatcher, b);
-        if (runs_on(last) && b + 1 < graph->block_count)
-            add_edge(graph, b, b + 1);
-        if (last->flow == FLOW_JUMP && !last->has_target && !last->leaves)
-            dispatcher = b;
-    }
-}
-
-/* Whether the search reached b while it was inside the header. */
-static bool is_under(const Cfg *graph, uint32_t header, uint32_t b)
-{
-    return graph->blocks[b].entered >= graph->blocks[header].entered;
-}
-
-static bool loops_on_itself(const Cfg *graph, uint32_t b)
-{
-    for (uint32_t e = graph->blocks[b].in; e != NONE; e = graph->edges[e].next_in)
-        if (graph->edges[e].from == b)
-            return true;
-    return false;
-}
-
-/* Called as the search leaves a block, so inner loops come first. Uses the stack from base. */
-static void claim_loop(Cfg *graph, uint32_t h, uint32_t base)
-{
-    Block *header = &graph->blocks[h];
-    uint32_t top = base;
-    bool is_loop = false, holds_another = false;
-
-    if (loops_on_itself(graph, h)) {
-        header->header = h;
-        header->is_innermost = true;
-        return;
-    }
-    graph->stack[top++] = h;
+    search->stack[top++] = header;
     while (top > base) {
-        const Block *block = &graph->blocks[graph->stack[--top]];
+        for (uint32_t e = visits[search->stack[--top]].entries, next; e != NONE; e = next) {
+            const uint32_t from = outermost(search, search->cfg->edges[e].from);
 
-        for (uint32_t e = block->in; e != NONE; e = graph->edges[e].next_in) {
-            const uint32_t from = graph->edges[e].from;
-
-            if (from == h || !is_under(graph, h, from))
+            next = search->next_entry[e];
+            if (visits[from].entered < visits[header].entered) {
+                search->next_entry[e] = entries;
+                entries = e;
                 continue;
-            is_loop = true;
-            if (graph->blocks[from].header == NONE) {
-                graph->blocks[from].header = h;
-                graph->stack[top++] = from;
             }
-            holds_another |= graph->blocks[from].header != h;
+            of[header].loop = header;
+            if (from == header)
+                continue;
+            if (of[from].loop == from) {
+                of[from].parent = header;
+                of[header].holds_loops = true;
+            } else {
+                of[from].loop = header;
+            }
+            visits[from].outermost = header;
+            search->stack[top++] = from;
         }
     }
-    if (is_loop)
-        header->header = h;
-    header->is_innermost = is_loop && !holds_another;
+    visits[header].entries = entries;
 }
 
-static void search(Cfg *graph, uint32_t root)
+static void search_from(Search *search, uint32_t root)
 {
     uint32_t top = 0;
 
-    graph->stack[top++] = root;
-    graph->blocks[root].entered = ++graph->clock;
+    search->stack[top++] = root;
+    search->visits[root].entered = ++search->clock;
     while (top > 0) {
-        Block *block = &graph->blocks[graph->stack[top - 1]];
+        const uint32_t b = search->stack[top - 1];
+        Visit *visit = &search->visits[b];
 
-        if (block->out == NONE) {
-            top--;
-            claim_loop(graph, graph->stack[top], top);
+        if (visit->next_edge == NONE) {
+            search->loops.of[b].rank = search->finished;
+            search->loops.by_rank[search->finished++] = b;
+            collect_loop(search, b, --top);
             continue;
         }
-        const Edge *edge = &graph->edges[block->out];
 
-        block->out = edge->next_out;
-        if (graph->blocks[edge->to].entered == 0) {
-            graph->blocks[edge->to].entered = ++graph->clock;
-            graph->stack[top++] = edge->to;
+        const Edge *edge = &search->cfg->edges[visit->next_edge];
+
+        visit->next_edge = edge->next_out;
+        if (search->visits[edge->to].entered == 0) {
+            search->visits[edge->to].entered = ++search->clock;
+            search->stack[top++] = edge->to;
         }
     }
 }
 
-static void report(Cfg *graph, LoopHandler *found, void *context)
+/* A counting sort. */
+static void list_members(Loops *loops, uint32_t nblocks)
 {
-    size_t *members = xcalloc(graph->step_count, sizeof *members);
-
-    for (uint32_t b = graph->block_count; b-- > 0;) {
-        const uint32_t h = graph->blocks[b].header;
-
-        if (h != NONE && graph->blocks[h].is_innermost) {
-            graph->blocks[b].next_member = graph->blocks[h].first_member;
-            graph->blocks[h].first_member = b;
+    for (uint32_t b = nblocks; b-- > 0;) {
+        if (loops->of[b].loop != NONE) {
+            loops->starts[loops->of[b].loop]++;
+            loops->of[loops->of[b].loop].lowest = b;
         }
     }
-    for (uint32_t b = 0; b < graph->block_count; b++) {
-        const uint32_t h = graph->blocks[b].header;
-        size_t count = 0;
+    for (uint32_t b = 0; b < nblocks; b++)
+        loops->starts[b + 1] += loops->starts[b];
+    for (uint32_t rank = nblocks; rank-- > 0;) {
+        const uint32_t b = loops->by_rank[rank];
 
-        if (h == NONE || graph->blocks[h].first_member != b)
-            continue;
-        for (uint32_t m = b; m != NONE; m = graph->blocks[m].next_member)
-            for (uint32_t i = graph->blocks[m].first; i < graph->blocks[m].end; i++)
-                members[count++] = i;
-        found(context, members, count);
+        if (loops->of[b].loop != NONE)
+            loops->members[--loops->starts[loops->of[b].loop]] = b;
     }
-    free(members);
 }
 
-static bool branches_backward(const Step *steps, size_t count)
+Loops loops_find(const Cfg *cfg)
 {
-    for (size_t i = 0; i < count; i++)
-        if (is_direct(&steps[i]) && steps[i].target <= steps[i].address &&
-            steps[i].target >= steps[0].address)
-            return true;
-    return false;
+    const size_t n = cfg->nblocks;
+    Search search = {.cfg = cfg,
+                     .loops = {.of = xcalloc(n, sizeof(Nesting)),
+                               .by_rank = xcalloc(n, sizeof(uint32_t)),
+                               .members = xcalloc(n, sizeof(uint32_t)),
+                               .starts = xcalloc(n + 1, sizeof(uint32_t))},
+                     .visits = xcalloc(n, sizeof(Visit)),
+                     .next_entry = xcalloc(cfg->nedges + 1, sizeof(uint32_t)),
+                     .stack = xcalloc(n, sizeof(uint32_t))};
+
+    for (uint32_t b = 0; b < n; b++) {
+        search.loops.of[b] = (Nesting){.loop = NONE, .parent = NONE};
+        search.visits[b] = (Visit){0, cfg->blocks[b].out, b, cfg->blocks[b].in};
+    }
+    for (uint32_t e = 0; e < cfg->nedges; e++)
+        search.next_entry[e] = cfg->edges[e].next_in;
+    for (uint32_t b = 0; b < n; b++)
+        if (search.visits[b].entered == 0)
+            search_from(&search, b);
+    list_members(&search.loops, cfg->nblocks);
+    free(search.visits);
+    free(search.next_entry);
+    free(search.stack);
+    return search.loops;
 }
 
-void loops_find(const Step *steps, size_t count, LoopHandler *found, void *context)
+void loops_free(Loops *loops)
 {
-    if (!branches_backward(steps, count))
-        return;
+    free(loops->of);
+    free(loops->by_rank);
+    free(loops->members);
+    free(loops->starts);
+}
 
-    Cfg graph = {.steps = steps, .step_count = (uint32_t)count};
+bool loop_holds(const Loops *loops, uint32_t header, uint32_t block)
+{
+    uint32_t loop = loops->of[block].loop;
 
-    graph.block_of = xcalloc(count, sizeof *graph.block_of);
-    cut_blocks(&graph);
-    connect_blocks(&graph);
-    graph.stack = xcalloc(graph.block_count, sizeof *graph.stack);
-    for (uint32_t b = 0; b < graph.block_count; b++)
-        if (graph.blocks[b].entered == 0)
-            search(&graph, b);
-    report(&graph, found, context);
-    free(graph.block_of);
-    free(graph.blocks);
-    free(graph.edges);
-    free(graph.stack);
+    while (loop != NONE && loop != header)
+        loop = loops->of[loop].parent;
+    return loop == header;
 }

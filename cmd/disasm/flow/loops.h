@@ -1,13 +1,31 @@
-/* Finds the innermost loops of one function from its control flow. */
+/* The loops of one function, and how they nest. A loop is known by its header block. */
 #ifndef DISASM_LOOPS_H
 #define DISASM_LOOPS_H
 
-#include "cmd/disasm/code/listing.h"
+#include "cfg.h"
 
-/* members are the indices of a loop's steps, in order of address; they last for the call. */
-typedef void LoopHandler(void *context, const size_t *members, size_t count);
+/* What the search tells of a block. Blocks are given by number, and NONE is none. */
+typedef struct {
+    uint32_t rank; /* in postorder: only an edge back to a header does not lead to a lower one */
+    uint32_t loop; /* the innermost that holds it; a header's is its own */
+    /* The rest is for headers. */
+    uint32_t parent;
+    uint32_t lowest; /* of the blocks whose `loop` it is */
+    bool holds_loops;
+} Nesting;
 
-/* Calls found for each loop, in order of address. */
-void loops_find(const Step *steps, size_t count, LoopHandler *found, void *context);
+/* Owns its arrays. */
+typedef struct {
+    Nesting *of;       /* by block */
+    uint32_t *by_rank; /* the blocks in postorder */
+    uint32_t *members; /* the blocks of loops, by `loop` and then by rank, so headers come last */
+    uint32_t *starts;  /* by header, and one more: where its blocks start in `members` */
+} Loops;
+
+Loops loops_find(const Cfg *cfg);
+void loops_free(Loops *loops);
+
+/* Whether a block is in a loop or in one that it holds. */
+bool loop_holds(const Loops *loops, uint32_t header, uint32_t block);
 
 #endif

@@ -1,19 +1,23 @@
 #include "rows.h"
 
 #include "cmd/disasm/code/hex.h"
-#include "cmd/disasm/flow/loops.h"
+#include "lib/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SHOWN_BYTES_LIMIT = 32 };
+enum { SHOWN_BYTES_LIMIT = 32, SHARE_DECIMALS = 3, WEIGHT_DECIMALS = 4 };
 
-static const char *const header[] = {"region",      "index",    "address", "bytes", "text",
-                                     "instruction", "prefixes", "line",    "error", "arch",
-                                     "target",      "hints",    "source"};
+static const char *const header[] = {
+    "region",      "index",     "address", "bytes",    "text",
+    "instruction", "prefixes",  "line",    "error",    "arch",
+    "target",      "hints",     "source",  "function", "callers",
+    "share",       "assumes",   "loop",    "paths",    "weight",
+    "taken",       "alignment", "repeat",  "length",   "instruction_share",
+    "hazard",      "run"};
 
-static void put_header(Rows *rows)
+void rows_put_header(Rows *rows)
 {
     if (!rows->has_header)
         tsv_put_row(&rows->out, header, COUNT(header));
@@ -27,28 +31,31 @@ void rows_start_file(Rows *rows, const char *file)
     rows->names = (Map){0};
 }
 
-static void rows_start_block(Rows *rows, const char *name)
-{
-    put_header(rows);
-    buf_clear(&rows->region);
-    if (rows->names_files)
-        buf_printf(&rows->region, "%s:", rows->file);
-    buf_puts(&rows->region, name);
-    rows->index = 0;
-    progress(++rows->regions, "regions");
-}
-
-/* Starts a region. The second of one name in a file is called NAME#2, and so on. */
-static void rows_start_region(Rows *rows, const char *name)
+const char *rows_unique_name(Rows *rows, const char *name)
 {
     const size_t known = rows->names.count;
     const size_t number = map_intern(&rows->names, name);
 
     RESERVE(rows->uses, rows->uses_capacity, rows->names.count);
     rows->uses[number] = number == known ? 1 : rows->uses[number] + 1;
-    rows_start_block(rows, name);
+    buf_clear(&rows->scratch);
+    buf_puts(&rows->scratch, name);
     if (rows->uses[number] > 1)
-        buf_printf(&rows->region, "#%zu", rows->uses[number]);
+        buf_printf(&rows->scratch, "#%zu", rows->uses[number]);
+    return buf_text(&rows->scratch);
+}
+
+static void put_text(Rows *rows, const char *text)
+{
+    tsv_put(&rows->out, text ? text : "");
+}
+
+static void put_real(Rows *rows, bool is_known, double value, int decimals)
+{
+    if (is_known)
+        tsv_put_real(&rows->out, value, decimals);
+    else
+        put_text(rows, NULL);
 }
 
 static void put_number(Rows *rows, bool is_known, uint64_t number)
@@ -91,103 +98,96 @@ static void put_hints(Rows *rows, const Listing *listing, const Step *step)
     tsv_put(&rows->out, hints);
 }
 
-static void rows_put_step(Rows *rows, Listing *listing, const Step *step)
+static void put_instruction(Rows *rows, Listing *listing, const Step *step)
 {
     const Decoded *decoded = &listing->decoded;
-    TsvOut *out = &rows->out;
     char bytes[2 * SHOWN_BYTES_LIMIT + 1] = "";
-    const char *error = step->error ? step->error : "";
+    const char *error = step->error;
 
     if (step->size > 0)
-        hex_encode(bytes, span_at(&listing->span, step->address),
+        hex_encode(bytes, span_at(span_of(listing, step), step->address),
                    step->size < SHOWN_BYTES_LIMIT ? step->size : SHOWN_BYTES_LIMIT);
     if (step->decodes)
         listing_decode(listing, step);
     else if (!step->error)
         error = report_unknown_bytes(rows, listing, step, bytes);
 
-    tsv_put(out, buf_text(&rows->region));
-    put_number(rows, true, rows->index++);
     put_number(rows, step->size > 0, step->address);
-    tsv_put(out, bytes);
-    tsv_put(out, step->decodes ? buf_text(&decoded->text) : "");
-    tsv_put(out, step->decodes ? buf_text(&decoded->instruction) : "");
-    tsv_put(out, step->decodes ? buf_text(&decoded->prefixes) : "");
+    put_text(rows, bytes);
+    put_text(rows, step->decodes ? buf_text(&decoded->text) : NULL);
+    put_text(rows, step->decodes ? buf_text(&decoded->instruction) : NULL);
+    put_text(rows, step->decodes ? buf_text(&decoded->prefixes) : NULL);
     put_number(rows, step->line > 0, step->line);
-    tsv_put(out, error);
-    tsv_put(out, listing->target->name);
+    put_text(rows, error);
+    put_text(rows, listing->target->name);
     put_number(rows, step->has_target, step->target);
     put_hints(rows, listing, step);
-    buf_clear(&rows->scratch);
+}
 
+static void put_origin(Rows *rows, const Listing *listing, const Step *step)
+{
     const Image *image = &listing->image;
-    const Origin origin = image->origin
-                              ? image->origin(image->file, &listing->span, step->address)
-                              : (Origin){.file = step->source_file, .line = step->source_line};
+    const Origin origin =
+        image->origin ? image->origin(image->file, span_of(listing, step), step->address)
+                      : (Origin){step->function, step->source_file, step->source_line, NULL};
 
+    buf_clear(&rows->scratch);
     if (origin.file && origin.line > 0)
         buf_printf(&rows->scratch, "%s:%" PRIu64, origin.file, origin.line);
-    tsv_put(out, buf_text(&rows->scratch));
-    tsv_end(out);
+    put_text(rows, buf_text(&rows->scratch));
+    put_text(rows, origin.function);
+    put_text(rows, origin.callers);
+}
+
+static void put_context(Rows *rows, const Listing *listing, const Heading *heading,
+                        const Step *step, size_t length)
+{
+    const uint64_t alignment = span_of(listing, step)->alignment;
+
+    put_real(rows, heading->has_share, heading->share, SHARE_DECIMALS);
+    put_text(rows, heading->assumes);
+    put_text(rows, buf_text(&rows->loop));
+    put_number(rows, heading->paths > 0, heading->paths);
+    put_real(rows, heading->weight > 0, heading->weight, WEIGHT_DECIMALS);
+    put_number(rows, heading->is_path && step->flow != FLOW_NEXT && step->flow != FLOW_NOP,
+               step->is_taken);
+    put_number(rows, alignment > 0, alignment);
+    put_text(rows, heading->repeat ? heading->repeat : "loop");
+    put_number(rows, true, length);
+    put_real(rows, heading->has_share, step->share, SHARE_DECIMALS);
+    put_text(rows, step->hazard);
+    put_text(rows, rows->run);
+}
+
+static void qualify(const Rows *rows, Buf *qualified, const char *name)
+{
+    buf_clear(qualified);
+    if (name && rows->names_files)
+        buf_printf(qualified, "%s:", rows->file);
+    buf_puts(qualified, name ? name : "");
+}
+
+void rows_put_region(Rows *rows, Listing *listing, const Heading *heading, const Step *steps,
+                     size_t count)
+{
+    rows_put_header(rows);
+    qualify(rows, &rows->region, heading->name);
+    qualify(rows, &rows->loop, heading->loop);
+    for (size_t i = 0; i < count; i++) {
+        put_text(rows, buf_text(&rows->region));
+        put_number(rows, true, i);
+        put_instruction(rows, listing, &steps[i]);
+        put_origin(rows, listing, &steps[i]);
+        put_context(rows, listing, heading, &steps[i], count);
+        tsv_end(&rows->out);
+    }
+    progress(++rows->regions, "regions");
 }
 
 void rows_put_block(Rows *rows, Listing *listing, const char *name)
 {
-    rows_start_block(rows, name);
-    for (size_t i = 0; i < listing->count; i++)
-        rows_put_step(rows, listing, &listing->steps[i]);
-}
-
-bool rows_want(const Rows *rows, uint64_t start, uint64_t end)
-{
-    (void)rows;
-    return start < end;
-}
-
-typedef struct {
-    Rows *rows;
-    Listing *listing;
-    const Step *steps;
-    const char *function;
-    size_t count;
-} LoopWriter;
-
-static void put_loop(void *context, const size_t *members, size_t count)
-{
-    LoopWriter *writer = context;
-    Buf name = {0};
-
-    buf_printf(&name, "%s:loop%zu", writer->function, ++writer->count);
-    rows_start_region(writer->rows, buf_text(&name));
-    for (size_t i = 0; i < count; i++)
-        rows_put_step(writer->rows, writer->listing, &writer->steps[members[i]]);
-    buf_free(&name);
-}
-
-void rows_put_code(Rows *rows, Listing *listing, const char *name, size_t first, size_t end,
-                   bool loops)
-{
-    if (first == end)
-        return;
-    if (loops) {
-        LoopWriter writer = {rows, listing, listing->steps + first, name, 0};
-
-        loops_find(writer.steps, end - first, put_loop, &writer);
-        return;
-    }
-    rows_start_region(rows, name);
-    for (size_t i = first; i < end; i++)
-        rows_put_step(rows, listing, &listing->steps[i]);
-}
-
-void rows_found_nothing(Rows *rows, bool loops)
-{
-    if (loops) {
-        warn_at((Place){rows->file, 0}, "no loops");
-        put_header(rows);
-    } else {
-        fail_at((Place){rows->file, 0}, "no instructions");
-    }
+    rows_put_region(rows, listing, &(Heading){.name = name, .repeat = "unrolled"}, listing->steps,
+                    listing->count);
 }
 
 void rows_free(Rows *rows)
@@ -195,5 +195,6 @@ void rows_free(Rows *rows)
     map_free(&rows->names);
     free(rows->uses);
     buf_free(&rows->region);
+    buf_free(&rows->loop);
     buf_free(&rows->scratch);
 }

@@ -1,0 +1,254 @@
+#include "body.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { COLD_STEP_LIMIT = 1 << 14, LONGEST_INSTRUCTION = 15 };
+
+typedef struct {
+    const Span *span; /* NULL if the place is unknown */
+    uint64_t address;
+} Location;
+
+/* Lines that did not assemble have the address of the next instruction. A branch leads to the
+ * first of them that follows a label, or else past them all. */
+static uint32_t find_step(const Step *steps, uint32_t low, uint32_t end, uint64_t address)
+{
+    for (uint32_t high = end; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+
+        if (steps[middle].address < address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (low < end && steps[low].size == 0 && !steps[low].is_labelled)
+        low++;
+    return low < end && steps[low].address == address ? low : NONE;
+}
+
+uint32_t body_find(const Body *body, const Listing *listing, size_t section, uint64_t address)
+{
+    const uint32_t bounds[] = {0, body->hot, body->count};
+    uint32_t found = NONE;
+
+    for (size_t i = 0; i < 2 && found == NONE && bounds[i] < body->count; i++)
+        if (section == 0 || section == span_of(listing, &body->steps[bounds[i]])->section)
+            found = find_step(body->steps, bounds[i], bounds[i + 1], address);
+    return found;
+}
+
+Body body_of_steps(const Step *steps, size_t count)
+{
+    Body body = {.steps = xrealloc(NULL, count + 1, sizeof *steps),
+                 .count = (uint32_t)count,
+                 .hot = (uint32_t)count,
+                 .targets = xcalloc(count + 1, sizeof *body.targets)};
+
+    memcpy(body.steps, steps, count * sizeof *steps);
+    for (size_t i = 0; i < count; i++)
+        body.targets[i] =
+            is_direct_branch(&steps[i]) ? find_step(steps, 0, body.count, steps[i].target) : NONE;
+    return body;
+}
+
+void body_free(Body *body)
+{
+    free(body->steps);
+    free(body->targets);
+    free(body->cases);
+}
+
+static bool span_holds(const Span *span, uint64_t address)
+{
+    return address - span->address < span->size;
+}
+
+static Location locate(const Listing *listing, const Span *near, size_t section, uint64_t address)
+{
+    const Image *image = &listing->image;
+
+    if (section == near->section && span_holds(near, address))
+        return (Location){near, address};
+    return (Location){image->span ? image->span(image->file, section, address) : NULL, address};
+}
+
+static Location destination(const Listing *listing, const Step *step)
+{
+    const Span *span = span_of(listing, step);
+    const Fixup *fixup = step->leaves ? step_fixup(listing, step) : NULL;
+
+    if (step->has_target)
+        return locate(listing, span, span->section, step->target);
+    if (fixup && fixup->section != 0)
+        return locate(listing, span, fixup->section, step->target);
+    return (Location){0};
+}
+
+/* Assembly and listings have all their functions among the listing's steps. */
+static const Step *listed_step(const Listing *listing, Location at)
+{
+    const uint32_t i = at.span == &listing->span
+                           ? find_step(listing->steps, 0, (uint32_t)listing->count, at.address)
+                           : NONE;
+
+    return i != NONE && listing->steps[i].function ? &listing->steps[i] : NULL;
+}
+
+static bool function_at(const Listing *listing, Location at, Function *function)
+{
+    const Image *image = &listing->image;
+
+    return at.span && image->function &&
+           image->function(image->file, at.span, at.address, function) &&
+           span_holds(at.span, function->start) && span_holds(at.span, function->end - 1);
+}
+
+/* The function that holds a place. False if it has more than `limit` steps. */
+static bool read_function(Body *body, Listing *listing, Location at, size_t limit)
+{
+    const Step *first = listed_step(listing, at), *end = first;
+    Function function;
+
+    if (first) {
+        while (first > listing->steps && first[-1].function == end->function &&
+               (size_t)(end - first) <= limit)
+            first--;
+        while (end < listing->steps + listing->count && end->function == first->function &&
+               (size_t)(end - first) <= limit)
+            end++;
+        if ((size_t)(end - first) > limit)
+            return false;
+        *body = body_of_steps(first, (size_t)(end - first));
+        return true;
+    }
+    if (!function_at(listing, at, &function) ||
+        function.end - function.start > limit * LONGEST_INSTRUCTION)
+        return false;
+
+    Step *steps = NULL;
+    size_t count = 0, capacity = 0;
+
+    for (uint64_t next = function.start; next < function.end; next += steps[count++].size) {
+        RESERVE(steps, capacity, count + 1);
+        steps[count] = listing_read_in(listing, at.span, next, function.end);
+    }
+    if (count > 0 && count <= limit)
+        *body = body_of_steps(steps, count);
+    free(steps);
+    return count > 0 && count <= limit;
+}
+
+/* RISC-V's call is AUIPC and JALR until the linker shortens it, with one relocation. */
+static Location far_destination(const Listing *listing, const Step *before)
+{
+    enum { OPCODE_MASK = 0x7f, AUIPC = 0x17 };
+    const Fixup *fixup = before && before->decodes && listing->target == &target_riscv64
+                             ? step_fixup(listing, before)
+                             : NULL;
+
+    if (!fixup || fixup->section == 0 ||
+        (*span_at(span_of(listing, before), before->address) & OPCODE_MASK) != AUIPC)
+        return (Location){0};
+    return locate(listing, span_of(listing, before), fixup->section,
+                  fixup->value + (uint64_t)fixup->addend);
+}
+
+bool body_of_callee(Body *body, Listing *listing, const Step *before, const Step *call,
+                    size_t limit)
+{
+    const Location entry = call->has_target || call->leaves ? destination(listing, call)
+                                                            : far_destination(listing, before);
+
+    if (!read_function(body, listing, entry, limit))
+        return false;
+    if (body->steps[0].address == entry.address)
+        return true;
+    body_free(body);
+    return false;
+}
+
+/* NULL if it has none. */
+static const char *name_at(const Listing *listing, Location at)
+{
+    const Step *listed = listed_step(listing, at);
+    Function function;
+
+    return listed ? listed->function : function_at(listing, at, &function) ? function.name : NULL;
+}
+
+/* In a stripped file a cold part is known by how it is entered: on a condition. */
+static bool leads_to_cold_part(const Listing *listing, const Step *step, Location at)
+{
+    const char *name = name_at(listing, at);
+
+    return name ? strstr(name, ".cold") != NULL : step->flow == FLOW_BRANCH;
+}
+
+static bool is_branch(const Step *step)
+{
+    return step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP;
+}
+
+/* Adopts it only if it leads back. */
+static void add_cold_part(Body *body, const Listing *listing, const Body *cold)
+{
+    bool leads_back = false;
+
+    body->count += cold->count;
+    body->steps = xrealloc(body->steps, body->count, sizeof *body->steps);
+    body->targets = xrealloc(body->targets, body->count, sizeof *body->targets);
+    memcpy(body->steps + body->hot, cold->steps, cold->count * sizeof *cold->steps);
+    for (uint32_t i = body->count; i-- > 0 && (leads_back || i >= body->hot);) {
+        const Location to =
+            is_branch(&body->steps[i]) ? destination(listing, &body->steps[i]) : (Location){0};
+
+        body->targets[i] = to.span ? body_find(body, listing, to.span->section, to.address) : NONE;
+        leads_back |= body->targets[i] > 0 && body->targets[i] < body->hot;
+    }
+    if (leads_back)
+        body->is_completed = true;
+    else
+        body->count = body->hot;
+}
+
+static void find_cold_part(Body *body, Listing *listing)
+{
+    for (uint32_t i = 0; i < body->hot; i++) {
+        const Step *step = &body->steps[i];
+        Body cold;
+
+        if (!is_branch(step) || body->targets[i] != NONE)
+            continue;
+
+        const Location to = destination(listing, step);
+        const uint64_t start = body->steps[0].address, last = body->steps[body->hot - 1].address;
+
+        if (!to.span || !leads_to_cold_part(listing, step, to) ||
+            !read_function(&cold, listing, to, COLD_STEP_LIMIT))
+            continue;
+        /* A range of addresses may be cut out of the function that it branches to. */
+        if (to.span != span_of(listing, step) || cold.steps[0].address > last ||
+            cold.steps[cold.count - 1].address < start)
+            add_cold_part(body, listing, &cold);
+        body_free(&cold);
+        return;
+    }
+}
+
+void body_complete(Body *body, Listing *listing)
+{
+    find_cold_part(body, listing);
+    for (Step *step = body->steps; step < body->steps + body->count; step++) {
+        if (step->flow != FLOW_CALL)
+            continue;
+
+        const char *name =
+            step->missing ? step->missing : name_at(listing, destination(listing, step));
+
+        if (name && never_returns(name)) {
+            step->flow = FLOW_TRAP;
+            body->is_completed = true;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+/* A function's steps, completed from the rest of its file: the cold part that the compiler split
+ * off, which calls never return, and the cases of its jump tables. */
+#ifndef DISASM_BODY_H
+#define DISASM_BODY_H
+
+#include "cmd/disasm/code/listing.h"
+
+#define NONE UINT32_MAX
+
+/* An indirect jump can lead to a step. */
+typedef struct {
+    uint32_t jump, to;
+} Case;
+
+/* Owns its arrays. */
+typedef struct {
+    Step *steps;
+    uint32_t count;
+    uint32_t hot;      /* the steps from here on are the cold part */
+    uint32_t *targets; /* for each step: where its direct branch or jump leads, or NONE */
+    Case *cases;       /* in order of `jump` */
+    size_t ncases, cases_capacity;
+    bool is_completed; /* the file told more than the steps themselves do */
+} Body;
+
+/* Copies the steps, which are in order of address, and asks nothing of the file. */
+Body body_of_steps(const Step *steps, size_t count);
+/* Adds the cold part, and turns calls that never return into traps. */
+void body_complete(Body *body, Listing *listing);
+/* The function that a call or a jump leads to. False unless it is in the same file, and has at
+ * most `limit` steps. `before` is the step before the call, or NULL. */
+bool body_of_callee(Body *body, Listing *listing, const Step *before, const Step *call,
+                    size_t limit);
+void body_free(Body *body);
+
+/* The step at an address, or NONE. Section 0 stands for any, as in a linked file. */
+uint32_t body_find(const Body *body, const Listing *listing, size_t section, uint64_t address);
+
+static inline bool is_indirect_jump(const Step *step)
+{
+    return step->flow == FLOW_JUMP && !step->has_target && !step->leaves;
+}
+
+static inline bool is_direct_branch(const Step *step)
+{
+    return (step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP) && step->has_target;
+}
+
+static inline bool runs_on(const Step *step)
+{
+    return step->flow != FLOW_JUMP && step->flow != FLOW_RETURN && step->flow != FLOW_TRAP;
+}
+
+#endif

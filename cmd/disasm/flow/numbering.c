@@ -1,0 +1,85 @@
+/*
+ * A name must not depend on how much of the file could be read, or a listing and its object would
+ * disagree. So the loops that the function's own steps show are numbered first, in order of
+ * address, and those that only a jump table or a cold part reveals come after them.
+ */
+#include "numbering.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    LoopName *names;
+    size_t count;
+    bool *is_named; /* by header */
+    uint32_t inner, outer;
+} Numbering;
+
+static bool repeats_itself(const Cfg *cfg, uint32_t b)
+{
+    return cfg->body->targets[cfg->blocks[b].end - 1] == cfg->blocks[b].first;
+}
+
+/* The innermost loop whose place in the order is block b, or NONE. A block that branches to itself
+ * is innermost whatever else leads back to it. */
+static uint32_t innermost_at(const Cfg *cfg, const Loops *loops, uint32_t b)
+{
+    const uint32_t header = loops->of[b].loop;
+
+    if (header == NONE)
+        return NONE;
+    if (repeats_itself(cfg, header))
+        return b == header ? header : NONE;
+    return !loops->of[header].holds_loops && loops->of[header].lowest == b ? header : NONE;
+}
+
+static void name(Numbering *numbering, uint32_t header, bool is_outer)
+{
+    const uint32_t number = is_outer ? ++numbering->outer : ++numbering->inner;
+
+    if (header == NONE || numbering->is_named[header])
+        return;
+    numbering->is_named[header] = true;
+    numbering->names[numbering->count++] = (LoopName){header, number, is_outer};
+}
+
+static void name_as_listed(Numbering *numbering, const Cfg *cfg, const Loops *loops,
+                           const Step *steps)
+{
+    Body body = body_of_steps(steps, cfg->body->hot);
+    Cfg plain = cfg_build(&body);
+    Loops listed = loops_find(&plain);
+
+    for (uint32_t b = 0; b < plain.nblocks; b++) {
+        const uint32_t header = innermost_at(&plain, &listed, b);
+
+        if (header != NONE)
+            name(numbering, loops->of[cfg->block_of[plain.blocks[header].first]].loop, false);
+    }
+    loops_free(&listed);
+    cfg_free(&plain);
+    body_free(&body);
+}
+
+LoopName *loops_name(const Cfg *cfg, const Loops *loops, const Step *steps, size_t *count)
+{
+    Numbering numbering = {.names = xcalloc(cfg->nblocks, sizeof(LoopName)),
+                           .is_named = xcalloc(cfg->nblocks, sizeof(bool))};
+
+    if (cfg->body->is_completed)
+        name_as_listed(&numbering, cfg, loops, steps);
+    for (uint32_t b = 0; b < cfg->nblocks && cfg->blocks[b].first < cfg->body->hot; b++) {
+        const uint32_t header = innermost_at(cfg, loops, b);
+
+        if (header != NONE && !numbering.is_named[header])
+            name(&numbering, header, false);
+    }
+    for (uint32_t b = 0; b < cfg->nblocks && cfg->blocks[b].first < cfg->body->hot; b++) {
+        const uint32_t header = loops->of[b].loop;
+
+        if (header != NONE && !numbering.is_named[header])
+            name(&numbering, header, true);
+    }
+    free(numbering.is_named);
+    *count = numbering.count;
+    return numbering.names;
+}
