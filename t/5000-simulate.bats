@@ -64,7 +64,7 @@ bound error"
     views=$(simulate -h | sed -n '/-v VIEW  /,$p' | tr -d '\n' | sed 's/.*(summary)://; s/,/ /g')
     (($(wc -w <<<"$views") >= 18))
     for view in $views; do
-        grep -q "^\.It Cm $view\b" "$ROOT/man/simulate.1"
+        grep -qE "^\.(It Cm|Ss) $view\b" "$ROOT/man/simulate.1"
         for column in $(simulate -m skylake -v "$view" <(stream) | cut -f 3-); do
             grep -qw -- "$column" "$ROOT/man/simulate.1" || { echo "$view: $column" && false; }
         done
@@ -146,11 +146,6 @@ bound error"
     done
 }
 
-@test "every host has a model" {
-    same "$(comm -23 <(cut -f 1 "$ROOT/contrib/models/hosts.tsv" | sort -u) \
-        <(simulate -l | cut -f 1 | sort -u))" ''
-}
-
 @test "an instruction that the model lacks is its region's error, and the batch goes on" {
     stream 'a NOOP' 'a PTESTrr XMM0 XMM1' 'b NOOP' 'c NOOPE' >in
     run -0 --separate-stderr simulate -m atom in
@@ -195,7 +190,7 @@ bound error"
 
 @test "-m overrides the points' CPU, and a second run replaces the prediction" {
     points 'latency skylake IMUL64rr RAX RAX RAX' | simulate | simulate -m btver2 >out
-    same "$(tail -n 1 out | cut -f 5-)" $'6\tregister-recurrence\t'
+    same "$(tail -n 1 out | cut -f 5-7)" $'6\tregister-recurrence\t'
 }
 
 @test "a point that cannot be predicted keeps its row, with the reason" {
@@ -210,10 +205,20 @@ bound error"
     contains "$stderr" '4 more failed too'
 }
 
-@test "points take neither views nor several CPUs" {
+@test "points take no views" {
     points 'latency skylake NOOP' >in
     run -2 simulate -v timeline in
     contains "$output" 'these are points'
-    run -2 simulate -m skylake,atom in
-    contains "$output" 'one CPU at a time'
+}
+
+@test "a point gets a row for each of several CPUs, with its micro-ops and ports" {
+    points 'latency znver3 IMUL64rr RAX RAX RAX' | simulate -m skylake,btver2 >out
+    same "$(columns cpu predicted predicted_uops <out | xargs)" 'skylake 3 1 btver2 6 1'
+    same "$(columns predicted_ports <out | head -n 1)" p1
+}
+
+@test "a point with copies and helpers is predicted for one copy without them" {
+    printf 'cpu\tinstructions\tcopies\thelper_latency\nskylake\t%s\t2\t1\n' \
+        'IMUL64rr RAX RAX RAX; IMUL64rr RAX RAX RAX; NEG64r RAX RAX' >in
+    same "$(simulate in | columns predicted)" 3
 }

@@ -182,7 +182,7 @@ refused() {
 # bats test_tags=no-tools
 @test "the manual describes every field" {
     grep -o 'X([A-Z_]*, "[a-z_]*"' "$ROOT/lib/model/params.h" | cut -d '"' -f 2 | while read -r field; do
-        grep -q "^\.It Cm .*\b$field\b" "$ROOT"/man/uopkit-[pe]* || same "$field" 'in the page'
+        grep -q "^\.It Cm .*\b$field\b" "$ROOT"/man/uopkit-[ape]* || same "$field" 'in the page'
     done
 }
 

@@ -25,12 +25,14 @@ static const Cli cli = {
     "  -m CPU         the CPUs to simulate (the host; for points, their own)\n"
     "  -o NAME=N      set dispatch, register-file, load-queue, store-queue, uop-queue,\n"
     "                 decode-width, call-latency (100), alias (0), hooks (1),\n"
-    "                 timeline-iterations (10), timeline-cycles (80) or shortcuts (1)\n"
+    "                 timeline-iterations (10), timeline-cycles (80), details (1) or shortcuts "
+    "(1)\n"
     "  -p PATCH       change the model; may be repeated\n"
-    "  -u HOW         run as a loop or unrolled (a loop if it ends in a backward branch)\n"
-    "  -v VIEW        the tables to print (summary): summary, bounds, critical, info, resources,\n"
-    "                 pressure, static-pressure, timeline, waits, stalls, dispatch, scheduler,\n"
-    "                 queues, retire, rob, registers, bottleneck, sequence\n",
+    "  -u HOW         run as a loop or unrolled (as disasm says in `repeat`)\n"
+    "  -v VIEW        the tables to print (summary): summary, listing, bounds, critical, advice,\n"
+    "                 what-if, info, resources, pressure, static-pressure, timeline, waits, "
+    "stalls,\n"
+    "                 dispatch, scheduler, queues, retire, rob, registers, bottleneck, sequence\n",
 };
 
 static void set_option(Options *options, const char *word)
@@ -52,6 +54,7 @@ static void set_option(Options *options, const char *word)
         {"hooks", 1, .param = PARAM_HOOKS},
         {"timeline-iterations", ITERATION_LIMIT, .value = &options->timeline_iterations},
         {"timeline-cycles", INT32_MAX, .value = &options->timeline_cycles},
+        {"details", 1, .value = &options->details},
         {"shortcuts", 1, .value = &options->shortcuts},
     };
     const size_t length = strcspn(word, "=");
@@ -103,11 +106,11 @@ static RunAs run_as_named(const char *name)
 void options_parse(Options *options, int argc, char *argv[])
 {
     *options = (Options){
-        .iterations = 100,
         .run_as = RUN_AUTO,
         .timeline_iterations = 10,
         .timeline_cycles = 80,
         .shortcuts = true,
+        .details = true,
     };
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         switch (option) {

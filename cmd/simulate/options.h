@@ -9,14 +9,14 @@ typedef struct {
     const char **cpus, **patches; /* no CPU: the host, or that of each point */
     const View **views;           /* none: the summary, or a prediction for each point */
     size_t ncpus, npatches, nviews;
-    int64_t iterations;
+    int64_t iterations; /* 0: the default */
     RunAs run_as;
     bool skip, list, as_llvm;
     struct {
         bool given;
         int value;
     } params[PARAM_COUNT]; /* from -o: processor rows that follow every patch */
-    int timeline_iterations, timeline_cycles, shortcuts;
+    int timeline_iterations, timeline_cycles, shortcuts, details;
 } Options;
 
 /* Leaves optind at the first file. A misuse is fatal. */

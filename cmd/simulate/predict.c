@@ -7,10 +7,11 @@
 #include <strings.h>
 
 typedef struct {
-    int id, mode, cpu, triple, instructions;
+    int id, mode, cpu, triple, instructions, copies, helper_latency;
     InstructionRow *rows;
     size_t room;
     Buf snippet;
+    Region region;
 } Points;
 
 bool is_stream_of_points(const Tsv *in)
@@ -31,17 +32,16 @@ static size_t split_snippet(Points *points, const char *instructions)
             continue;
         RESERVE(points->rows, points->room, count + 1);
         points->rows[count] =
-            (InstructionRow){text, "", "", "", "", "", (int64_t)count, 0, 0, false};
+            (InstructionRow){text, "", "", "", "", "", &no_annotation, .index = (int64_t)count};
         count++;
     }
     return count;
 }
 
-static Report run_point(Simulator *simulator, Points *points, const Tsv *in, unsigned needs)
+static Report run_point(Simulator *simulator, Points *points, const Tsv *in, const char *name,
+                        unsigned needs)
 {
-    const Options *options = simulator->options;
     const char *id = tsv_get(in, points->id), *triple = tsv_get(in, points->triple);
-    const char *name = options->ncpus ? options->cpus[0] : tsv_get(in, points->cpu);
     const char *arch = *triple ? arch_of_triple(triple) : "";
 
     if (!arch)
@@ -49,8 +49,10 @@ static Report run_point(Simulator *simulator, Points *points, const Tsv *in, uns
     if (!*name)
         return (Report){.region = id, .cpu = name, .error = "it names no CPU: use -m"};
     const size_t count = split_snippet(points, tsv_get(in, points->instructions));
-    return simulator_run(simulator, simulator_cpu(simulator, name, arch), id, points->rows, count,
-                         needs);
+    points->region = (Region){.fields[COLUMN_REGION] = id, .rows = points->rows, .count = count};
+    /* snippets writes `copies`, and measure times its snippets in a loop. */
+    points->region.fields[COLUMN_REPEAT] = points->copies < 0 ? "" : "loop";
+    return simulator_run(simulator, simulator_cpu(simulator, name, arch), &points->region, needs);
 }
 
 static double uops_of(const Plan *plan)
@@ -66,39 +68,68 @@ static Points find_columns(const Options *options, const Tsv *in)
 {
     if (options->nviews)
         die_at(in->at, "these are points, and -v needs the instructions that disasm prints");
-    if (options->ncpus > 1)
-        die_at(in->at, "these are points, which are predicted for one CPU at a time");
     return (Points){
         .id = tsv_find(in, "id"),
         .mode = tsv_find(in, "mode"),
+        .copies = tsv_find(in, "copies"),
+        .helper_latency = tsv_find(in, "helper_latency"),
         .cpu = options->ncpus ? -1 : tsv_need(in, "cpu", "yaml2tsv"),
         .triple = tsv_find(in, "triple"),
         .instructions = tsv_find(in, "instructions"),
     };
 }
 
+static double number_or(const Tsv *in, int column, double otherwise)
+{
+    double number;
+    return parse_real(tsv_get(in, column), &number) && number > 0 ? number : otherwise;
+}
+
+/* Writes the row of the current point on one CPU. */
+static Report predict(Simulator *simulator, Points *points, const Tsv *in, const char *cpu,
+                      TsvFilter *filter)
+{
+    const bool uops = !strcasecmp(tsv_get(in, points->mode), "uops");
+    const Report report = run_point(simulator, points, in, cpu, uops ? 0 : NEEDS_BOUNDS);
+    char value[NUMBER_SIZE] = "", first_uops[NUMBER_SIZE] = "";
+    const char *bound = "";
+    Buf ports = {0};
+
+    if (!*report.error) {
+        const Plan *plan = report.plan;
+        const double total =
+            uops ? uops_of(plan) : report.outcome.steady - number_or(in, points->helper_latency, 0);
+
+        format_real(value, total / number_or(in, points->copies, (double)plan->ninstructions),
+                    VIEW_DECIMALS);
+        format_real(first_uops, plan->instructions->resolved.class->uops, 0);
+        add_port_labels(&ports, &report.analyst->ports, plan->ops, ops_in_instruction(plan, 0));
+        bound = uops ? "" : report.bounds->binding.name;
+    }
+    tsv_filter_row(filter, in->fields,
+                   (const char *const[]){value, bound, report.error, first_uops, buf_text(&ports),
+                                         report.cpu});
+    buf_free(&ports);
+    return report;
+}
+
 void predict_points(Simulator *simulator, Tsv *in)
 {
-    static const char *const names[] = {"predicted", "predicted_bound", "predicted_error"};
-    Points points = find_columns(simulator->options, in);
+    static const char *const names[] = {"predicted",      "predicted_bound", "predicted_error",
+                                        "predicted_uops", "predicted_ports", "cpu"};
+    const Options *options = simulator->options;
+    Points points = find_columns(options, in);
     Failures failures = {0};
     TsvFilter filter;
 
-    tsv_filter_open(&filter, in, names, COUNT(names));
+    /* Only the rows of several CPUs need their names, to tell them apart. */
+    tsv_filter_open(&filter, in, names, COUNT(names) - (options->ncpus <= 1));
     for (unsigned long done = 1; tsv_row(in); done++) {
-        const bool uops = !strcasecmp(tsv_get(in, points.mode), "uops");
-        const Report report = run_point(simulator, &points, in, uops ? 0 : NEEDS_BOUNDS);
-        const char *fields[] = {"", "", report.error};
-        char number[NUMBER_SIZE];
-
-        if (!*report.error) {
-            const double total = uops ? uops_of(report.plan) : report.outcome.steady;
-            fields[0] =
-                format_real(number, total / (double)report.plan->ninstructions, VIEW_DECIMALS);
-            fields[1] = uops ? "" : report.bounds->binding.name;
+        for (size_t i = 0; i == 0 || i < options->ncpus; i++) {
+            const char *cpu = options->ncpus ? options->cpus[i] : tsv_get(in, points.cpu);
+            const Report report = predict(simulator, &points, in, cpu, &filter);
+            failures_add(&failures, &report, in->at);
         }
-        failures_add(&failures, &report, in->at);
-        tsv_filter_row(&filter, in->fields, fields);
         progress(done, "points");
     }
     tsv_filter_close(&filter);

@@ -3,7 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { DEFAULT_ITERATIONS = 100 };
 enum { SKIPS_NAMED = 20 }; /* in warnings; the rest are only counted */
+
+/* What -L takes from the shipped patches: it counts work, and changes no cycle. */
+static const char *const work_fields[] = {"address", "width",          "computes", "flops",
+                                          "lanes",   "scalable_lanes", "gathers",  NULL};
 
 static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
 {
@@ -19,6 +24,8 @@ static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
     }
     cpu->name = cpu->model->cpu;
     cpu->borrows = strcmp(cpu->model->cpu, cpu->model->name) != 0;
+    if (options->as_llvm)
+        model_patch_facts(cpu->model, work_fields);
     for (size_t i = 0; i < options->npatches; i++)
         model_patch(cpu->model, options->patches[i]);
     for (Param param = 0; param < PARAM_COUNT; param++)
@@ -26,6 +33,7 @@ static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
             cpu->model->params[param] = options->params[param].value;
     cpu->machine = machine_open(cpu->model, options->as_llvm);
     cpu->effects = effects_new(cpu->machine);
+    cpu->analyst = analyst_new(cpu->machine, simulator->engine);
 }
 
 static Cpu *cached_cpu(Simulator *simulator, const char *name, const char *arch)
@@ -76,6 +84,7 @@ void simulator_close(Simulator *simulator)
     for (size_t i = 0; i < simulator->cpus.count; i++) {
         const Cpu *cpu = simulator->cpus.entries[i].value;
         if (cpu->machine) {
+            analyst_free(cpu->analyst);
             effects_free(cpu->effects);
             machine_free(cpu->machine);
         }
@@ -85,6 +94,7 @@ void simulator_close(Simulator *simulator)
     map_free(&simulator->cpus);
     arena_free(&simulator->arena);
     free(simulator->instructions);
+    free((void *)simulator->annotations);
     plan_free(&simulator->plan);
     engine_free(simulator->engine);
     observer_free(&simulator->observer);
@@ -93,17 +103,22 @@ void simulator_close(Simulator *simulator)
 }
 
 /* Returns how many instructions there are to simulate; if none, simulator->error says why. */
-static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const InstructionRow *rows,
-                          size_t count, Report *report)
+static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const Region *region,
+                          Report *report)
 {
+    Extensions *extensions = simulator->options->as_llvm ? NULL : cpu->analyst->extensions;
+    const size_t count = region->count;
     Buf *why = &simulator->error;
     size_t kept = 0;
 
     RESERVE(simulator->instructions, simulator->instructions_room, count + 1);
+    simulator->annotations = reserve((void *)simulator->annotations, &simulator->annotations_room,
+                                     count + 1, sizeof(Annotation *));
+    report->annotations = simulator->annotations;
     for (size_t i = 0; i < count; i++) {
-        const InstructionRow *row = &rows[i];
-        if (row_resolve(row, cpu->machine, &simulator->instructions[kept], why)) {
-            kept++;
+        const InstructionRow *row = &region->rows[i];
+        if (row_resolve(row, cpu->machine, extensions, &simulator->instructions[kept], why)) {
+            simulator->annotations[kept++] = row->annotation;
             continue;
         }
         if (!simulator->options->skip || (!kept && i + 1 == count))
@@ -119,17 +134,14 @@ static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const Instructio
     return kept;
 }
 
-static void make_plan(Simulator *simulator, const Cpu *cpu, size_t count)
+/* Hex that ends in a backward branch is a loop too, so only -u forces the other case. */
+static RunAs run_as_of(const Options *options, const Region *region)
 {
-    const Options *options = simulator->options;
-    Plan *plan = &simulator->plan;
+    const char *repeat = region_field(region, COLUMN_REPEAT);
 
-    plan_build(plan, cpu->machine, simulator->instructions, count);
-    if (!options->as_llvm)
-        effects_rewrite(cpu->effects, plan, options->run_as);
-    plan_link(plan);
-    if (!options->as_llvm)
-        effects_link(cpu->effects, plan);
+    if (options->run_as != RUN_AUTO)
+        return options->run_as;
+    return !strcmp(repeat, "loop") ? RUN_LOOP : !strcmp(repeat, "once") ? RUN_ONCE : RUN_AUTO;
 }
 
 static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Report *report)
@@ -137,7 +149,7 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
     const Options *options = simulator->options;
     Observer *observer = &simulator->observer;
     const Run run = {
-        .iterations = needs & (NEEDS_RUN | OBSERVE_ANY) ? options->iterations : 0,
+        .iterations = needs & (NEEDS_RUN | OBSERVE_ANY) ? report->iterations : 0,
         .steady = needs & NEEDS_BOUNDS,
         .plain = !options->shortcuts,
         .observer = needs & OBSERVE_ANY ? observer : NULL,
@@ -163,28 +175,37 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
     }
 }
 
-Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
-                     const InstructionRow *rows, size_t count, unsigned needs)
+Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region, unsigned needs)
 {
+    const Options *options = simulator->options;
+    const RunAs run_as = run_as_of(options, region);
+    const int64_t usual = run_as == RUN_ONCE ? 1 : DEFAULT_ITERATIONS;
+    size_t count;
     Report report = {
-        .region = region,
+        .region = region_field(region, COLUMN_REGION),
         .cpu = cpu->name,
-        .error = cpu->error,
+        .error = cpu->error ? cpu->error : region->error,
+        .input = region,
+        .detailed =
+            options->details && strcmp(region_field(region, COLUMN_REPEAT), "unrolled") != 0,
         .plan = &simulator->plan,
-        .iterations = simulator->options->iterations,
+        .iterations = options->iterations ? options->iterations : usual,
         .observer = &simulator->observer,
-        .effects = cpu->effects,
         .bounds = &simulator->bounds,
+        .analyst = cpu->analyst,
     };
 
-    if (cpu->error)
+    if (report.error)
         return report;
     buf_clear(&simulator->error);
-    if (count > REGION_LIMIT) {
+    if (region->count > REGION_LIMIT) {
         buf_printf(&simulator->error, "there are more than %d instructions", REGION_LIMIT);
-    } else if ((count = resolve_all(simulator, cpu, rows, count, &report))) {
-        make_plan(simulator, cpu, count);
+    } else if ((count = resolve_all(simulator, cpu, region, &report))) {
+        plan_region(&simulator->plan, cpu->machine, cpu->effects, simulator->instructions, count,
+                    run_as);
         run_plan(simulator, cpu, needs, &report);
+        analyst_begin(cpu->analyst, &simulator->plan, cpu->effects, run_as, &simulator->bounds,
+                      report.outcome.steady);
     }
     report.error = buf_text(&simulator->error);
     return report;

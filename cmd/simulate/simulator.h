@@ -3,10 +3,7 @@
 #ifndef SIMULATE_SIMULATOR_H
 #define SIMULATE_SIMULATOR_H
 
-#include "cmd/simulate/input/row.h"
 #include "options.h"
-
-enum { REGION_LIMIT = 1000000 }; /* instructions */
 
 typedef struct {
     const char *name;
@@ -14,6 +11,7 @@ typedef struct {
     Model *model;
     Machine *machine;
     Effects *effects;
+    Analyst *analyst;
     bool borrows; /* another's model, and the user has not been told yet */
 } Cpu;
 
@@ -22,7 +20,8 @@ typedef struct {
     Map cpus; /* by name and architecture */
     Arena arena;
     Instruction *instructions;
-    size_t instructions_room;
+    const Annotation **annotations; /* of the instructions */
+    size_t instructions_room, annotations_room;
     Plan plan;
     Engine *engine;
     Observer observer;
@@ -39,8 +38,7 @@ void simulator_close(Simulator *simulator);
 const Cpu *simulator_cpu(Simulator *simulator, const char *name, const char *arch);
 
 /* Works out what `needs` asks for, as in View. The report lasts until the next call. */
-Report simulator_run(Simulator *simulator, const Cpu *cpu, const char *region,
-                     const InstructionRow *rows, size_t count, unsigned needs);
+Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region, unsigned needs);
 
 /* The reports that had an error, for one warning at the end. Start from {0}. */
 typedef struct {

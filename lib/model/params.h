@@ -40,6 +40,7 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_LOAD_BOUNDARY, "load_boundary", 0, 256)                                                \
     X(PARAM_STORE_BOUNDARY, "store_boundary", 0, 256)                                              \
     X(PARAM_FLAGS_REGISTER, "flags_register", 0, A_REGISTER)                                       \
+    X(PARAM_VECTOR_BITS, "vector_bits", 128, 65536)                                                \
     X(PARAM_STACK_POINTER, "stack_pointer", 0, A_REGISTER)                                         \
     X(PARAM_INTEGER_RESULT, "integer_result", 0, A_REGISTER)                                       \
     X(PARAM_VECTOR_RESULT, "vector_result", 0, A_REGISTER)                                         \
@@ -56,7 +57,8 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
 
 #define PARAM_DEFAULTS                                                                             \
     {                                                                                              \
-        [PARAM_DISPATCH_WIDTH] = 1, [PARAM_CALL_LATENCY] = -1, [PARAM_HOOKS] = 1                   \
+        [PARAM_DISPATCH_WIDTH] = 1, [PARAM_CALL_LATENCY] = -1, [PARAM_HOOKS] = 1,                  \
+        [PARAM_VECTOR_BITS] = 128                                                                  \
     }
 
 /* The first four are what a branch tests. The others name pairs, whose second instruction must use
@@ -94,6 +96,12 @@ enum { TICKS = 12 }; /* in a cycle, for times that are averages */
     X(TRAIT_LATE_FORWARDING, "late_forwarding", FORM_CYCLES, "")                                   \
     X(TRAIT_MEMORY_RENAMING, "memory_renaming", FORM_CHOICE, "no yes predicted")                   \
     X(TRAIT_POINTER_CHASE, "pointer_chase", FORM_SET, "gives takes")                               \
+    X(TRAIT_FLOPS, "flops", FORM_WIDTH, "")                                                        \
+    X(TRAIT_LANES, "lanes", FORM_WIDTH, "")                                                        \
+    X(TRAIT_SCALABLE_LANES, "scalable_lanes", FORM_WIDTH, "")                                      \
+    X(TRAIT_COMBINES, "combines", FORM_CHOICE,                                                     \
+      "no sum product and or xor min max keeps-op1 adds-to-op1 adds-to-op2 adds-to-op3")           \
+    X(TRAIT_GATHERS, "gathers", FORM_CHOICE, "no yes")                                             \
     X(TRAIT_ATOMIC, "atomic", FORM_CYCLES, "")
 
 enum { RESULT_UNREAD, RESULT_READ, RESULT_MERGED };
@@ -102,6 +110,7 @@ enum { DECODER_FIRST = 1 << 0, DECODER_LAST = 1 << 1 };
 enum { FLAGS_ALL, FLAGS_CARRY, FLAGS_OTHERS };
 enum { FUSION_NONE, FUSION_DECODE, FUSION_PAIRS, FUSION_WHOLE };
 enum { RENAMING_NONE, RENAMING_EXACT, RENAMING_PREDICTED };
+enum { COMBINES_SUM = 1, COMBINES_KEEPS_OP1 = 8, COMBINES_ADDS_TO_OP1 };
 enum { CHASE_GIVES = 1 << 0, CHASE_TAKES = 1 << 1 };
 
 /* What a resource is for; a set. */

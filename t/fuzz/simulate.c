@@ -17,9 +17,10 @@ typedef struct {
 
 static void simulate_input(void *context)
 {
-    static const char *const names[] = {"summary",  "bounds", "critical",  "info",      "pressure",
-                                        "timeline", "waits",  "registers", "queues",    "stalls",
-                                        "sequence", "rob",    "retire",    "bottleneck"};
+    static const char *const names[] = {
+        "summary", "bounds",     "critical", "info",   "pressure", "timeline",
+        "waits",   "registers",  "queues",   "stalls", "sequence", "rob",
+        "retire",  "bottleneck", "listing",  "advice", "what-if",  "resources"};
     static const char *cpus[] = {"skylake", "znver4", "atom", "cortex-a55", "sifive-p670"};
     static const View *views[1];
     Trial *trial = context;
@@ -50,7 +51,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     Trial trial = {
         .data = data,
         .size = size,
-        .options = {.ncpus = 1, .iterations = 3, .skip = size % 3 == 0, .shortcuts = true},
+        .options = {.ncpus = 1,
+                    .iterations = 3,
+                    .skip = size % 3 == 0,
+                    .shortcuts = true,
+                    .details = true},
     };
 
     trial.options.as_llvm = size % 13 < 4;

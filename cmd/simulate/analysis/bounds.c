@@ -21,7 +21,7 @@ static void add_limit(Bounds *bounds, Limit limit)
 
 static Limit slowest_recurrence(DependencyGraph *graph, const Plan *plan)
 {
-    Limit limit = limit_of(BOUND_REGISTERS, graph_slowest_cycle(graph, plan->nops));
+    Limit limit = limit_of(BOUND_REGISTERS, graph_slowest_cycle(graph, plan->nops) / TICKS);
 
     for (size_t i = 0; i < graph->length; i++) {
         const uint32_t edge = graph->arcs[graph->cycle[i]].label;
@@ -54,7 +54,7 @@ static void add_order(DependencyGraph *graph, const Plan *plan)
 
         graph_add(graph, (Arc){(i ? i : nops) - 1, i, i == 0, 0, ARC_OF_ORDER});
         if (wait > 0)
-            graph_add(graph, (Arc){writer, i, writer >= i, wait, ARC_OF_ORDER});
+            graph_add(graph, (Arc){writer, i, writer >= i, wait * TICKS, ARC_OF_ORDER});
         writer = holds_write_back(op) ? i : writer;
     }
 }
@@ -65,7 +65,7 @@ Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order)
     for (uint32_t i = 0; i < plan->nedges; i++) {
         const Edge *edge = &plan->edges[i];
         if (edge_lasts(plan, edge))
-            graph_add(graph, (Arc){edge->from, edge->to, edge->distance, edge->delay, i});
+            graph_add(graph, (Arc){edge->from, edge->to, edge->distance, edge_ticks(edge), i});
     }
     if (in_order)
         add_order(graph, plan);
@@ -83,7 +83,7 @@ static void total_claims(Bounds *bounds, const Plan *plan)
     bounds->claimed = 0;
     for (size_t i = 0; i < plan->nops; i++) {
         const Op *op = &plan->ops[i];
-        if (op->eliminated >> (plan->passes - 1) & 1)
+        if (op_is_eliminated(plan, op))
             continue;
         for (size_t j = 0; j < op->usage->nclaims; j++) {
             const Claim *claim = &op->usage->claims[j];
@@ -229,7 +229,7 @@ static bool waits_for_calls(const Plan *plan, double cycles)
     double waiting = 0;
 
     for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++)
-        if (plan->instructions[op->instruction].resolved.call)
+        if (plan->machine->times_calls && is_opaque_call(&plan->instructions[op->instruction]))
             waiting += op->latency;
     return 2 * waiting > cycles;
 }
@@ -251,7 +251,8 @@ static void add_remainder(Bounds *bounds, const Plan *plan, double recurrence)
     if (bounds->steady > explained * room || rest.cycles >= explained)
         rest.cycles = bounds->steady;
     if (rest.cycles > 0 && waits_for_calls(plan, rest.cycles))
-        rest.name = bound_words[BOUND_CALLS].name;
+        rest = (Limit){bound_words[BOUND_CALLS].name, rest.cycles,
+                       in_order ? BOUND_IN_ORDER : BOUND_CALLS, 0};
     add_limit(bounds, rest);
 }
 
@@ -308,6 +309,22 @@ void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bou
     const size_t largest = largest_limit(bounds);
     bounds->binding = bounds->nlimits ? bounds->limits[largest] : no_limit;
     bounds->lifted = bounds->nlimits ? bounds_lift(bounds, plan, largest) : no_limit;
+}
+
+void bounds_sort(const Bounds *bounds, size_t order[LIMIT_LIMIT])
+{
+    for (size_t i = 0; i < bounds->nlimits; i++) {
+        size_t at = i;
+        for (; at && bounds->limits[order[at - 1]].cycles < bounds->limits[i].cycles; at--)
+            order[at] = order[at - 1];
+        order[at] = i;
+    }
+}
+
+Limit bounds_slowest(const Bounds *bounds)
+{
+    return bounds->binding.bound == BOUND_WINDOW && *bounds->lifted.name ? bounds->lifted
+                                                                         : bounds->binding;
 }
 
 void bounds_free(Bounds *bounds)

@@ -26,7 +26,8 @@ typedef struct {
     size_t nlimits;
     uint64_t claimed;            /* the resources that ops ask for */
     int64_t own[RESOURCE_LIMIT]; /* for those, the cycles that they ask for */
-    DependencyGraph graph;       /* an arc's label is its place in Plan.edges */
+    DependencyGraph
+        graph; /* an arc's label is its place in Plan.edges, and its delay is in TICKS */
 } Bounds;
 
 static inline bool is_recurrence(Limit limit)
@@ -34,10 +35,21 @@ static inline bool is_recurrence(Limit limit)
     return limit.bound == BOUND_REGISTERS || limit.bound == BOUND_MEMORY;
 }
 
+/* In the steady state. */
+static inline bool op_is_eliminated(const Plan *plan, const Op *op)
+{
+    return op->eliminated >> (plan->passes - 1) & 1;
+}
+
 /* `steady`: the simulated cycles per iteration. */
 void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bounds *bounds);
 void bounds_free(Bounds *bounds);
 
+/* The binding limit, or where that only stands for what no limit explains, the slowest that does.
+ */
+Limit bounds_slowest(const Bounds *bounds);
+/* The places of the limits, slowest first. */
+void bounds_sort(const Bounds *bounds, size_t order[LIMIT_LIMIT]);
 /* What sets the pace once one limit is lifted. It reuses bounds->graph. */
 Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which);
 /* Leaves the slowest recurrence in the graph; `in_order` adds the order of issue to it. */

@@ -110,6 +110,12 @@ bool effects_stride(const Effects *effects, size_t instruction, int64_t *bytes, 
     return effects->notes[instruction].strides;
 }
 
+int effects_width(const Effects *effects, const Plan *plan, size_t instruction)
+{
+    return trait_of(plan, instruction, TRAIT_WIDTH) *
+           (int)effects->formulas[trait_of(plan, instruction, TRAIT_ADDRESS)].count;
+}
+
 const char *effects_register_name(const Machine *machine, RegId reg)
 {
     if (reg < machine->first_pseudo)

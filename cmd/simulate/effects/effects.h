@@ -51,6 +51,8 @@ bool effects_is_loop(const Effects *effects);
 /* Whether an instruction's address moves by a constant in each iteration of a loop. If so, `stream`
  * is the same for all addresses that differ by a constant. */
 bool effects_stride(const Effects *effects, size_t instruction, int64_t *bytes, uint64_t *stream);
+/* The bytes that an instruction loads or stores, at all its addresses; 0 if they are unknown. */
+int effects_width(const Effects *effects, const Plan *plan, size_t instruction);
 /* The name of a register, or of a part of the flags; "" for one inside an instruction. */
 const char *effects_register_name(const Machine *machine, RegId reg);
 

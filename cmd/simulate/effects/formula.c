@@ -14,8 +14,9 @@ static bool take(char **text, const char *sign)
     return true;
 }
 
-static bool parse_atom(Isa *isa, char **text, Atom *atom, Buf *why)
+static bool parse_atom(const Model *model, char **text, Atom *atom, Buf *why)
 {
+    static const char element_sizes[] = "bhwd"; /* vlw is the words in a scalable vector */
     char word[32];
     size_t length = 0;
     int64_t number;
@@ -32,10 +33,13 @@ static bool parse_atom(Isa *isa, char **text, Atom *atom, Buf *why)
         *atom = (Atom){ATOM_OPERAND, operand};
     } else if (!strcmp(word, "next") || !strcmp(word, "data")) {
         *atom = (Atom){*word == 'n' ? ATOM_NEXT : ATOM_DATA, 0};
+    } else if (length == 3 && !strncmp(word, "vl", 2) && strchr(element_sizes, word[2])) {
+        *atom = (Atom){ATOM_NUMBER, model->params[PARAM_VECTOR_BITS] / 8 >>
+                                        (strchr(element_sizes, word[2]) - element_sizes)};
     } else if (!length) {
         buf_printf(why, "expected a number, an operand or a register at \"%s\"", *text);
         return false;
-    } else if (isa_parse_register(isa, word, length, &reg, why)) {
+    } else if (isa_parse_register(model->isa, word, length, &reg, why)) {
         *atom = (Atom){ATOM_REGISTER, reg};
     } else {
         return false;
@@ -43,7 +47,7 @@ static bool parse_atom(Isa *isa, char **text, Atom *atom, Buf *why)
     return true;
 }
 
-static bool parse_sum(Isa *isa, char *text, Formula *formula, Buf *why)
+static bool parse_sum(const Model *model, char *text, Formula *formula, Buf *why)
 {
     bool negative = take(&text, "-");
 
@@ -54,10 +58,10 @@ static bool parse_sum(Isa *isa, char *text, Formula *formula, Buf *why)
         }
         Term *term = &formula->terms[formula->nterms++];
         *term = (Term){.right = {ATOM_NUMBER, 1}, .negative = negative};
-        if (!parse_atom(isa, &text, &term->left, why))
+        if (!parse_atom(model, &text, &term->left, why))
             return false;
         term->shifts = take(&text, "<<");
-        if ((term->shifts || take(&text, "*")) && !parse_atom(isa, &text, &term->right, why))
+        if ((term->shifts || take(&text, "*")) && !parse_atom(model, &text, &term->right, why))
             return false;
         negative = take(&text, "-");
     } while (negative || take(&text, "+"));
@@ -66,9 +70,9 @@ static bool parse_sum(Isa *isa, char *text, Formula *formula, Buf *why)
     return !*text;
 }
 
-static bool parse_target(Isa *isa, char **text, Atom *target, Buf *why)
+static bool parse_target(const Model *model, char **text, Atom *target, Buf *why)
 {
-    if (!parse_atom(isa, text, target, why))
+    if (!parse_atom(model, text, target, why))
         return false;
     if (target->kind != ATOM_NUMBER && target->kind != ATOM_NEXT && take(text, "="))
         return true;
@@ -76,7 +80,7 @@ static bool parse_target(Isa *isa, char **text, Atom *target, Buf *why)
     return false;
 }
 
-static bool parse_list(Isa *isa, char *text, bool assigns, Formulas *formulas, Buf *why)
+static bool parse_list(const Model *model, char *text, bool assigns, Formulas *formulas, Buf *why)
 {
     for (char *piece; (piece = next_word(&text, ","));) {
         if (formulas->count == FORMULA_LIMIT) {
@@ -84,8 +88,8 @@ static bool parse_list(Isa *isa, char *text, bool assigns, Formulas *formulas, B
             return false;
         }
         Formula *formula = &formulas->items[formulas->count++];
-        if ((assigns && !parse_target(isa, &piece, &formula->target, why)) ||
-            !parse_sum(isa, piece, formula, why))
+        if ((assigns && !parse_target(model, &piece, &formula->target, why)) ||
+            !parse_sum(model, piece, formula, why))
             return false;
     }
     return true;
@@ -100,7 +104,7 @@ Formulas *formulas_parse(Model *model)
         const TraitText *row = &model->texts[i];
         char *text = xstrdup(row->text);
 
-        if (!parse_list(model->isa, text, row->trait == TRAIT_COMPUTES, &all[i + 1], &why))
+        if (!parse_list(model, text, row->trait == TRAIT_COMPUTES, &all[i + 1], &why))
             die_at(row->at, "%s", buf_text(&why));
         free(text);
     }

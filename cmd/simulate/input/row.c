@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction *instruction,
-                 Buf *why)
+bool row_resolve(const InstructionRow *row, const Machine *machine, Extensions *extensions,
+                 Instruction *instruction, Buf *why)
 {
     Model *model = machine->model;
     int64_t latency = -1;
@@ -24,8 +24,15 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction 
     instruction->resolved =
         *row->bytes ? model_resolve_encoded(model, &instruction->insn, row->hints, machine->as_llvm)
                     : model_resolve(model, &instruction->insn, row->hints);
-    if (!instruction->resolved.class->valid) {
-        buf_printf(why, "the model of %s lacks %s", model->cpu, instruction->insn.opcode->name);
+
+    const char *opcode = instruction->insn.opcode->name;
+    const char *missing =
+        extensions ? extensions_missing(extensions, instruction->insn.opcode) : NULL;
+    if (missing || !instruction->resolved.class->valid) {
+        if (instruction->resolved.class->valid)
+            buf_printf(why, "%s lacks %s, which is needed for %s", model->cpu, missing, opcode);
+        else
+            buf_printf(why, "the model of %s lacks %s", model->cpu, opcode);
         if (*row->text)
             buf_printf(why, " (%s)", row->text);
         return false;
@@ -38,5 +45,7 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Instruction 
     instruction->address = row->address;
     instruction->target = row->target;
     instruction->has_target = row->has_target;
+    instruction->taken = row->taken;
+    instruction->alignment = row->alignment;
     return true;
 }

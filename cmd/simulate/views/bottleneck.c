@@ -39,9 +39,7 @@ static const char *subject_of(const Machine *machine, const Delay *delay)
 {
     if (delay->wait == WAIT_RESOURCE)
         return machine->ports[delay->on].name;
-    if (delay->wait == WAIT_MEMORY || delay->on >= machine->first_pseudo)
-        return "";
-    return isa_register(machine->model->isa, (RegId)delay->on)->name;
+    return delay->wait == WAIT_MEMORY ? "" : effects_register_name(machine, (RegId)delay->on);
 }
 
 static void begin_step(const Report *report, int64_t step, int64_t iteration, size_t instruction,

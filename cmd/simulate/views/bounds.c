@@ -2,6 +2,10 @@
  */
 #include "views.h"
 
+#include "cmd/simulate/analysis/blame.h"
+
+#include <math.h>
+
 enum { CUT_LIMIT = 8 }; /* recurrences that are passed over in search of one of the other kind */
 
 /* The slowest recurrence may hide one of the other kind, through memory or through registers. */
@@ -18,14 +22,38 @@ static void add_other_recurrence(Bounds *bounds, const Plan *plan)
     }
 }
 
-static void sort_limits(const Bounds *bounds, size_t order[LIMIT_LIMIT])
+/* The cycles per iteration of the limit's busiest unit in the run. */
+static double busiest_unit(const Report *report, uint64_t members)
 {
-    for (size_t i = 0; i < bounds->nlimits; i++) {
-        size_t at = i;
-        for (; at && bounds->limits[order[at - 1]].cycles < bounds->limits[i].cycles; at--)
-            order[at] = order[at - 1];
-        order[at] = i;
+    const Machine *machine = report->plan->machine;
+    int64_t most = 0;
+
+    for (; members; members &= members - 1) {
+        const Port *port = &machine->ports[lowest_bit(members)];
+
+        for (int pipe = port->first_pipe; pipe < port->first_pipe + port->units; pipe++) {
+            int64_t cycles = 0;
+            for (size_t i = 0; i < report->plan->ninstructions; i++)
+                cycles += observer_count(report->observer, COUNTER_PRESSURE,
+                                         i * (size_t)machine->npipes + (size_t)pipe);
+            most = later(most, cycles);
+        }
     }
+    return (double)most / (double)report->iterations;
+}
+
+static void put_ports(const Report *report, Limit limit, TsvOut *out)
+{
+    const Machine *machine = report->plan->machine;
+    const uint64_t members = limit.bound == BOUND_PORT ? machine->ports[limit.resource].members : 0;
+    Buf units = {0};
+
+    for (uint64_t rest = members; rest; rest &= rest - 1)
+        buf_printf(&units, "%s%s", units.length ? " " : "", machine->ports[lowest_bit(rest)].name);
+    tsv_put(out, members ? port_label(&report->analyst->ports, limit.resource) : "");
+    tsv_put(out, buf_text(&units));
+    tsv_put_real(out, members ? busiest_unit(report, members) : NAN, VIEW_DECIMALS);
+    buf_free(&units);
 }
 
 static void write_bounds(const Report *report, TsvOut *out)
@@ -35,7 +63,7 @@ static void write_bounds(const Report *report, TsvOut *out)
 
     bounds.graph = (DependencyGraph){0};
     add_other_recurrence(&bounds, report->plan);
-    sort_limits(&bounds, order);
+    bounds_sort(&bounds, order);
     for (size_t i = 0; i < bounds.nlimits; i++) {
         const Limit *limit = &bounds.limits[order[i]];
         const bool binding = limit->cycles >= bounds.binding.cycles;
@@ -48,6 +76,8 @@ static void write_bounds(const Report *report, TsvOut *out)
         tsv_put_real(out,
                      binding ? bounds_lift(&bounds, report->plan, order[i]).cycles : bounds.steady,
                      VIEW_DECIMALS);
+        tsv_put(out, limit_description(&report->analyst->ports, *limit));
+        put_ports(report, *limit, out);
         tsv_end(out);
     }
     bounds_free(&bounds);
@@ -85,7 +115,8 @@ static void write_critical(const Report *report, TsvOut *out)
     DependencyGraph graph = {0};
     int64_t step = 0, latency = 0;
 
-    find_recurrence(&graph, plan, report->bounds->binding.bound == BOUND_IN_ORDER);
+    const Limit slowest = bounds_slowest(report->bounds);
+    const Limit chain = find_recurrence(&graph, plan, slowest.bound == BOUND_IN_ORDER);
     for (size_t i = 0; i < graph.length; i++) {
         const Arc *arc = &graph.arcs[graph.cycle[i]];
 
@@ -95,16 +126,21 @@ static void write_critical(const Report *report, TsvOut *out)
         report_row(report, out);
         tsv_put_int(out, step++);
         report_instruction(report, plan->ops[arc->from].instruction, out);
-        tsv_put_int(out, latency);
+        tsv_put_real(out, (double)latency / TICKS, VIEW_DECIMALS);
         put_dependency(plan, arc, out);
         tsv_put_int(out, arc->distance);
+        tsv_put_int(out, is_chain(slowest));
+        tsv_put_real(out, chain.cycles, VIEW_DECIMALS);
+        tsv_put(out, report->annotations[plan->ops[arc->from].instruction]->source);
         tsv_end(out);
         latency = 0;
     }
     graph_free(&graph);
 }
 
-const View bounds_view = {"bounds", "limit kind cycles binding lifted_cycles", NEEDS_BOUNDS,
-                          write_bounds};
-const View critical_view = {"critical", "step index text latency through on distance", NEEDS_BOUNDS,
-                            write_critical};
+const View bounds_view = {"bounds",
+                          "limit kind cycles binding lifted_cycles description ports units busy",
+                          NEEDS_BOUNDS | OBSERVE_PRESSURE, write_bounds};
+const View critical_view = {
+    "critical", "step index text latency through on distance binding chain_cycles source",
+    NEEDS_BOUNDS, write_critical};

@@ -42,7 +42,7 @@ static void describe_uses(const Model *model, const SchedClass *class, Buf *text
 }
 
 /* llvm-mca simulates a latency from a comment, but lists the model's. */
-static int shown_latency(const Machine *machine, const Instruction *instruction)
+int shown_latency(const Machine *machine, const Instruction *instruction)
 {
     const SchedClass *class = instruction->resolved.class;
     const bool is_hinted = instruction->latency >= 0 && !machine->as_llvm;
@@ -56,7 +56,7 @@ static void write_info(const Report *report, TsvOut *out)
     const Machine *machine = report->plan->machine;
     Buf uses = {0};
 
-    for (size_t i = 0; i < report->plan->ninstructions; i++) {
+    for (size_t i = 0, op = 0; i < report->plan->ninstructions; i++) {
         const Instruction *instruction = &report->plan->instructions[i];
         const SchedClass *class = instruction->resolved.class;
         const uint32_t flags = instruction->insn.opcode->flags;
@@ -79,6 +79,8 @@ static void write_info(const Report *report, TsvOut *out)
         tsv_put_int(out, machine->params[PARAM_HOOKS] && flags & OPCODE_LOAD_BARRIER);
         tsv_put_int(out, machine->params[PARAM_HOOKS] && flags & OPCODE_STORE_BARRIER);
         tsv_put(out, class->name);
+        op += put_ports_and_fusion(report, op, out);
+        tsv_put(out, report->annotations[i]->source);
         tsv_end(out);
     }
     buf_free(&uses);
@@ -96,6 +98,8 @@ static void write_resources(const Report *report, TsvOut *out)
         tsv_put_int(out, resource->units);
         tsv_put_int(out, port->buffer);
         tsv_put(out, resource->member_names ? resource->member_names : "");
+        tsv_put(out, port_label(&report->analyst->ports, (int)(port - machine->ports)));
+        tsv_put(out, port_description(&report->analyst->ports, (int)(port - machine->ports)));
         tsv_end(out);
     }
 }
@@ -103,9 +107,10 @@ static void write_resources(const Report *report, TsvOut *out)
 const View info_view = {
     "info",
     "index text opcode uops latency rthroughput may_load may_store side_effects bypass_latency "
-    "resources size bytes load_barrier store_barrier class",
+    "resources size bytes load_barrier store_barrier class ports fusion source",
     0,
     write_info,
 };
 
-const View resources_view = {"resources", "resource units buffer members", 0, write_resources};
+const View resources_view = {"resources", "resource units buffer members ports description", 0,
+                             write_resources};

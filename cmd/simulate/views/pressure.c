@@ -31,19 +31,21 @@ static void add_spread(const Report *report, size_t op, double *cycles)
 {
     const Plan *plan = report->plan;
 
-    for (size_t i = op; i < plan->nops && plan->ops[i].instruction == plan->ops[op].instruction;
-         i++)
+    for (size_t i = op; i < op + ops_in_instruction(plan, op); i++)
         for (size_t j = 0; j < plan->ops[i].usage->nclaims; j++)
             spread_claim(plan->machine, &plan->ops[i].usage->claims[j], cycles);
 }
 
-static bool starts_instruction(const Plan *plan, size_t op)
+/* The static table has one more column, so that readers tell the two apart. */
+static void end_row(const char *spread, const char *description, TsvOut *out)
 {
-    return op == 0 || plan->ops[op].instruction != plan->ops[op - 1].instruction;
+    if (spread)
+        tsv_put(out, spread);
+    tsv_put_row(out, &description, 1);
 }
 
 /* The rows of an instruction's busy units, or for NO_INSTRUCTION of every unit. Returns how many.
- * The static table has one more column, `spread`, so that readers tell the two apart. */
+ */
 static int write_units(const Report *report, size_t instruction, const double *cycles,
                        const char *spread, TsvOut *out)
 {
@@ -62,7 +64,11 @@ static int write_units(const Report *report, size_t instruction, const double *c
             tsv_put_int(out, unit);
             tsv_put_int(out, port->units);
             tsv_put_real(out, cycles[port->first_pipe + unit], VIEW_DECIMALS);
-            tsv_put_row(out, &spread, spread != NULL);
+            end_row(spread,
+                    instruction == NO_INSTRUCTION
+                        ? port_description(&report->analyst->ports, lowest_bit(rest))
+                        : "",
+                    out);
             rows++;
         }
     }
@@ -75,20 +81,20 @@ static void write_table(const Report *report, AddPressure *add, const char *spre
     const size_t npipes = (size_t)plan->machine->npipes;
     double *cycles = xcalloc(npipes + 1, sizeof *cycles);
 
-    for (size_t op = 0; op < plan->nops; op++)
-        if (starts_instruction(plan, op))
-            add(report, op, cycles);
+    for (size_t op = 0; op < plan->nops; op += ops_in_instruction(plan, op))
+        add(report, op, cycles);
     write_units(report, NO_INSTRUCTION, cycles, spread, out);
-    for (size_t op = 0; op < plan->nops; op++) {
-        if (!starts_instruction(plan, op))
-            continue;
+    for (size_t op = 0; op < plan->nops; op += ops_in_instruction(plan, op)) {
         memset(cycles, 0, npipes * sizeof *cycles);
         add(report, op, cycles);
         if (write_units(report, plan->ops[op].instruction, cycles, spread, out))
             continue;
         report_row(report, out);
         report_instruction(report, plan->ops[op].instruction, out);
-        tsv_put_row(out, (const char *const[]){"", "", "", "0", spread}, spread ? 5 : 4);
+        for (int empty = 0; empty < 3; empty++)
+            tsv_put(out, "");
+        tsv_put(out, "0");
+        end_row(spread, "", out);
     }
     free(cycles);
 }
@@ -104,5 +110,6 @@ static void write_spread(const Report *report, TsvOut *out)
 }
 
 #define COLUMNS "index text resource unit units cycles"
-const View pressure_view = {"pressure", COLUMNS, OBSERVE_PRESSURE, write_simulated};
-const View static_pressure_view = {"static-pressure", COLUMNS " spread", 0, write_spread};
+const View pressure_view = {"pressure", COLUMNS " description", OBSERVE_PRESSURE, write_simulated};
+const View static_pressure_view = {"static-pressure", COLUMNS " spread description", 0,
+                                   write_spread};

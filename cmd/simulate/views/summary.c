@@ -1,9 +1,10 @@
 /* The summary: a row for each region and CPU. */
 #include "views.h"
 
-#include <math.h>
+#include "cmd/simulate/analysis/assumes.h"
+#include "cmd/simulate/analysis/work.h"
 
-enum { FIGURES = 10 }; /* the columns from iterations to bound */
+#include <math.h>
 
 /* The cycles per iteration that dispatch and the busiest resource allow, as llvm-mca has it:
  * a group is charged only with its own cycles, not with those of its members. */
@@ -51,27 +52,103 @@ static void write_figures(const Report *report, TsvOut *out)
     tsv_put(out, report->bounds->binding.name);
 }
 
+static void put_empty(TsvOut *out, int count)
+{
+    while (count-- > 0)
+        tsv_put(out, "");
+}
+
+static void put_assumptions(const Report *report, TsvOut *out)
+{
+    Buf words = {0};
+    unsigned set = 0;
+
+    if (!*report->error) {
+        const Analyst *analyst = report->analyst;
+        const bool unrolled = analyst->effects && !effects_is_loop(analyst->effects) &&
+                              analyst->trial.run_as != RUN_ONCE;
+        set = plan_assumes(report->plan) | (unrolled ? ASSUMES_UNROLLED : 0) |
+              (report->skipped ? ASSUMES_SKIPPED : 0);
+    }
+    assumes_words(&words, region_field(report->input, COLUMN_ASSUMES), set);
+    tsv_put(out, buf_text(&words));
+    buf_free(&words);
+}
+
+/* What the region is and does, which earlier tools know too. */
+static void write_context(const Report *report, TsvOut *out)
+{
+    const Region *region = report->input;
+    const Annotation *annotation = region_annotation(region);
+    const Work work = *report->error ? (Work){NAN, NAN, NAN} : work_of(report->analyst);
+
+    tsv_put(out, region_field(region, COLUMN_FUNCTION));
+    tsv_put(out, annotation->source);
+    tsv_put(out, region_field(region, COLUMN_SHARE));
+    tsv_put(out, region_field(region, COLUMN_MEASURED));
+    put_assumptions(report, out);
+    tsv_put_real(out, work.bytes, VIEW_DECIMALS);
+    tsv_put_real(out, work.flops, VIEW_DECIMALS);
+    tsv_put(out, region_field(region, COLUMN_LOOP));
+    tsv_put(out, region_field(region, COLUMN_PATHS));
+    tsv_put(out, region_field(region, COLUMN_WEIGHT));
+    tsv_put(out, annotation->callers);
+    tsv_put(out, region_field(region, COLUMN_SPREAD));
+    tsv_put(out, region_field(region, COLUMN_MEASURE_ERROR));
+    tsv_put(out, region_field(region, COLUMN_RUN));
+    tsv_put_real(out, work.accessed, VIEW_DECIMALS);
+}
+
+static void write_explanation(const Report *report, TsvOut *out)
+{
+    Analyst *analyst = report->analyst;
+    double best = NAN, worst = NAN;
+
+    if (report->detailed)
+        find_alignment_range(analyst, &best, &worst);
+    tsv_put(out, limit_description(&analyst->ports, report->bounds->binding));
+    tsv_put(out, limit_description(&analyst->ports, report->bounds->lifted));
+    tsv_put_real(out, bounds_slowest(report->bounds).cycles, VIEW_DECIMALS);
+    tsv_put(out, report->detailed ? explain_excess(analyst) : "");
+    tsv_put_real(out, best, VIEW_DECIMALS);
+    tsv_put_real(out, worst, VIEW_DECIMALS);
+    if (report->detailed) {
+        report_embed(report, &listing_view, out);
+        report_embed(report, &advice_view, out);
+    } else {
+        put_empty(out, 2);
+    }
+}
+
 static void write_summary(const Report *report, TsvOut *out)
 {
-    const Limit lifted =
-        *report->error ? (Limit){.name = "", .cycles = NAN} : report->bounds->lifted;
+    enum { FIGURES = 10, EXPLANATIONS = 8 }; /* columns */
+    const bool failed = *report->error;
 
     report_row(report, out);
-    for (int i = 0; *report->error && i < FIGURES; i++)
-        tsv_put(out, "");
-    if (!*report->error)
+    if (failed)
+        put_empty(out, FIGURES);
+    else
         write_figures(report, out);
     tsv_put(out, report->error);
-    tsv_put_real(out, lifted.cycles, VIEW_DECIMALS);
-    tsv_put(out, lifted.name);
+    tsv_put_real(out, failed ? NAN : report->bounds->lifted.cycles, VIEW_DECIMALS);
+    tsv_put(out, failed ? "" : report->bounds->lifted.name);
     tsv_put_int(out, (int64_t)report->skipped);
+    write_context(report, out);
+    if (failed)
+        put_empty(out, EXPLANATIONS);
+    else
+        write_explanation(report, out);
     tsv_end(out);
 }
 
 const View summary_view = {
     "summary",
     "iterations instructions total_cycles total_uops dispatch_width uops_per_cycle ipc "
-    "block_rthroughput cycles_per_iteration bound error lifted_cycles lifted_bound skipped",
+    "block_rthroughput cycles_per_iteration bound error lifted_cycles lifted_bound skipped "
+    "function source share measured assumes bytes_per_iteration flops_per_iteration "
+    "loop paths weight callers spread measure_error run bytes_accessed "
+    "bound_text lifted_text bound_cycles excess best_aligned worst_aligned listing advice",
     NEEDS_RUN | NEEDS_BOUNDS | SHOWS_ERRORS,
     write_summary,
 };

@@ -2,30 +2,82 @@
  * waited on average. */
 #include "views.h"
 
+#include <stdlib.h>
+
 static bool is_shown(const Observer *observer, Cycle cycle)
 {
     return !observer->timeline_cycles || cycle < observer->timeline_cycles;
+}
+
+/* For each row of the timeline, the row whose result it waited for longest; else the row itself. */
+static size_t *find_producers(const Report *report)
+{
+    const Plan *plan = report->plan;
+    const Stamps *stamps = report->observer->stamps;
+    const size_t count = plan->ninstructions, iterations = (size_t)report->observer->stamped;
+    size_t *producers = xcalloc(iterations * count, sizeof *producers);
+
+    for (size_t row = 0; row < iterations * count; row++)
+        producers[row] = row;
+    for (const Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++) {
+        for (size_t i = edge->distance; i < iterations; i++) {
+            const size_t to = i * count + plan->ops[edge->to].instruction;
+            const size_t from = (i - edge->distance) * count + plan->ops[edge->from].instruction;
+            const Cycle latest =
+                producers[to] == to ? stamps[to].dispatched + 1 : stamps[producers[to]].executed;
+
+            if (from != to && edge_holds(edge, i < plan->passes ? (uint32_t)i : plan->passes - 1) &&
+                stamps[from].executed > latest)
+                producers[to] = from;
+        }
+    }
+    return producers;
+}
+
+/* Adds the fields producer, producer_iteration and port. */
+static void put_waits(const Report *report, size_t row, size_t producer, size_t op, TsvOut *out)
+{
+    const Plan *plan = report->plan;
+    const Stamps *stamps = &report->observer->stamps[row];
+    Buf labels = {0};
+
+    put_count(out, producer == row ? -1 : plan->instructions[producer % plan->ninstructions].index);
+    put_count(out, producer == row ? -1 : (int64_t)(producer / plan->ninstructions));
+    if (stamps->issued > later(stamps->ready, stamps->dispatched + 1))
+        add_port_labels(&labels, &report->analyst->ports, &plan->ops[op],
+                        ops_in_instruction(plan, op));
+    tsv_put(out, buf_text(&labels));
+    buf_free(&labels);
 }
 
 static void write_timeline(const Report *report, TsvOut *out)
 {
     const Observer *observer = report->observer;
     const size_t count = report->plan->ninstructions;
+    const size_t rows = (size_t)observer->stamped * count;
+    size_t *producers = find_producers(report);
+    bool cut = false;
 
-    for (size_t row = 0; row < (size_t)observer->stamped * count; row++) {
+    for (size_t row = 0; row < rows; row++)
+        cut |= !is_shown(observer, observer->stamps[row].retired);
+    for (size_t row = 0, op = 0; row < rows; row++) {
         const Stamps *stamps = &observer->stamps[row];
         const Cycle stages[] = {stamps->dispatched, stamps->ready, stamps->issued, stamps->executed,
                                 stamps->retired};
 
         if (!is_shown(observer, stamps->dispatched))
-            return;
+            break;
         report_row(report, out);
         tsv_put_int(out, (int64_t)(row / count));
         report_instruction(report, row % count, out);
         for (size_t i = 0; i < COUNT(stages); i++)
             put_count(out, is_shown(observer, stages[i]) ? stages[i] : -1);
+        put_waits(report, row, producers[row], op, out);
+        tsv_put_int(out, cut);
         tsv_end(out);
+        op = (op + ops_in_instruction(report->plan, op)) % report->plan->nops;
     }
+    free(producers);
 }
 
 typedef struct {
@@ -89,7 +141,8 @@ static void write_waits(const Report *report, TsvOut *out)
 
 const View timeline_view = {
     "timeline",
-    "iteration index text dispatched ready issued executed retired",
+    "iteration index text dispatched ready issued executed retired producer producer_iteration "
+    "port cut",
     OBSERVE_STAMPS,
     write_timeline,
 };

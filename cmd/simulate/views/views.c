@@ -8,10 +8,11 @@
 #include <strings.h>
 
 static const View *const all_views[] = {
-    &summary_view,   &bounds_view,          &critical_view, &info_view,   &resources_view,
-    &pressure_view,  &static_pressure_view, &timeline_view, &waits_view,  &stalls_view,
-    &dispatch_view,  &scheduler_view,       &queues_view,   &retire_view, &rob_view,
-    &registers_view, &bottleneck_view,      &sequence_view,
+    &summary_view,   &bounds_view,          &critical_view, &info_view,    &resources_view,
+    &pressure_view,  &static_pressure_view, &timeline_view, &waits_view,   &stalls_view,
+    &dispatch_view,  &scheduler_view,       &queues_view,   &retire_view,  &rob_view,
+    &registers_view, &bottleneck_view,      &sequence_view, &listing_view, &advice_view,
+    &what_if_view,
 };
 
 const View *view_named(const char *name)
@@ -30,6 +31,8 @@ const View *view_named(const char *name)
 
 void report_row(const Report *report, TsvOut *out)
 {
+    if (report->embedded)
+        return;
     tsv_put(out, report->region);
     tsv_put(out, report->cpu);
 }
@@ -40,6 +43,15 @@ void report_instruction(const Report *report, size_t instruction, TsvOut *out)
 
     put_count(out, none ? -1 : report->plan->instructions[instruction].index);
     tsv_put(out, none ? "" : report->plan->instructions[instruction].text);
+}
+
+size_t ops_in_instruction(const Plan *plan, size_t first)
+{
+    size_t end = first + 1;
+
+    while (end < plan->nops && plan->ops[end].instruction == plan->ops[first].instruction)
+        end++;
+    return end - first;
 }
 
 void put_count(TsvOut *out, int64_t count)
@@ -59,10 +71,27 @@ void report_share(const Report *report, int64_t cycles, TsvOut *out)
 
 static void write_header(const View *view, FILE *file)
 {
-    fputs("region\tcpu\t", file);
     for (const char *c = view->columns; *c; c++)
         putc(*c == ' ' ? '\t' : *c, file);
     putc('\n', file);
+}
+
+void report_embed(const Report *report, const View *view, TsvOut *out)
+{
+    Report inner = *report;
+    char *table = NULL;
+    size_t size = 0;
+    TsvOut writer = {.file = open_memstream(&table, &size)};
+
+    if (!writer.file)
+        die("out of memory");
+    inner.embedded = true;
+    write_header(view, writer.file);
+    view->write(&inner, &writer);
+    if (fclose(writer.file) != 0)
+        die("out of memory");
+    tsv_put(out, size > strlen(view->columns) + 1 ? table : "");
+    free(table);
 }
 
 void tables_open(Tables *tables, const View *const *views, size_t count)
@@ -76,6 +105,7 @@ void tables_open(Tables *tables, const View *const *views, size_t count)
             die("cannot make a temporary file: %s", strerror(errno));
         tables->outs[i] = tsv_writer(file);
         tables->needs |= tables->views[i]->needs;
+        fputs("region\tcpu\t", file);
         write_header(tables->views[i], file);
     }
 }

@@ -3,9 +3,9 @@
 #ifndef SIMULATE_VIEWS_H
 #define SIMULATE_VIEWS_H
 
-#include "cmd/simulate/analysis/bounds.h"
-#include "cmd/simulate/engine/engine.h"
+#include "cmd/simulate/analysis/analyst.h"
 #include "cmd/simulate/engine/observer.h"
+#include "cmd/simulate/input/region.h"
 
 #include "lib/tsv.h"
 
@@ -14,13 +14,17 @@ enum { VIEW_DECIMALS = 6 };
 /* What is known of one region on one CPU. Nothing in it outlives the call that it is passed to. */
 typedef struct {
     const char *region, *cpu;
+    const Region *input;
+    bool detailed;     /* the summary is to hold the views that a report needs */
+    bool embedded;     /* the rows go into a field of the summary */
     const char *error; /* if it is not empty, nothing below is set */
     size_t skipped;    /* instructions that were left out */
     const Plan *plan;
+    const Annotation *const *annotations; /* of its instructions */
     int64_t iterations;
     Outcome outcome;
     const Observer *observer;
-    Effects *effects;
+    Analyst *analyst;
     const Bounds *bounds;
 } Report;
 
@@ -41,14 +45,21 @@ typedef struct {
 /* Starts a row with its region and cpu; tsv_end() ends it. */
 void report_row(const Report *report, TsvOut *out);
 /* Adds the fields `index` and `text`, which are empty for NO_INSTRUCTION. */
-#define NO_INSTRUCTION SIZE_MAX
 void report_instruction(const Report *report, size_t instruction, TsvOut *out);
 /* Ends a row with the fields `cycles` and `percent`, of the run's cycles. */
 void report_share(const Report *report, int64_t cycles, TsvOut *out);
+/* Adds a field that holds another view's table, with its header but without region and cpu; an
+ * empty one if that has no rows. */
+void report_embed(const Report *report, const View *view, TsvOut *out);
+/* Adds the fields `ports` and `fusion` of the instruction with that first op; returns its ops. */
+size_t put_ports_and_fusion(const Report *report, size_t first, TsvOut *out);
+size_t ops_in_instruction(const Plan *plan, size_t first);
+int shown_latency(const Machine *machine, const Instruction *instruction);
 /* Adds a count; a negative one is none, and gives an empty field. */
 void put_count(TsvOut *out, int64_t count);
 
 extern const View summary_view, bounds_view, critical_view;
+extern const View listing_view, advice_view, what_if_view;
 extern const View info_view, resources_view;
 extern const View pressure_view, static_pressure_view;
 extern const View timeline_view, waits_view;

@@ -1,0 +1,28 @@
+/* The parts of a loop that a compiler may rearrange: its counters and its reductions. In
+ *
+ *     vaddsd (%rdi,%rax,8), %xmm0, %xmm0    a reduction: nothing else reads the running sum
+ *     add    $1, %rax                       a counter
+ *     cmp    %rax, %rdx                     the test, which reads only counters
+ *     jne    loop
+ *
+ * an unrolled loop repeats the first line, perhaps with a sum for each copy, and has the others
+ * once. */
+#ifndef SIMULATE_LOOP_FORM_H
+#define SIMULATE_LOOP_FORM_H
+
+#include "bounds.h"
+
+typedef enum { PART_BODY, PART_CONTROL, PART_REDUCTION } LoopPart;
+
+typedef struct {
+    uint8_t *parts;   /* a LoopPart for each instruction; the caller frees them */
+    bool counted;     /* it has no branch but one that closes it and depends on counters alone */
+    int reductions;   /* how many there are */
+    size_t slowest;   /* the instruction with the most latency in the slowest of them */
+    bool other_chain; /* it has a recurrence that is neither a counter nor a reduction */
+    bool forwards;    /* a value passes through memory */
+} LoopForm;
+
+LoopForm loop_form(const Plan *plan);
+
+#endif
