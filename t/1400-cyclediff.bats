@@ -15,8 +15,8 @@ verdicts() {
     summary f:znver4:2:dispatch >old
     summary f:znver4:3:register-recurrence >new
     run -1 cyclediff old new
-    same "${output//$'\t'/|}" 'region|cpu|old_cycles|new_cycles|delta|percent|verdict|old_bound|new_bound|error
-f|znver4|2|3|1|50|slower|dispatch|register-recurrence|'
+    same "${output//$'\t'/|}" 'region|cpu|old_cycles|new_cycles|delta|percent|verdict|old_bound|new_bound|error|unit|old_per_unit|new_per_unit|old_region|note
+f|znver4|2|3|1|50|slower|dispatch|register-recurrence||iteration|2|3||a summary has no bytes or flops'
     run -0 cyclediff new old
     same "$(verdicts)" 'f faster'
 }
@@ -57,8 +57,8 @@ f|znver4|2|3|1|50|slower|dispatch|register-recurrence|'
     summary 'f:a:::no such opcode' >bad
     run -2 cyclediff good bad
     contains "$output" 'bad:2: region f can no longer be simulated: no such opcode'
-    run -0 --separate-stderr cyclediff bad bad
-    same "$(verdicts)" 'f error'
+    run -0 --separate-stderr cyclediff <(summary 'f:a:::no' g:a:1) <(summary 'f:a:::no' g:a:1)
+    same "$(verdicts)" 'f error g same'
     contains "${stderr:?}" 'warning: 1 of the regions could not be compared'
 }
 
@@ -67,7 +67,7 @@ f|znver4|2|3|1|50|slower|dispatch|register-recurrence|'
     contains "$output" 'no CPU in common'
     run -0 cyclediff <(summary f:a:1) <(summary f:a:1 f:b:9)
     contains "$output" 'nothing for the CPU "b"'
-    run -0 cyclediff <(summary f:a:1) <(summary g:a:9)
+    run -2 cyclediff <(summary f:a:1) <(summary g:a:9)
     contains "$output" 'no region in common'
 }
 

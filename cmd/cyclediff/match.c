@@ -1,0 +1,297 @@
+#include "match.h"
+
+#include "names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { OLD, NEW, SIDES };
+enum { REACH = 32 }; /* places from its own within which a loop's or a path's partner is sought */
+enum { NEAR_LINES = 2 };    /* by which a loop's copies may differ in their source line */
+#define SAME_INTENSITY 1.34 /* the ratio by which they may differ in flops per byte */
+
+/* A loop, one of its paths, or a region that is no loop. */
+typedef struct Item {
+    Region *region; /* of a loop: its likeliest path */
+    RegionName name;
+    struct Item *partner;
+    struct Item *next_path, *last_path;
+    size_t npaths;
+} Item;
+
+typedef struct {
+    Item **items;
+    size_t count, room;
+} Items;
+
+/* The items of both sides that may be paired with each other. */
+typedef struct {
+    Items sides[SIDES];
+    bool by_likeness; /* else in their order */
+} Group;
+
+typedef struct {
+    double cost;
+    size_t places[SIDES];
+} Candidate;
+
+static void add_item(Items *list, Item *item)
+{
+    list->items = reserve(list->items, &list->room, list->count + 1, sizeof(Item *));
+    list->items[list->count++] = item;
+}
+
+static void free_sides(Group *group)
+{
+    free((void *)group->sides[OLD].items);
+    free((void *)group->sides[NEW].items);
+}
+
+static void pair(Item *a, Item *b)
+{
+    a->partner = b;
+    b->partner = a;
+}
+
+/* How many doublings lie between two amounts. */
+static double apart(double a, double b)
+{
+    return a > 0 && b > 0 ? fabs(log2(a / b)) : (a > 0) != (b > 0);
+}
+
+static double work_of(const Region *region)
+{
+    return region->bytes > 0 ? region->bytes : region->flops;
+}
+
+/* Flops per byte, which vectorising and unrolling leave as it is. */
+static double intensity(const Region *region)
+{
+    return region->bytes > 0 ? region->flops / region->bytes : 0;
+}
+
+/* 0 for an unchanged loop. The weights only rank: what a loop computes tells most, then its size,
+ * and its name and line settle ties. */
+static double unlikeness(const Item *a, const Item *b)
+{
+    const Region *x = a->region, *y = b->region;
+
+    return 4 * apart(intensity(x), intensity(y)) + apart(work_of(x), work_of(y)) +
+           apart(x->instructions, y->instructions) + (x->line != y->line ? 0.5 : 0) +
+           (strcmp(x->name + a->name.function, y->name + b->name.function) != 0 ? 0.25 : 0);
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const Candidate *a = left, *b = right;
+
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    const int side = a->places[NEW] != b->places[NEW] ? NEW : OLD;
+    return (a->places[side] > b->places[side]) - (a->places[side] < b->places[side]);
+}
+
+/* Pairs the most alike first, among those that have no partner yet. */
+static void pair_by_likeness(const Group *group)
+{
+    const Items *old = &group->sides[OLD], *new = &group->sides[NEW];
+    Candidate *candidates = NULL;
+    size_t count = 0, room = 0;
+
+    for (size_t n = 0; n < new->count; n++) {
+        const size_t middle = n * old->count / new->count;
+        for (size_t o = middle > REACH ? middle - REACH : 0; o < old->count && o <= middle + REACH;
+             o++) {
+            const double moved = fabs((double)o - (double)middle) / (8 * REACH);
+            RESERVE(candidates, room, count + 1);
+            candidates[count++] =
+                (Candidate){unlikeness(old->items[o], new->items[n]) + moved, {o, n}};
+        }
+    }
+    if (count)
+        qsort(candidates, count, sizeof *candidates, compare_candidates);
+    for (size_t i = 0; i < count; i++) {
+        Item *a = old->items[candidates[i].places[OLD]], *b = new->items[candidates[i].places[NEW]];
+        if (!a->partner && !b->partner)
+            pair(a, b);
+    }
+    free(candidates);
+}
+
+/* Whether `small` could be what a compiler adds to finish the trips that `large` leaves over. */
+static bool could_finish(const Item *small, const Item *large)
+{
+    const Region *x = small->region, *y = large->region;
+
+    return work_of(x) > 0 && 2 * work_of(x) <= work_of(y) && (x->bytes > 0) == (y->bytes > 0) &&
+           apart(intensity(x), intensity(y)) <= log2(SAME_INTENSITY) &&
+           (!x->line || !y->line || labs(x->line - y->line) <= NEAR_LINES) &&
+           small->name.function == large->name.function &&
+           !memcmp(x->name, y->name, small->name.function);
+}
+
+/* The item `step` places away in the order 1 after, 1 before, 2 after...; NULL past an end. */
+static Item *neighbour(const Items *list, size_t at, size_t step)
+{
+    const size_t place = step % 2 ? at - (step + 1) / 2 : at + step / 2 + 1;
+    return place < list->count ? list->items[place] : NULL;
+}
+
+/* A main loop without a partner takes that of its nearest remainder. */
+static void prefer_main_loops(const Items *loops)
+{
+    for (size_t i = 0; i < loops->count; i++) {
+        Item *loop = loops->items[i];
+
+        for (size_t step = 0; !loop->partner && step < 2 * (size_t)REACH; step++) {
+            Item *other = neighbour(loops, i, step);
+            if (other && other->partner && could_finish(other, loop)) {
+                pair(loop, other->partner);
+                other->partner = NULL;
+            }
+        }
+    }
+}
+
+/* A smaller loop may as well be another loop of the source. It is taken for a remainder only when
+ * the main loop was compiled anew, to another width; else it is compared like any other. */
+static void mark_remainders(const Items *loops)
+{
+    for (size_t i = 0; i < loops->count; i++) {
+        Item *loop = loops->items[i];
+
+        for (size_t step = 0; step < 2 * (size_t)REACH; step++) {
+            const Item *main = neighbour(loops, i, step);
+            if (!main || !main->partner || !could_finish(loop, main) ||
+                (loop->partner && work_of(main->region) == work_of(main->partner->region)))
+                continue;
+            for (const Item *path = loop; path; path = path->next_path)
+                path->region->remainder = true;
+        }
+    }
+}
+
+static void link_regions(const Item *old, const Item *new)
+{
+    new->region->partner = old->region;
+    old->region->paired = true;
+}
+
+/* The likeliest paths go together, and the others by likeness. A path that is new is held against
+ * the slowest that there was, if the old summary lists them all. */
+static void match_paths(Item *old, Item *new)
+{
+    Group paths = {0};
+    const Item *slowest = old;
+
+    link_regions(old, new);
+    for (Item *path = old->next_path; path; path = path->next_path) {
+        add_item(&paths.sides[OLD], path);
+        slowest = path->region->cycles > slowest->region->cycles ? path : slowest;
+    }
+    for (Item *path = new->next_path; path; path = path->next_path)
+        add_item(&paths.sides[NEW], path);
+    pair_by_likeness(&paths);
+    for (const Item *path = new->next_path; path; path = path->next_path)
+        if (path->partner || old->region->paths == (double)old->npaths)
+            link_regions(path->partner ? path->partner : slowest, path);
+    free_sides(&paths);
+}
+
+static void match_group(const Group *group)
+{
+    const Items *old = &group->sides[OLD], *new = &group->sides[NEW];
+
+    if (!group->by_likeness) {
+        for (size_t i = 0; i < old->count && i < new->count; i++)
+            link_regions(old->items[i], new->items[i]);
+        return;
+    }
+    pair_by_likeness(group);
+    for (int side = 0; side < SIDES; side++)
+        prefer_main_loops(&group->sides[side]);
+    for (int side = 0; side < SIDES; side++)
+        mark_remainders(&group->sides[side]);
+    for (size_t i = 0; i < new->count; i++)
+        if (new->items[i]->partner)
+            match_paths(new->items[i]->partner, new->items[i]);
+}
+
+typedef struct {
+    Map symbols[SIDES]; /* the functions of each side */
+    Map groups;
+    bool has_work;
+    Arena arena;
+    Buf key;
+} Matcher;
+
+/* A function that both sides have keeps its whole symbol, so that its clones stay apart. */
+static Group *group_of(Matcher *matcher, const Item *item, int side)
+{
+    const char *name = item->region->name;
+    const size_t function = item->name.function;
+    const bool by_likeness = matcher->has_work && item->name.kind != NAME_OTHER;
+    const bool on_both = map_find(&matcher->symbols[!side], name, function);
+    Buf *key = &matcher->key;
+
+    buf_clear(key);
+    buf_printf(key, "%s\t%d%d", item->region->cpu, item->name.kind, on_both);
+    if (on_both)
+        buf_add(key, name, function);
+    else
+        add_stable_name(key, name, function);
+    if (!by_likeness)
+        buf_puts(key, name + function);
+
+    MapEntry *entry = map_add(&matcher->groups, key->data, key->length);
+    if (!entry->value)
+        entry->value =
+            arena_copy(&matcher->arena, &(Group){.by_likeness = by_likeness}, sizeof(Group));
+    return entry->value;
+}
+
+static void add_region(Matcher *matcher, Region *region, int side)
+{
+    Item *item = arena_alloc(&matcher->arena, 1, sizeof *item);
+
+    *item = (Item){region, name_parts(region->name), .last_path = item, .npaths = 1};
+    Group *group = group_of(matcher, item, side);
+    Items *list = &group->sides[side];
+    Item *loop = list->count ? list->items[list->count - 1] : NULL;
+
+    if (group->by_likeness && item->name.further_path && loop &&
+        loop->name.loop == item->name.loop &&
+        !memcmp(loop->region->name, region->name, item->name.loop)) {
+        loop->last_path->next_path = item;
+        loop->last_path = item;
+        loop->npaths++;
+    } else {
+        add_item(list, item);
+    }
+}
+
+void match_regions(Summary *old, Summary *new)
+{
+    Summary *const summaries[SIDES] = {old, new};
+    Matcher matcher = {.has_work = old->has_work && new->has_work};
+
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < summaries[side]->count; i++) {
+            const char *name = summaries[side]->regions[i].name;
+            map_add(&matcher.symbols[side], name, name_parts(name).function);
+        }
+    }
+    for (int side = 0; side < SIDES; side++)
+        for (size_t i = 0; i < summaries[side]->count; i++)
+            add_region(&matcher, &summaries[side]->regions[i], side);
+    for (size_t i = 0; i < matcher.groups.count; i++) {
+        match_group(matcher.groups.entries[i].value);
+        free_sides(matcher.groups.entries[i].value);
+    }
+    map_free(&matcher.symbols[OLD]);
+    map_free(&matcher.symbols[NEW]);
+    map_free(&matcher.groups);
+    arena_free(&matcher.arena);
+    buf_free(&matcher.key);
+}

@@ -1,0 +1,39 @@
+/* A summary from simulate, as the gate reads it. A Summary starts from {0} and owns its rows. */
+#ifndef CYCLEDIFF_SUMMARY_H
+#define CYCLEDIFF_SUMMARY_H
+
+#include "lib/map.h"
+
+#include <stdbool.h>
+
+/* One region on one CPU. No string is NULL, and an amount that is unknown is 0. */
+typedef struct Region {
+    const char *name, *cpu, *bound, *error;
+    double cycles;                 /* NaN if it was not simulated */
+    double bytes, accessed, flops; /* the work of an iteration */
+    double instructions;           /* of an iteration */
+    double paths;                  /* that its loop has */
+    long line;                     /* of the source */
+    bool calls;                    /* its cycles leave a callee out */
+    Place at;
+
+    /* Set by match_regions(). */
+    const struct Region *partner; /* of a new region: the old one that it is compared with */
+    bool paired;                  /* of an old region: it is some region's partner */
+    bool remainder;               /* it finishes what a larger loop beside it leaves over */
+} Region;
+
+typedef struct {
+    Region *regions;
+    size_t count, capacity;
+    bool has_work; /* it has the columns that count work */
+    const char *file;
+    Map cpus;
+    Arena arena;
+} Summary;
+
+/* Other views in the file are passed over. One with no region is fatal. */
+void summary_read(Summary *summary, char *path);
+void summary_free(Summary *summary);
+
+#endif

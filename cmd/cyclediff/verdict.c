@@ -1,0 +1,72 @@
+#include "verdict.h"
+
+#include <math.h>
+
+enum { WIDEST_ACCESS = 64 }; /* bytes */
+
+static Judgement per(const char *unit, const Region *old, double old_work, const Region *new,
+                     double new_work, const char *note)
+{
+    return (Judgement){SAME, unit, old->cycles / old_work, new->cycles / new_work, note};
+}
+
+/* It leaps over memory, as down a column, so how far it gets says little of what it does. */
+static bool leaps(const Region *region)
+{
+    return region->instructions > 0 && region->bytes > WIDEST_ACCESS * region->instructions;
+}
+
+/* Bytes come first, since a change that adds flops to the same data is a slowdown. But a stride
+ * that changes while the flops or the accesses do not is only another layout of the data. */
+static Judgement choose_unit(const Region *old, const Region *new, bool has_work)
+{
+    const bool bytes = old->bytes > 0 && new->bytes > 0, flops = old->flops > 0 && new->flops > 0;
+    const bool restrided = bytes && old->bytes != new->bytes;
+
+    if (!has_work)
+        return per("iteration", old, 1, new, 1, "a summary has no bytes or flops");
+    if (restrided && flops && old->flops == new->flops)
+        return per("flop", old, old->flops, new, new->flops, "only the stride changed");
+    if (restrided && old->accessed > 0 && old->accessed == new->accessed)
+        return per("iteration", old, 1, new, 1, "only the stride changed");
+    if (bytes && !(restrided && leaps(old) != leaps(new)))
+        return per("byte", old, old->bytes, new, new->bytes, "");
+    if (flops)
+        return per("flop", old, old->flops, new, new->flops, "");
+    if (old->bytes == new->bytes && old->flops == new->flops)
+        return per("iteration", old, 1, new, 1, "neither has a unit of work");
+    return (Judgement){INCOMPARABLE, "", NAN, NAN,
+                       "the loop changed, and the two have no unit of work in common"};
+}
+
+Judgement judge(const Region *old, const Region *new, bool has_work, double tolerance)
+{
+    const bool remainder = (old && old->remainder) || (new &&new->remainder);
+    Judgement judgement = {ERROR, "", NAN, NAN, remainder ? "a remainder loop" : ""};
+
+    if (new && (isnan(new->cycles) || (old && isnan(old->cycles))))
+        return judgement;
+    if (!old || !new) {
+        judgement.verdict = new ? APPEARED : VANISHED;
+        return judgement;
+    }
+    judgement = choose_unit(old, new, has_work);
+    if (judgement.verdict == INCOMPARABLE)
+        return judgement;
+
+    /* The slack keeps 2 -> 2.2 within 10%, which in binary it is not. */
+    const double allowed = judgement.before * (tolerance / 100 + 1e-12);
+    const double change = judgement.after - judgement.before;
+    judgement.verdict = change > allowed ? SLOWER : -change > allowed ? FASTER : SAME;
+
+    /* A figure without its callee is a lower bound, so it can only prove its own side slower. */
+    if (has_work && old->calls != new->calls && (judgement.verdict == SLOWER) == old->calls) {
+        judgement.verdict = INCOMPARABLE;
+        judgement.note = new->calls ? "the loop now makes a call, whose time is not counted"
+                                    : "the loop made a call, whose time was not counted";
+    } else if (judgement.verdict == SLOWER && old->remainder && new->remainder) {
+        judgement.verdict = REMAINDER;
+        judgement.note = "slower, but it seems only to finish what a wider loop leaves over";
+    }
+    return judgement;
+}
