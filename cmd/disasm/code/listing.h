@@ -25,7 +25,7 @@ typedef struct {
     /* What the compiler made it from, unless the listing's image tells that. */
     const char *source_file;
     uint64_t source_line;
-    const char *function;
+    const char *function, *callers;
     double share;       /* its percentage of a profile's samples */
     const char *hazard; /* what a trace saw that the core model cannot; may be NULL */
 } Step;
