@@ -1,0 +1,26 @@
+/* Reads the instruction that a thread is at, and gives it its number in the recording. */
+#ifndef TRACE_CODE_H
+#define TRACE_CODE_H
+
+#include "maps.h"
+
+#include "cmd/disasm/decode/x86/tables.h"
+#include "cmd/trace/record/recording.h"
+
+/* Start from {.recording}, and open it. Instructions borrow their file's name from it. */
+typedef struct {
+    Recording *recording;
+    Maps maps;
+    unsigned long mapped_program; /* whose maps those are; set it to 0 when they may have changed */
+    X86Tables tables;
+    Map identities; /* by place in a file and bytes, in the order of the recording's instructions */
+    Map located;    /* by program, address and bytes: the instruction's number */
+} CodeReader;
+
+void code_open(CodeReader *reader);
+/* The instruction that a stopped thread will run next. The bytes are read each time, since
+ * generated code changes. */
+Executed code_read(CodeReader *reader, const Thread *thread, const Registers *registers);
+void code_close(CodeReader *reader);
+
+#endif

@@ -1,0 +1,34 @@
+/* The code that a process has mapped, and the files that it comes from. */
+#ifndef TRACE_MAPS_H
+#define TRACE_MAPS_H
+
+#include "thread.h"
+
+#include "lib/map.h"
+
+/* One executable segment of a file. */
+typedef struct {
+    const char *path;
+    uint64_t file_address; /* of its first page */
+    uint64_t first_start;  /* where the first process that had it mapped it */
+} Segment;
+
+typedef struct {
+    uint64_t start, end;
+    const Segment *segment; /* NULL if no ELF file holds it */
+} Mapping;
+
+/* Start from {0}. It owns the segments, which last until maps_free(). */
+typedef struct {
+    Mapping *mappings; /* of the process read last, in order of address */
+    size_t count, capacity;
+    Map segments;
+    Arena arena;
+} Maps;
+
+void maps_read(Maps *maps, const Thread *thread);
+/* NULL if there is none. */
+const Mapping *maps_find(const Maps *maps, uint64_t address);
+void maps_free(Maps *maps);
+
+#endif

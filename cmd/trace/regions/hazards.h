@@ -1,0 +1,17 @@
+/* What the bursts show that a model of the core leaves out: branches that a predictor would miss,
+ * and memory operands that range over more than a cache holds. */
+#ifndef TRACE_HAZARDS_H
+#define TRACE_HAZARDS_H
+
+#include "cmd/trace/record/recording.h"
+
+typedef struct {
+    bool is_unpredictable;
+    int64_t stride;  /* bytes from one access to the next; or else */
+    uint64_t spread; /* about how many bytes they are scattered over */
+} Hazard;
+
+/* One for each instruction, which the caller frees. */
+Hazard *hazards_find(const Recording *recording, uint64_t cache_size);
+
+#endif

@@ -1,0 +1,231 @@
+/*
+ * A sample tells an address, but not which path it was on, or on whose behalf a function ran. The
+ * bursts do, and they start at samples. So an instruction's time is divided evenly among the times
+ * that it was stepped.
+ */
+#include "regions.h"
+
+#include <stdlib.h>
+
+enum { PATH_LIMIT = 32, STRETCH_REACH = 128 };
+
+/* By instruction. */
+typedef struct {
+    double in_paths;     /* how often it was stepped in the paths that are kept */
+    double left;         /* seconds that no region has */
+    size_t trips, paths; /* of the loop that it heads */
+    double loop_seconds;
+    size_t step, burst; /* where it was stepped furthest from a burst's ends */
+    size_t margin;
+    size_t stretch, visits; /* the last stretch that held it, from 1, and how often */
+} Tally;
+
+typedef struct {
+    const Recording *recording;
+    const Trips *trips;
+    Tally *tallies;
+    HotRegions hot;
+    size_t stretches;
+} Chooser;
+
+typedef struct {
+    double seconds;
+    uint32_t instruction;
+} Seed;
+
+static int by_place(const void *first, const void *second)
+{
+    const HotRegion *a = first, *b = second;
+
+    if (a->place_total != b->place_total)
+        return a->place_total < b->place_total ? 1 : -1;
+    if (a->instructions[0] != b->instructions[0])
+        return a->instructions[0] < b->instructions[0] ? -1 : 1;
+    if (a->total != b->total)
+        return a->total < b->total ? 1 : -1;
+    return (a->trips < b->trips) - (a->trips > b->trips);
+}
+
+static void sort_regions(HotRegions *hot)
+{
+    if (hot->count > 0)
+        qsort(hot->regions, hot->count, sizeof *hot->regions, by_place);
+}
+
+static void divide_among_paths(Chooser *chooser)
+{
+    const Instruction *instructions = chooser->recording->instructions;
+    HotRegion *first = chooser->hot.regions, *end = first + chooser->hot.count;
+    Tally *tallies = chooser->tallies;
+
+    for (size_t i = 0; i < chooser->recording->ninstructions; i++) {
+        tallies[i].in_paths = tallies[i].loop_seconds = 0;
+        tallies[i].left = instructions[i].seconds;
+    }
+    for (const HotRegion *path = first; path < end; path++)
+        for (size_t i = 0; i < path->length; i++)
+            tallies[path->instructions[i]].in_paths += (double)path->trips;
+    for (HotRegion *path = first; path < end; path++) {
+        path->total = 0;
+        for (size_t i = 0; i < path->length; i++) {
+            const uint32_t n = path->instructions[i];
+
+            path->total += path->seconds[i] = instructions[n].seconds * (double)path->trips /
+                                              (tallies[n].in_paths + chooser->trips->strays[n]);
+            tallies[n].left -= path->seconds[i];
+        }
+        tallies[path->instructions[0]].loop_seconds += path->total;
+    }
+    for (HotRegion *path = first; path < end; path++)
+        path->place_total = tallies[path->instructions[0]].loop_seconds;
+    sort_regions(&chooser->hot);
+    for (HotRegion *path = first; path < end; path++)
+        path->number = path > first && path[-1].instructions[0] == path->instructions[0]
+                           ? path[-1].number + 1
+                           : 1;
+}
+
+static void add_region(HotRegions *hot, HotRegion region)
+{
+    region.seconds = arena_alloc(&hot->arena, region.length, sizeof *region.seconds);
+    RESERVE(hot->regions, hot->capacity, hot->count + 1);
+    hot->regions[hot->count++] = region;
+}
+
+/* The paths that are kept stand for the rare ones, on the instructions that they share. */
+static void choose_paths(Chooser *chooser, double least_seconds)
+{
+    const Trips *trips = chooser->trips;
+    HotRegions *hot = &chooser->hot;
+    size_t kept = 0;
+
+    for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
+        chooser->tallies[path->instructions[0]].trips += path->trips;
+        chooser->tallies[path->instructions[0]].paths++;
+    }
+    for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
+        const Tally *loop = &chooser->tallies[path->instructions[0]];
+
+        add_region(hot, (HotRegion){path->instructions, path->length, .trips = path->trips,
+                                    .loop_trips = loop->trips, .loop_paths = loop->paths});
+    }
+    divide_among_paths(chooser);
+    for (const HotRegion *path = hot->regions; path < hot->regions + hot->count; path++)
+        if (path->place_total >= least_seconds && path->number <= PATH_LIMIT &&
+            (path->number == 1 || path->total >= least_seconds / 4))
+            hot->regions[kept++] = *path;
+    hot->count = kept;
+    divide_among_paths(chooser);
+}
+
+static void find_best_steps(Chooser *chooser)
+{
+    const Recording *recording = chooser->recording;
+
+    for (size_t b = 0; b < recording->nbursts; b++) {
+        const Burst *burst = &recording->bursts[b];
+
+        for (size_t i = burst->first; i < burst->end; i++) {
+            Tally *tally = &chooser->tallies[recording->executed[i].instruction];
+            const size_t margin =
+                i - burst->first < burst->end - i ? i - burst->first + 1 : burst->end - i;
+
+            if (margin > tally->margin) {
+                tally->margin = margin;
+                tally->step = i;
+                tally->burst = b;
+            }
+        }
+    }
+}
+
+/* Whether a stretch may take in this step: no loop has most of its instruction. */
+static bool is_stray(const Chooser *chooser, size_t step)
+{
+    const uint32_t n = chooser->recording->executed[step].instruction;
+
+    return chooser->tallies[n].in_paths <= chooser->trips->strays[n];
+}
+
+/* The steps around one of an instruction, with all the time that is left on them. */
+static void try_stretch(Chooser *chooser, const Tally *seed, double least_seconds)
+{
+    const Executed *executed = chooser->recording->executed;
+    const Burst *burst = &chooser->recording->bursts[seed->burst];
+    size_t first = seed->step, end = first + 1;
+    double total = 0;
+
+    while (first > burst->first && seed->step - first < STRETCH_REACH &&
+           is_stray(chooser, first - 1))
+        first--;
+    while (end < burst->end && end - seed->step < STRETCH_REACH && is_stray(chooser, end))
+        end++;
+    chooser->stretches++;
+    for (size_t i = first; i < end; i++) {
+        Tally *tally = &chooser->tallies[executed[i].instruction];
+
+        tally->visits = tally->stretch == chooser->stretches ? tally->visits + 1 : 1;
+        tally->stretch = chooser->stretches;
+        total += tally->visits == 1 ? tally->left : 0;
+    }
+    if (total < least_seconds)
+        return;
+
+    uint32_t *instructions = arena_alloc(&chooser->hot.arena, end - first, sizeof *instructions);
+
+    add_region(&chooser->hot,
+               (HotRegion){instructions, end - first, .total = total, .place_total = total});
+    for (size_t i = 0; i < end - first; i++) {
+        Tally *tally = &chooser->tallies[instructions[i] = executed[first + i].instruction];
+        const double part = tally->left / (double)tally->visits--;
+
+        chooser->hot.regions[chooser->hot.count - 1].seconds[i] = part;
+        tally->left -= part;
+    }
+}
+
+static int by_seconds(const void *first, const void *second)
+{
+    const Seed *a = first, *b = second;
+
+    if (a->seconds != b->seconds)
+        return a->seconds < b->seconds ? 1 : -1;
+    return (a->instruction > b->instruction) - (a->instruction < b->instruction);
+}
+
+static void choose_stretches(Chooser *chooser, double least_seconds)
+{
+    const size_t count = chooser->recording->ninstructions;
+    Seed *seeds = xcalloc(count + 1, sizeof *seeds);
+
+    find_best_steps(chooser);
+    for (uint32_t i = 0; i < count; i++)
+        seeds[i] = (Seed){chooser->tallies[i].left, i};
+    qsort(seeds, count, sizeof *seeds, by_seconds);
+    for (const Seed *seed = seeds; seed < seeds + count && seed->seconds > 0; seed++) {
+        const Tally *tally = &chooser->tallies[seed->instruction];
+
+        if (tally->margin > 0 && tally->left > 0 && is_stray(chooser, tally->step))
+            try_stretch(chooser, tally, least_seconds);
+    }
+    free(seeds);
+}
+
+HotRegions regions_choose(const Recording *recording, const Trips *trips, double least_seconds)
+{
+    Chooser chooser = {recording, trips,
+                       .tallies = xcalloc(recording->ninstructions + 1, sizeof(Tally))};
+
+    RESERVE(chooser.hot.regions, chooser.hot.capacity, 1);
+    choose_paths(&chooser, least_seconds);
+    choose_stretches(&chooser, least_seconds);
+    sort_regions(&chooser.hot);
+    free(chooser.tallies);
+    return chooser.hot;
+}
+
+void regions_free(HotRegions *hot)
+{
+    free(hot->regions);
+    arena_free(&hot->arena);
+}

@@ -1,0 +1,231 @@
+#include "table.h"
+
+#include "cmd/trace/regions/hazards.h"
+#include "cmd/trace/regions/regions.h"
+
+#include "lib/text.h"
+#include "lib/tsv.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { USUAL_CACHE_SIZE = 1 << 20, TOP_PLACES = 20 };
+
+/* Fractions of the user time: the least that a place has, and what the regions, and the top places
+ * among them, hold of a profile that is not flat. */
+static const double least_part = 0.001, covered_part = 0.8, top_part = 0.5;
+
+static const char *const header[] = {"region", "address",      "bytes",
+                                     "file",   "file_address", "arch",
+                                     "taken",  "share",        "instruction_share",
+                                     "loop",   "paths",        "weight",
+                                     "repeat", "assumes",      "hazard",
+                                     "length", "run"};
+
+typedef struct {
+    TsvOut out;
+    const Recording *recording;
+    Hazard *hazards;
+    double seconds; /* of the whole run */
+    Map names;
+    Buf name, loop, assumes, run, scratch;
+} Writer;
+
+static Writer start_table(FILE *file, const Recording *recording)
+{
+    const long cache_size = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    Writer writer = {tsv_writer(file), recording,
+                     .hazards = hazards_find(recording, cache_size > 0 ? (uint64_t)cache_size
+                                                                       : USUAL_CACHE_SIZE)};
+
+    tsv_put_row(&writer.out, header, COUNT(header));
+    return writer;
+}
+
+static void end_table(Writer *writer)
+{
+    free(writer->hazards);
+    map_free(&writer->names);
+    buf_free(&writer->name);
+    buf_free(&writer->loop);
+    buf_free(&writer->assumes);
+    buf_free(&writer->run);
+    buf_free(&writer->scratch);
+}
+
+static void add_word(Buf *words, const char *word)
+{
+    buf_printf(words, "%s%s", words->length > 0 && *word ? " " : "", word);
+}
+
+static void put_scratch(Writer *writer)
+{
+    tsv_put(&writer->out, buf_text(&writer->scratch));
+    buf_clear(&writer->scratch);
+}
+
+/* `next` is NULL at the end of a region that does not repeat. */
+static void put_instruction(Writer *writer, const Instruction *at, const Instruction *next)
+{
+    const bool falls_through =
+        at->flow == FLOW_BRANCH && (!next || next->address == at->address + at->size);
+
+    buf_printf(&writer->scratch, "%" PRIu64, at->address);
+    put_scratch(writer);
+    for (size_t i = 0; i < at->size; i++)
+        buf_printf(&writer->scratch, "%02x", at->bytes[i]);
+    put_scratch(writer);
+    tsv_put(&writer->out, at->file ? at->file : "");
+    if (at->file)
+        buf_printf(&writer->scratch, "%" PRIu64, at->file_address);
+    put_scratch(writer);
+    tsv_put(&writer->out, "x86_64");
+    tsv_put(&writer->out, at->flow == FLOW_NEXT || at->flow == FLOW_NOP ? ""
+                          : falls_through                               ? "0"
+                                                                        : "1");
+}
+
+static void put_hazard(Writer *writer, const Hazard *hazard)
+{
+    if (hazard->is_unpredictable)
+        buf_puts(&writer->scratch, "unpredictable");
+    else if (hazard->stride != 0)
+        buf_printf(&writer->scratch, "stride=%" PRId64, hazard->stride);
+    else if (hazard->spread != 0)
+        buf_printf(&writer->scratch, "scattered=%" PRIu64, hazard->spread);
+    put_scratch(writer);
+}
+
+static void list_assumptions(Writer *writer, const HotRegion *region)
+{
+    bool mispredicts = false, misses = false;
+
+    for (size_t i = 0; i < region->length; i++) {
+        const Hazard *hazard = &writer->hazards[region->instructions[i]];
+
+        mispredicts |= hazard->is_unpredictable;
+        misses |= hazard->stride != 0 || hazard->spread != 0;
+    }
+    buf_clear(&writer->assumes);
+    add_word(&writer->assumes, region->seconds && region->trips == 0 ? "no-loop" : "");
+    add_word(&writer->assumes, mispredicts ? "unpredictable-branch" : "");
+    add_word(&writer->assumes, misses ? "cache-miss" : "");
+}
+
+/* A whole call is a region without seconds. NAN gives an empty field. */
+static void put_region(Writer *writer, const HotRegion *region)
+{
+    const Instruction *all = writer->recording->instructions;
+    const bool is_path = region->trips > 0;
+    TsvOut *out = &writer->out;
+
+    list_assumptions(writer, region);
+    for (size_t i = 0; i < region->length; i++) {
+        const size_t next = (i + 1) % region->length;
+
+        tsv_put(out, buf_text(&writer->name));
+        put_instruction(writer, &all[region->instructions[i]],
+                        next > 0 || is_path ? &all[region->instructions[next]] : NULL);
+        tsv_put_real(out, region->seconds ? 100 * region->total / writer->seconds : NAN, 3);
+        tsv_put_real(out, region->seconds ? 100 * region->seconds[i] / writer->seconds : NAN, 3);
+        tsv_put(out, is_path ? buf_text(&writer->loop) : "");
+        tsv_put_real(out, is_path ? (double)region->loop_paths : NAN, 0);
+        tsv_put_real(out, is_path ? (double)region->trips / (double)region->loop_trips : NAN, 6);
+        tsv_put(out, region->seconds ? "loop" : "once");
+        tsv_put(out, buf_text(&writer->assumes));
+        put_hazard(writer, &writer->hazards[region->instructions[i]]);
+        tsv_put_int(out, (int64_t)region->length);
+        tsv_put(out, buf_text(&writer->run));
+        tsv_end(out);
+    }
+}
+
+/* Two files may have a loop at one address. */
+static void name_region(Writer *writer, const HotRegion *region)
+{
+    const Instruction *first = &writer->recording->instructions[region->instructions[0]];
+    const size_t known = writer->names.count;
+
+    for (int n = 1; region->number <= 1 && writer->names.count == known; n++) {
+        buf_clear(&writer->loop);
+        buf_printf(&writer->loop, "%s@%" PRIx64, region->trips > 0 ? "loop" : "code",
+                   first->file ? first->file_address : first->address);
+        if (n > 1)
+            buf_printf(&writer->loop, "#%d", n);
+        map_intern(&writer->names, buf_text(&writer->loop));
+    }
+    buf_clear(&writer->name);
+    buf_puts(&writer->name, buf_text(&writer->loop));
+    if (region->number > 1)
+        buf_printf(&writer->name, ":path%zu", region->number);
+}
+
+static void add_share(Writer *writer, const char *name, double seconds)
+{
+    char number[NUMBER_SIZE];
+
+    add_word(&writer->run, name);
+    buf_printf(&writer->run, "=%s",
+               format_real(number, seconds > 0 ? 100 * seconds / writer->seconds : 0, 1));
+}
+
+static void describe_run(Writer *writer, const HotRegions *hot, double user, const char *ending)
+{
+    double covered = 0, top = 0;
+    size_t places = 0;
+
+    for (size_t i = 0; i < hot->count; i++) {
+        places += hot->regions[i].number <= 1;
+        covered += hot->regions[i].total;
+        top += places <= TOP_PLACES ? hot->regions[i].total : 0;
+    }
+    add_share(writer, "user", user);
+    add_share(writer, "kernel", writer->recording->kernel);
+    add_share(writer, "asleep", writer->recording->asleep);
+    add_share(writer, "other", user - covered);
+    add_word(&writer->run, covered < covered_part * user || top < top_part * user ? "flat" : "");
+    add_word(&writer->run, writer->recording->is_partial ? "partial" : "");
+    add_word(&writer->run, ending);
+}
+
+void table_write_profile(FILE *file, const Recording *recording, const char *ending)
+{
+    Writer writer = start_table(file, recording);
+    double user = recording->unsampled;
+
+    for (size_t i = 0; i < recording->ninstructions; i++)
+        user += recording->instructions[i].seconds;
+    writer.seconds = user + recording->kernel + recording->asleep;
+
+    Trips trips = trips_cut(recording);
+    HotRegions hot = regions_choose(recording, &trips, fmax(least_part * user, 1e-9));
+
+    describe_run(&writer, &hot, user, ending);
+    for (size_t i = 0; i < hot.count; i++) {
+        name_region(&writer, &hot.regions[i]);
+        put_region(&writer, &hot.regions[i]);
+    }
+    if (hot.count == 0)
+        warn_at(NOWHERE, "no code ran long enough to be seen: %s", buf_text(&writer.run));
+    regions_free(&hot);
+    trips_free(&trips);
+    end_table(&writer);
+}
+
+void table_write_call(FILE *file, const Recording *recording, const char *function,
+                      const char *ending)
+{
+    Writer writer = start_table(file, recording);
+    const size_t length = recording->nbursts > 0 ? recording->nexecuted : 0;
+    uint32_t *instructions = xcalloc(length + 1, sizeof *instructions);
+
+    for (size_t i = 0; i < length; i++)
+        instructions[i] = recording->executed[i].instruction;
+    buf_puts(&writer.name, function);
+    buf_puts(&writer.run, ending);
+    put_region(&writer, &(HotRegion){.instructions = instructions, .length = length});
+    free(instructions);
+    end_table(&writer);
+}
