@@ -1,0 +1,1 @@
+#include "cmd/disasm/code/hex.c" /* NOLINT(bugprone-suspicious-include) */

@@ -1,0 +1,199 @@
+/* Writes and runs x86-64 code. */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the names of a context's registers */
+#include "host.h"
+
+#ifdef __x86_64__
+#include <ucontext.h>
+
+const Host host = {
+    .arch = "x86_64",
+    .decoder = &x86_decoder,
+    .stack_pointer = 4,
+    .first_argument = 7,
+    .carry_is_borrow = true,
+    .jump_size = 5,
+    .trap = BYTES("\xcc"), /* int3 */
+    .trap_advance = 1,
+    .entry = BYTES(""),
+    .fence = BYTES("\x0f\xae\xe8"),                      /* lfence */
+    .chain_link = BYTES("\x48\x01\xd0"),                 /* add %rdx, %rax */
+    .filler = BYTES("\x31\xc0"),                         /* xor %eax, %eax */
+    .count_down = BYTES("\x48\xff\xcf\x0f\x85\0\0\0\0"), /* dec %rdi; jnz */
+    .branch_size = 6,
+};
+
+/* A branch with a one-byte offset ends in its opcode and that byte, whatever its prefixes. */
+static bool is_short(const uint8_t *code, size_t size)
+{
+    return size < 5 || (code[size - 5] != 0xe8 && code[size - 5] != 0xe9 &&
+                        (size < 6 || code[size - 6] != 0x0f));
+}
+
+void host_set_condition(const Step *step, uint8_t *code, unsigned condition)
+{
+    uint8_t *opcode = code + step->size - (is_short(code, step->size) ? 2 : 5);
+
+    *opcode = (uint8_t)((*opcode & 0xf0U) | condition);
+}
+
+bool host_set_target(uint8_t *code, size_t size, const uint8_t *target)
+{
+    const int32_t offset = (int32_t)(target - (code + size));
+
+    if (!is_short(code, size)) {
+        memcpy(code + size - sizeof offset, &offset, sizeof offset);
+        return true;
+    }
+    if (offset < INT8_MIN || offset > INT8_MAX)
+        return false;
+    code[size - 1] = (uint8_t)offset;
+    return true;
+}
+
+void host_apply_fixup(const Step *step, const Fixup *fixup, uint8_t *code)
+{
+    const uint64_t value = fixup->address - (fixup->relative ? (uintptr_t)code + step->size : 0);
+
+    memcpy(code + fixup->offset, &value, fixup->size);
+}
+
+void host_write_jump(uint8_t *code, const uint8_t *target)
+{
+    code[0] = 0xe9;
+    host_set_target(code, host.jump_size, target);
+}
+
+extern const char host_return[];
+
+void host_write_exit(uint8_t *code)
+{
+    static const uint8_t jump[] = {0xff, 0x25, 0, 0, 0, 0}; /* jmp *0(%rip) */
+    const char *const target = host_return;
+
+    memcpy(code, jump, sizeof jump);
+    memcpy(code + sizeof jump, &target, sizeof target);
+}
+
+_Static_assert(offsetof(Registers, general) == 2048 && offsetof(Registers, vector_level) == 2304 &&
+                   offsetof(Registers, x87_depth) == 2312,
+               "host_run has these offsets");
+
+__attribute__((used, visibility("hidden"))) bool host_has_avx;
+
+__attribute__((constructor)) static void find_avx(void)
+{
+    __builtin_cpu_init();
+    host_has_avx = __builtin_cpu_supports("avx");
+}
+
+/* 0x9fc0 is the default MXCSR with flush-to-zero and denormals-are-zero. 0x5b is x87's stack
+ * fault, invalid operation, denormal, overflow and underflow. */
+__asm__("    .pushsection .text\n"
+        "    .lcomm saved_stack, 8\n"
+        "    .lcomm saved_code, 8\n"
+        "    .globl host_run, host_return\n"
+        "    .hidden host_return\n"
+        "    .p2align 6\n"
+        "host_run:\n"
+        "    .irp r, rbx, rbp, r12, r13, r14, r15\n"
+        "    push %\\r\n"
+        "    .endr\n"
+        "    push $0x9fc0\n"
+        "    ldmxcsr (%rsp)\n"
+        "    mov %rsp, saved_stack(%rip)\n"
+        "    mov %rsi, saved_code(%rip)\n"
+        "    mov 2312(%rdi), %rcx\n"
+        "    jmp 2f\n"
+        "1:  fld1\n"
+        "2:  dec %rcx\n"
+        "    jns 1b\n"
+        "    mov 2304(%rdi), %rax\n"
+        "    cmp $1, %eax\n"
+        "    jae 3f\n"
+        "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+        "    movups 64 * \\n(%rdi), %xmm\\n\n"
+        "    .endr\n"
+        "    jmp 5f\n"
+        "3:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15\n"
+        "    vmovups 64 * \\n(%rdi), %ymm\\n\n"
+        "    .endr\n"
+        "    je 5f\n"
+        "    .irp n, 0, 1, 2, 3, 4, 5, 6, 7\n"
+        "    kxnorq %k0, %k0, %k\\n\n"
+        "    .endr\n"
+        "    cmp $2, %eax\n"
+        "    ja 4f\n"
+        "    .irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
+        "    vmovups 64 * \\n(%rdi), %ymm\\n\n"
+        "    .endr\n"
+        "    jmp 5f\n"
+        "4:  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,"
+        "         22, 23, 24, 25, 26, 27, 28, 29, 30, 31\n"
+        "    vmovups 64 * \\n(%rdi), %zmm\\n\n"
+        "    .endr\n"
+        "5:  mov 2048(%rdi), %rax\n"
+        "    mov 2056(%rdi), %rcx\n"
+        "    mov 2064(%rdi), %rdx\n"
+        "    mov 2072(%rdi), %rbx\n"
+        "    mov 2080(%rdi), %rsp\n"
+        "    mov 2088(%rdi), %rbp\n"
+        "    mov 2096(%rdi), %rsi\n"
+        "    .irp n, 8, 9, 10, 11, 12, 13, 14, 15\n"
+        "    mov 2048 + 8 * \\n(%rdi), %r\\n\n"
+        "    .endr\n"
+        "    mov 2104(%rdi), %rdi\n"
+        "    lfence\n"
+        "    jmp *saved_code(%rip)\n"
+        "host_return:\n"
+        "    lfence\n"
+        "    mov saved_stack(%rip), %rsp\n"
+        "    cld\n"
+        "    cmpb $0, host_has_avx(%rip)\n"
+        "    je 6f\n"
+        "    vzeroupper\n"
+        "6:  fnstsw %ax\n"
+        "    emms\n"
+        "    test $0x5b, %al\n"
+        "    setz %al\n"
+        "    .irp r, rcx, r15, r14, r13, r12, rbp, rbx\n"
+        "    pop %\\r\n"
+        "    .endr\n"
+        "    ret\n"
+        "    .popsection\n");
+
+unsigned host_vector_level(void)
+{
+    return __builtin_cpu_supports("avx512vl") ? 3 : host_has_avx;
+}
+
+double host_least_width(void)
+{
+    return __builtin_cpu_supports("avx2") ? 4 : 1;
+}
+
+void host_read_context(const void *context, Snapshot *snapshot)
+{
+    static const int order[] = {REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP,
+                                REG_RSI, REG_RDI, REG_R8,  REG_R9,  REG_R10, REG_R11,
+                                REG_R12, REG_R13, REG_R14, REG_R15};
+    const greg_t *saved = ((const ucontext_t *)context)->uc_mcontext.gregs;
+    const greg_t flags = saved[REG_EFL];
+
+    *snapshot = (Snapshot){.pc = (uint64_t)saved[REG_RIP],
+                           .flags = {.carry = flags & 1,
+                                     .parity = flags >> 2 & 1,
+                                     .zero = flags >> 6 & 1,
+                                     .negative = flags >> 7 & 1,
+                                     .overflow = flags >> 11 & 1}};
+    for (size_t i = 0; i < COUNT(order); i++)
+        snapshot->general[i] = (uint64_t)saved[order[i]];
+}
+
+void host_write_context(void *context, const Snapshot *snapshot)
+{
+    greg_t *saved = ((ucontext_t *)context)->uc_mcontext.gregs;
+
+    saved[REG_RIP] = (greg_t)snapshot->pc;
+    saved[REG_RSP] = (greg_t)snapshot->general[host.stack_pointer];
+}
+#endif

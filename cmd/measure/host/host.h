@@ -1,0 +1,98 @@
+/* All that depends on the architecture that measure runs on. describe_*.c and execute_*.c each
+ * implement one half of it, and only those of the host are compiled in. */
+#ifndef MEASURE_HOST_H
+#define MEASURE_HOST_H
+
+#include "lib/map.h"
+#include "lib/model/isa.h"
+#include "step.h"
+
+/* The registers with which code starts. execute_*.c rely on this layout. */
+typedef struct {
+    uint64_t vectors[VECTOR_REGISTERS][8];
+    uint64_t general[GENERAL_REGISTERS];
+    /* x86: 0 for XMM, 1 for YMM, 2 adds AVX-512's masks and further registers, 3 is ZMM.
+     * AArch64: 1 adds SVE's predicates. Masks and predicates are all true. */
+    uint64_t vector_level;
+    uint64_t x87_depth;
+} Registers;
+
+/* A thread as a signal found it. */
+typedef struct {
+    uint64_t general[GENERAL_REGISTERS];
+    uint64_t pc;
+    Flags flags;
+} Snapshot;
+
+typedef struct {
+    const char *bytes;
+    size_t size;
+} Bytes;
+
+#define BYTES(literal)                                                                             \
+    {                                                                                              \
+        literal, sizeof(literal) - 1                                                               \
+    }
+
+typedef struct {
+    const char *arch; /* as in the arch column; NULL if measure cannot run code here */
+    const Decoder *decoder;
+    uint8_t stack_pointer, first_argument;
+    bool carry_is_borrow; /* after a subtraction */
+    size_t jump_size;
+    Bytes trap;
+    size_t trap_advance; /* how far past a trap its signal finds the program counter */
+    Bytes entry;         /* what code must begin with */
+    Bytes fence;         /* nothing after it starts until all before it is done */
+    Bytes chain_link;    /* waits for the one before it, and takes one cycle on every core */
+    Bytes filler;        /* needs a dispatch slot and nothing else */
+    Bytes count_down;    /* takes 1 from first_argument, then branches unless it is 0 */
+    size_t branch_size;  /* of the branch that ends count_down */
+} Host;
+
+extern const Host host;
+
+/* ---- Describing instructions ---- */
+
+typedef struct {
+    Isa *isa;
+    void *decoder;
+    Decoded decoded;
+    Map symbols; /* of the current region, which get their addresses in order of arrival */
+} Describer;
+
+void describer_open(Describer *describer);
+void describer_close(Describer *describer);
+/* Fills in a step from its address and bytes. Its row's `instruction` and `hints` say which fields
+ * a linker would have filled. Returns why it cannot be run, or NULL. */
+const char *describe(Describer *describer, const char *instruction, const char *hints, Step *step);
+
+bool host_condition_holds(unsigned condition, Flags flags);
+
+/* ---- Writing code, which lies where it will run ---- */
+
+void host_set_condition(const Step *step, uint8_t *code, unsigned condition);
+/* Of the direct branch, jump or call of `size` bytes at `code`. False if it is out of reach. */
+bool host_set_target(uint8_t *code, size_t size, const uint8_t *target);
+void host_apply_fixup(const Step *step, const Fixup *fixup, uint8_t *code);
+void host_write_jump(uint8_t *code, const uint8_t *target);
+/* Writes code that returns from host_run(), in at most EXIT_SIZE bytes. */
+enum { EXIT_SIZE = 16 };
+void host_write_exit(uint8_t *code);
+
+/* ---- Running it ---- */
+
+/* Sets every register, flushes denormals to zero, and runs the code between two fences.
+ * False if x87 arithmetic met something that ordinary code does not, such as an empty stack. */
+bool host_run(const Registers *registers, const uint8_t *code);
+/* The highest vector_level that this CPU has. */
+unsigned host_vector_level(void);
+/* No core of this kind dispatches fewer fillers in a cycle, unless it is shared. */
+double host_least_width(void);
+
+/* `context` is a signal handler's third argument. */
+void host_read_context(const void *context, Snapshot *snapshot);
+/* Sets the program counter and the stack pointer. */
+void host_write_context(void *context, const Snapshot *snapshot);
+
+#endif

@@ -1,0 +1,13 @@
+/* On any other architecture measure builds, and then refuses to run, so none of this is called. */
+#include "describe.h"
+
+#if !defined(__x86_64__) && !defined(__aarch64__)
+const Host host = {.arch = NULL};
+
+__asm__(".irp name, host_register_number, host_is_address, host_describe, host_condition_holds,"
+        " host_set_condition, host_set_target, host_apply_fixup, host_write_jump, host_write_exit,"
+        " host_run, host_vector_level, host_least_width, host_read_context, host_write_context\n"
+        ".globl \\name\n"
+        "\\name:\n"
+        ".endr\n");
+#endif

@@ -1,0 +1,59 @@
+/* measure: times regions of code, or the snippets of points, on this machine. */
+#include "lib/cli.h"
+#include "streams.h"
+
+#include <signal.h>
+
+enum { DEFAULT_PATIENCE = 30, LONGEST_PATIENCE = 86400 };
+
+static const Cli cli = {
+    "measure",
+    "w:",
+    "[-w seconds] [file ...]",
+    "Time the regions from disasm, or the points from snippets, on this machine.\n"
+    "  -w seconds  how long to wait for a quiet core before giving up (30)\n",
+};
+
+static void hold_interrupts(int how)
+{
+    sigset_t interrupts;
+
+    sigemptyset(&interrupts);
+    sigaddset(&interrupts, SIGINT);
+    sigaddset(&interrupts, SIGTERM);
+    sigprocmask(how, &interrupts, NULL);
+}
+
+void begin_record(void)
+{
+    hold_interrupts(SIG_BLOCK);
+}
+
+void end_record(void)
+{
+    fflush(stdout);
+    hold_interrupts(SIG_UNBLOCK);
+}
+
+int main(int argc, char *argv[])
+{
+    double patience = DEFAULT_PATIENCE;
+    Tsv in;
+
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;)
+        patience = cli_real(option, optarg, 0, LONGEST_PATIENCE);
+    if (!host.arch)
+        die("it runs only on x86-64 and AArch64 machines");
+    tsv_open(&in, argv + optind, argc - optind);
+    /* Whoever started us may have asked the kernel to discard how children end. */
+    signal(SIGCHLD, SIG_DFL);
+
+    Timer *timer = timer_open(patience);
+    if (tsv_find(&in, "snippet") >= 0)
+        measure_points(&in, timer);
+    else
+        measure_regions(&in, timer);
+    timer_close(timer);
+    tsv_close(&in);
+    return finish(STATUS_DONE);
+}

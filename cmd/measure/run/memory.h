@@ -1,0 +1,57 @@
+/* The memory of the code under test. It lies at fixed, low addresses, so that 32-bit registers and
+ * absolute addresses can point into it. Its size is the limit on that code's memory. */
+#ifndef MEASURE_MEMORY_H
+#define MEASURE_MEMORY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    LINE = 64,
+    PAGE = 4096,
+    MEGABYTE = 1 << 20,
+
+    /* The data of a program that is not position-independent keeps its addresses. */
+    DATA_START = 1 * MEGABYTE,
+    LINKED_START = 64 * MEGABYTE,   /* what linked code addresses relative to itself */
+    SYMBOLS_START = 97 * MEGABYTE,  /* what an object file names by a symbol */
+    STREAMS_START = 160 * MEGABYTE, /* what registers point to */
+    NODES_START = 224 * MEGABYTE,   /* what pointers in memory point to */
+    DATA_END = 256 * MEGABYTE,
+
+    /* Each piece of code has a slot of its own. */
+    CODE_START = DATA_END + MEGABYTE,
+    SLOT_SIZE = 4 * MEGABYTE,
+};
+
+enum { LENGTH_LIMIT = 4 }; /* one piece of code is timed at this many lengths, at most */
+typedef enum { SLOT_CHAIN, SLOT_BRANCHES, SLOT_FILLERS, SLOT_REHEARSAL, SLOT_FIRST_LENGTH } Slot;
+
+/* Arrays that start at the same place in their pages would make loads wait for unrelated stores. */
+static inline uint64_t symbol_address(size_t number)
+{
+    return SYMBOLS_START + number % 256 * (16 * PAGE + 5 * LINE);
+}
+
+static inline uint64_t linked_address(uint64_t address)
+{
+    return LINKED_START + address % (32ULL * MEGABYTE);
+}
+
+static inline void *memory_at(uint64_t address)
+{
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Makes all data zero. Children share it with their parent. */
+void data_reset(void);
+/* Zeroed memory in which a child leaves its results. */
+void *shared_alloc(size_t size);
+void shared_free(void *memory, size_t size);
+
+/* Replaces the slot's code by `size` writable bytes of traps; at most SLOT_SIZE. */
+uint8_t *code_open(unsigned slot, size_t size);
+/* Makes them executable, and no longer writable. */
+void code_seal(uint8_t *code, size_t size);
+
+#endif

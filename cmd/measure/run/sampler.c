@@ -1,0 +1,160 @@
+#include "sampler.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    PEAK_BINS = 2,      /* on each side of a peak's middle */
+    MARGIN_BINS = 4,    /* a rate that is this far above the middle is not of the peak */
+    PEAK_LEAST = 24,    /* gauges in it */
+    PEAK_RATIO = 16,    /* times as many as there are above it */
+    SURVEY = 1500,      /* gauges before the first timing: some milliseconds */
+    REVIEW_EVERY = 256, /* gauges, while waiting */
+};
+
+static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2;
+static const double RATE_TOLERANCE = 0.015, CYCLE_TOLERANCE = 0.01;
+
+typedef struct {
+    double cycle;              /* in ticks */
+    double rates[PROBE_COUNT]; /* per cycle; 0 if the gauge itself was interrupted */
+} Gauge;
+
+static bool near(double value, double wanted, double tolerance)
+{
+    return fabs(value - wanted) <= tolerance * wanted;
+}
+
+static double rate_of_bin(double bin)
+{
+    return LOWEST_RATE * pow(BIN_RATIO, bin);
+}
+
+double quiet_rate(const CoreHistory *history, Probe probe)
+{
+    const uint32_t *seen = history->rates[probe].seen;
+    uint64_t above = 0, fullest = PEAK_LEAST - 1;
+    double middle = -1;
+
+    for (int bin = RATE_BINS - MARGIN_BINS - 1; bin >= PEAK_BINS; bin--) {
+        uint64_t count = 0, moment = 0;
+
+        above += seen[bin + MARGIN_BINS];
+        for (int i = bin - PEAK_BINS; i <= bin + PEAK_BINS; i++) {
+            count += seen[i];
+            moment += (uint64_t)i * seen[i];
+        }
+        if (count > fullest && count >= PEAK_RATIO * above) {
+            fullest = count;
+            middle = (double)moment / (double)count;
+        }
+    }
+    if (middle < 0 || history->ngauges < SURVEY)
+        return 0;
+    const double rate = rate_of_bin(middle);
+    return rate >= history->rates[probe].least * (1 - 2 * RATE_TOLERANCE) ? rate : 0;
+}
+
+/* A slow chain would make the probes look fast, so the chain must agree with the one before. */
+static Gauge take_gauge(const Stopwatch *watch, CoreHistory *history, const Gauge *previous)
+{
+    double ticks[PROBE_COUNT];
+
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        ticks[probe] = watch->probe(watch->context, probe);
+    Gauge gauge = {.cycle = watch->ticks_are_cycles ? 1 : watch->chain(watch->context)};
+
+    history->ngauges += history->ngauges < UINT32_MAX;
+    if (gauge.cycle <= 0 || !near(gauge.cycle, previous->cycle, CYCLE_TOLERANCE))
+        return gauge;
+    for (Probe probe = 0; probe < PROBE_COUNT && ticks[probe] > 0; probe++) {
+        uint32_t *seen = history->rates[probe].seen;
+
+        gauge.rates[probe] = gauge.cycle / ticks[probe];
+        const long bin = lround(log(gauge.rates[probe] / LOWEST_RATE) / log(BIN_RATIO));
+        if (bin >= 0 && bin < RATE_BINS && seen[bin] < UINT32_MAX)
+            seen[bin]++;
+    }
+    return gauge;
+}
+
+static bool is_quiet(const double rates[], const double quiet_rates[])
+{
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        if (quiet_rates[probe] <= 0 || !near(rates[probe], quiet_rates[probe], RATE_TOLERANCE))
+            return false;
+    return true;
+}
+
+/* True if the samples so far stand. They do not if the core has turned out to be faster. */
+static bool review(const CoreHistory *history, Samples *samples)
+{
+    double rates[PROBE_COUNT];
+
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        rates[probe] = quiet_rate(history, probe);
+    const bool stands = is_quiet(samples->quiet_rates, rates);
+
+    if (!stands)
+        samples->count = 0;
+    memcpy(samples->quiet_rates, rates, sizeof rates);
+    return stands;
+}
+
+bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, double seconds)
+{
+    const double deadline = watch->seconds(watch->context) + seconds;
+    Gauge before = {0};
+
+    review(history, samples);
+    while (samples->count < samples->wanted * samples->nlengths || !review(history, samples)) {
+        const size_t length = samples->count % samples->nlengths;
+        const bool timing = is_quiet(before.rates, samples->quiet_rates);
+        const double ticks = timing ? watch->code(watch->context, length) : 0;
+        const Gauge after = take_gauge(watch, history, &before);
+
+        if (timing && is_quiet(after.rates, samples->quiet_rates))
+            samples->cycles[length][samples->count++ / samples->nlengths] =
+                ticks / ((before.cycle + after.cycle) / 2);
+        else if (watch->seconds(watch->context) > deadline)
+            return false;
+        else if (history->ngauges % REVIEW_EVERY == 0)
+            review(history, samples);
+        before = after;
+    }
+    return true;
+}
+
+/* The value that `share` of the values lie below. */
+static double quantile(const double values[], size_t count, double share)
+{
+    double sorted[SAMPLE_LIMIT] = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        size_t at = i;
+
+        for (; at > 0 && sorted[at - 1] > values[i]; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = values[i];
+    }
+    return sorted[lround(share * (double)(count - 1))];
+}
+
+/* The slope is the median of those between every two lengths. A loop's exit is mispredicted only
+ * from some number of trips on, and that one step then moves it little. */
+Figure figure_of(const Samples *samples, const size_t iterations[])
+{
+    const size_t count = samples->wanted, last = samples->nlengths - 1;
+    double typical[LENGTH_LIMIT], slopes[SAMPLE_LIMIT];
+
+    for (size_t i = 0; i <= last; i++)
+        typical[i] = quantile(samples->cycles[i], count, 0.5);
+    for (size_t i = 0; i < last; i++)
+        slopes[i] = (typical[i] - typical[i + 1]) / (double)(iterations[i] - iterations[i + 1]);
+    const double cycles = quantile(slopes, last, 0.5);
+
+    for (size_t i = 0; i < count; i++)
+        slopes[i] = (samples->cycles[0][i] - samples->cycles[last][i]) /
+                    (double)(iterations[0] - iterations[last]);
+    return (Figure){cycles, quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25)};
+}

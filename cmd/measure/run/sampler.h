@@ -1,0 +1,61 @@
+/* The statistics: which timings count, and the figure that they give. It runs nothing itself.
+ *
+ * Code is timed at several lengths, and its pace is the slope, which is free of set-up. Between
+ * timings the core is gauged: a chain of one-cycle additions gives the length of a cycle, and two
+ * probes show whether another thread shares the core. A timing counts only if the probes on both
+ * sides of it ran at their quiet rates. */
+#ifndef MEASURE_SAMPLER_H
+#define MEASURE_SAMPLER_H
+
+#include "memory.h"
+
+#include <stdbool.h>
+
+enum { SAMPLE_LIMIT = 63, RATE_BINS = 1024 };
+
+/* Fillers slow down as much as the other thread dispatches. Taken branches halve their rate on
+ * AMD's cores as soon as it is awake, even if it only waits for memory and evicts our cache lines.
+ */
+typedef enum { PROBE_BRANCHES, PROBE_FILLERS, PROBE_COUNT } Probe;
+
+/* What is timed. Times are in ticks of any clock. */
+typedef struct {
+    double (*chain)(void *context);               /* ticks for one link of the chain */
+    double (*probe)(void *context, Probe probe);  /* ticks for one of its instructions */
+    double (*code)(void *context, size_t length); /* ticks for one run of that length */
+    double (*seconds)(void *context);
+    void *context;
+    bool ticks_are_cycles;
+} Stopwatch;
+
+/* How often each rate per cycle has been seen, in steps of half a percent. The quiet
+ * rate is the peak with next to nothing above it: a shared core gives a smear of lower rates. */
+typedef struct {
+    struct {
+        double least; /* a lower peak comes from a thread that never pauses */
+        uint32_t seen[RATE_BINS];
+    } rates[PROBE_COUNT];
+    uint32_t ngauges;
+} CoreHistory;
+
+/* Each length's cycles for one run. They may be gathered over several calls. */
+typedef struct {
+    size_t nlengths, wanted;         /* `wanted` samples of each, up to SAMPLE_LIMIT */
+    size_t count;                    /* over all lengths, which take turns */
+    double quiet_rates[PROBE_COUNT]; /* by which they were judged */
+    double cycles[LENGTH_LIMIT][SAMPLE_LIMIT];
+} Samples;
+
+typedef struct {
+    double cycles; /* per iteration */
+    double spread; /* the range of the middle half of the samples, in the same unit */
+} Figure;
+
+/* 0 while it is not known. */
+double quiet_rate(const CoreHistory *history, Probe probe);
+/* Adds samples until there are enough, and returns true, or until `seconds` have passed. */
+bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, double seconds);
+/* `iterations` has those of each length, in falling order. */
+Figure figure_of(const Samples *samples, const size_t iterations[]);
+
+#endif

@@ -1,0 +1,233 @@
+#include "timer.h"
+
+#include "clock.h"
+#include "cores.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    GAUGE_BODY = 240,    /* instructions in a gauge's loop: a multiple of every dispatch width */
+    GAUGE_CYCLES = 4000, /* short, since quiet spells often last only microseconds */
+    GAUGE_READINGS = 50, /* but at least as long as this many steps of the clock */
+    FILLERS_PER_CYCLE = 6,
+};
+
+static const double ATTEMPT_SECONDS = 0.02; /* on one core, before another is tried */
+
+/* What children write. */
+typedef struct {
+    CoreHistory history;
+    Samples samples;
+    int extraordinary;
+} Results;
+
+struct Timer {
+    double patience;
+    bool exhausted; /* the last wait was in vain, so the next gets one attempt */
+    bool counts_cycles;
+    double lowest_rates[PROBE_COUNT]; /* of the quiet rates by which figures were given */
+    Cores cores;
+    const uint8_t *chain, *probes[PROBE_COUNT];
+    Results *results;
+};
+
+/* One child's work. */
+typedef struct {
+    const Timer *timer;
+    const Trial *trials;
+    size_t ntrials;
+    size_t trips;    /* of the chain's loop */
+    double overhead; /* ticks of a gauge that makes one trip */
+    size_t times[LENGTH_LIMIT];
+    Registers registers;
+} Attempt;
+
+static const uint8_t *write_gauge(Slot slot, Bytes instruction, size_t count)
+{
+    uint8_t *const code = code_open(slot, PAGE), *const top = code + LINE;
+    uint8_t *at = top;
+
+    memcpy(code, host.entry.bytes, host.entry.size);
+    host_write_jump(code + host.entry.size, top);
+    for (size_t i = 0; i < count; i++, at += instruction.size)
+        memcpy(at, instruction.bytes, instruction.size);
+    memcpy(at, host.count_down.bytes, host.count_down.size);
+    at += host.count_down.size;
+    host_set_target(at - host.branch_size, host.branch_size, top);
+    host_write_exit(at);
+    code_seal(code, PAGE);
+    return code;
+}
+
+static double time_gauge(Attempt *attempt, const uint8_t *code, size_t trips)
+{
+    attempt->registers.general[host.first_argument] = trips;
+    const uint64_t start = clock_read();
+    host_run(&attempt->registers, code);
+    return (double)(clock_read() - start);
+}
+
+static double time_chain(void *context)
+{
+    Attempt *attempt = context;
+    const double ticks = time_gauge(attempt, attempt->timer->chain, attempt->trips + 1);
+
+    return (ticks - attempt->overhead) / (double)(attempt->trips * GAUGE_BODY);
+}
+
+static double time_probe(void *context, Probe probe)
+{
+    Attempt *attempt = context;
+    const size_t body = probe == PROBE_FILLERS ? GAUGE_BODY : 1;
+    const size_t trips = attempt->trips * (probe == PROBE_FILLERS ? FILLERS_PER_CYCLE : GAUGE_BODY);
+    const double ticks =
+        time_gauge(attempt, attempt->timer->probes[probe], trips + trips / attempt->trips);
+
+    return (ticks - attempt->overhead) / (double)(trips * body);
+}
+
+static double time_runs(const Attempt *attempt, size_t length, size_t times)
+{
+    const uint64_t start = clock_read();
+
+    if (!trial_run(&attempt->trials[length], times))
+        attempt->timer->results->extraordinary = true;
+    return (double)(clock_read() - start) / (double)times;
+}
+
+/* The first runs bring back what the gauges and the other lengths pushed out. */
+static double time_code(void *context, size_t length)
+{
+    const Attempt *attempt = context;
+
+    time_runs(attempt, length, 2);
+    return time_runs(attempt, length, attempt->times[length]);
+}
+
+static double seconds(void *context)
+{
+    (void)context;
+    return clock_seconds();
+}
+
+static double clock_step(void)
+{
+    uint64_t least = UINT64_MAX;
+
+    for (int i = 0; i < 256 || (least == UINT64_MAX && i < 65536); i++) {
+        const uint64_t first = clock_read(), step = clock_read() - first;
+
+        least = step > 0 && step < least ? step : least;
+    }
+    return (double)least;
+}
+
+/* Sizes the gauges for this clock, and the timings to last about twice as long as a gauge. */
+static void calibrate(Attempt *attempt)
+{
+    enum { TRIES = 8, LONG = 16, MOST = 4096 };
+    const Timer *timer = attempt->timer;
+    double least_short = INFINITY, least_long = INFINITY, least_run = INFINITY;
+
+    for (int i = 0; i < TRIES; i++) {
+        least_long = fmin(least_long, time_gauge(attempt, timer->chain, LONG + 1));
+        least_short = fmin(least_short, time_gauge(attempt, timer->chain, 1));
+    }
+    const double trip = fmax(least_long - least_short, 1) / LONG;
+    const double trips =
+        fmax((double)GAUGE_CYCLES / GAUGE_BODY, GAUGE_READINGS * clock_step() / trip);
+
+    attempt->overhead = least_short;
+    attempt->trips = (size_t)fmin(trips, MOST);
+    for (int i = 0; i < 3; i++)
+        least_run = fmin(least_run, time_runs(attempt, 0, 1));
+    for (size_t i = 0; i < attempt->ntrials; i++)
+        attempt->times[i] = (size_t)fmin(ceil(2 * trips * trip / fmax(least_run, 1)), MOST);
+}
+
+static void work(void *context)
+{
+    Attempt *attempt = context;
+    Results *results = attempt->timer->results;
+    const Stopwatch watch = {time_chain, time_probe, time_code,
+                             seconds,    attempt,    attempt->timer->counts_cycles};
+
+    calibrate(attempt);
+    if (!results->extraordinary)
+        sample(&watch, &results->history, &results->samples, ATTEMPT_SECONDS);
+}
+
+Timer *timer_open(double patience)
+{
+    Timer *timer = xcalloc(1, sizeof *timer);
+
+    cores_open(&timer->cores);
+    timer->patience = patience;
+    timer->counts_cycles = counter_works();
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        timer->lowest_rates[probe] = INFINITY;
+    timer->chain = write_gauge(SLOT_CHAIN, host.chain_link, GAUGE_BODY);
+    timer->probes[PROBE_BRANCHES] = write_gauge(SLOT_BRANCHES, host.filler, 0);
+    timer->probes[PROBE_FILLERS] = write_gauge(SLOT_FILLERS, host.filler, GAUGE_BODY - 1);
+    timer->results = shared_alloc(sizeof *timer->results);
+    timer->results->history.rates[PROBE_FILLERS].least = host_least_width();
+    return timer;
+}
+
+void timer_close(Timer *timer)
+{
+    bool rose = false;
+
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        rose |= quiet_rate(&timer->results->history, probe) > 1.05 * timer->lowest_rates[probe];
+    if (rose)
+        warn_at(NOWHERE, "another thread shared the core without a pause when the run began, so "
+                         "the first figures may be too high; run it again");
+    shared_free(timer->results, sizeof *timer->results);
+    cores_close(&timer->cores);
+    free(timer);
+}
+
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples)
+{
+    Attempt attempt = {.timer = timer, .trials = trials, .ntrials = ntrials};
+    const Job job = {.work = work, .context = &attempt, .counts_cycles = timer->counts_cycles};
+    Samples *samples = &timer->results->samples;
+    Timing timing = {.status = TIMING_BUSY};
+    size_t iterations[LENGTH_LIMIT], gathered = 0;
+
+    *samples = (Samples){.nlengths = ntrials, .wanted = nsamples};
+    timer->results->extraordinary = false;
+    /* Attempts are counted, not seconds, so that being stopped costs no patience. */
+    for (long left = timer->exhausted ? 0 : lround(timer->patience / ATTEMPT_SECONDS);; left--) {
+        if (!sandbox_run(&job, &timing.fault))
+            return (Timing){.status = TIMING_FAULT, .fault = timing.fault};
+        if (timer->results->extraordinary)
+            return (Timing){.status = TIMING_X87};
+        if (samples->count == ntrials * nsamples)
+            break;
+        left += samples->count > gathered; /* slow code is not a busy machine */
+        gathered = samples->count > gathered ? samples->count : gathered;
+        if (left <= 0) {
+            timer->exhausted = true;
+            return timing;
+        }
+        cores_move_on(&timer->cores);
+    }
+    timer->exhausted = false;
+    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
+        timer->lowest_rates[probe] = fmin(timer->lowest_rates[probe], samples->quiet_rates[probe]);
+    samples->nlengths = ntrials; /* the code under test could have written there */
+    samples->wanted = nsamples;
+    for (size_t i = 0; i < ntrials; i++)
+        iterations[i] = trials[i].iterations;
+    return (Timing){.status = TIMED, .figure = figure_of(samples, iterations)};
+}
+
+const char *timing_failure(TimingStatus status)
+{
+    return status == TIMING_X87
+               ? "the x87 stack overflows or runs empty, or its values leave the ordinary range"
+               : "the machine was too busy: another thread kept sharing the core";
+}

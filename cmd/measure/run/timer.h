@@ -1,0 +1,29 @@
+/* Times trials in sandboxed children, and waits for the core to be quiet. */
+#ifndef MEASURE_TIMER_H
+#define MEASURE_TIMER_H
+
+#include "sampler.h"
+#include "sandbox.h"
+#include "trial.h"
+
+typedef struct Timer Timer;
+
+typedef enum { TIMED, TIMING_FAULT, TIMING_X87, TIMING_BUSY } TimingStatus;
+
+typedef struct {
+    TimingStatus status;
+    Figure figure;
+    Fault fault;
+} Timing;
+
+/* `patience` is how many seconds to wait for a quiet core before giving up on one piece of code. */
+Timer *timer_open(double patience);
+/* Warns if figures were given before the core showed how fast it can be. */
+void timer_close(Timer *timer);
+
+/* The trials are one piece of code at falling lengths; each is sampled `nsamples` times. */
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples);
+/* Why there is no figure, for TIMING_X87 and TIMING_BUSY. */
+const char *timing_failure(TimingStatus status);
+
+#endif

@@ -1,0 +1,28 @@
+/* Code that is ready to run, with the registers and memory that it starts from. */
+#ifndef MEASURE_TRIAL_H
+#define MEASURE_TRIAL_H
+
+#include "../host/host.h"
+
+enum { POKE_LIMIT = 64, POKE_WIDTH = 64 };
+
+/* Bytes that are written before every run, such as a counter in memory or the end of a string. */
+typedef struct {
+    uint64_t address;
+    size_t width;
+    uint8_t bytes[POKE_WIDTH];
+    uint8_t hidden[POKE_WIDTH]; /* what trials of other lengths need there */
+} Poke;
+
+typedef struct {
+    _Alignas(64) Registers registers;
+    const uint8_t *code;
+    size_t iterations;
+    size_t npokes;
+    Poke pokes[POKE_LIMIT];
+} Trial;
+
+/* Only in a sandbox. False as host_run() is. */
+bool trial_run(const Trial *trial, size_t times);
+
+#endif
