@@ -156,3 +156,44 @@ through() {
     contains "$(verdict btver2 'addq $1, (%rdi)')" memory-recurrence
     same "$(through 'addq $1, (%rdi)' -L)" none
 }
+
+@test "an address may take several iterations to settle" {
+    same "$(cycles skylake 'addq $1, (%r15); mov %rbp, %r15; mov %r12, %rbp')" 5
+    same "$(through 'incq (%r8); mov %r9, %r8; mov %r10, %r9; mov %r11, %r10; mov %r12, %r11')" 6
+}
+
+# rotations SEED COUNT: random bodies of loads, stores and pointer arithmetic, cut at every place.
+rotations() {
+    awk -v seed="$1" -v count="$2" '
+        function below(n) { seed = seed * 16807 % 2147483647; return seed % n }
+        function pointer() { return "%r" 8 + below(4) }
+        function address() { return 8 * below(2) "(" pointer() ")" }
+        function instruction(kind) {
+            kind = below(9)
+            if (kind < 3) return "mov " pointer() ", " pointer()
+            if (kind == 3) return "lea " address() ", " pointer()
+            if (kind == 4) return "mov " address() ", " (below(3) ? "%rax" : pointer())
+            if (kind == 5) return "mov " (below(3) ? "%rax" : pointer()) ", " address()
+            return kind == 6 ? "imul %rax, %rax" : "add %rax, " address()
+        }
+        BEGIN {
+            for (body = 0; body < count; body++) {
+                size = 3 + below(6)
+                for (i = 0; i < size; i++) code[i] = instruction()
+                for (cut = 0; cut < size; cut++) {
+                    print "# LLVM-MCA-BEGIN " body "/" cut
+                    for (i = 0; i < size; i++) print code[(cut + i) % size]
+                    print "# LLVM-MCA-END"
+                }
+            }
+        }'
+}
+
+@test "a recurrence does not depend on where the body is cut" {
+    rotations 1 "${BODIES:-150}" | disasm | simulate -u loop -m sandybridge,znver4 -v bounds |
+        columns region cpu limit cycles | grep recurrence >found
+    (($(grep -c memory found) > 200))
+    awk '$4 > slowest[$1 " " $2] { slowest[$1 " " $2] = $4 }
+        END { for (key in slowest) print key, slowest[key] }' found | sed 's,/[0-9]*,,' | sort -u >bodies
+    empty "$(cut -d ' ' -f 1,2 bodies | uniq -d)"
+}
