@@ -1,4 +1,4 @@
-#include "simulator.h"
+#include "pieces.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,36 +102,35 @@ void simulator_close(Simulator *simulator)
     buf_free(&simulator->error);
 }
 
-/* Returns how many instructions there are to simulate; if none, simulator->error says why. */
-static size_t resolve_all(Simulator *simulator, const Cpu *cpu, const Region *region,
-                          Report *report)
+bool simulator_resolve(Simulator *simulator, const Cpu *cpu, size_t first, size_t end,
+                       size_t *count, Report *report)
 {
     Extensions *extensions = simulator->options->as_llvm ? NULL : cpu->analyst->extensions;
-    const size_t count = region->count;
+    const Region *region = report->input;
+    const size_t room = *count + end - first + 1;
     Buf *why = &simulator->error;
-    size_t kept = 0;
 
-    RESERVE(simulator->instructions, simulator->instructions_room, count + 1);
+    RESERVE(simulator->instructions, simulator->instructions_room, room);
     simulator->annotations = reserve((void *)simulator->annotations, &simulator->annotations_room,
-                                     count + 1, sizeof(Annotation *));
+                                     room, sizeof(Annotation *));
     report->annotations = simulator->annotations;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         const InstructionRow *row = &region->rows[i];
-        if (row_resolve(row, cpu->machine, extensions, &simulator->instructions[kept], why)) {
-            simulator->annotations[kept++] = row->annotation;
+        if (row_resolve(row, cpu->machine, extensions, &simulator->instructions[*count], why)) {
+            simulator->annotations[(*count)++] = row->annotation;
             continue;
         }
-        if (!simulator->options->skip || (!kept && i + 1 == count))
-            return 0;
+        if (!simulator->options->skip || (!*count && i + 1 == region->count))
+            return false;
         report->skipped++;
         if (++simulator->skipped <= SKIPS_NAMED)
             warn_at(NOWHERE, "%s: skipped instruction %lld: %s", report->region,
                     (long long)row->index, buf_text(why));
         buf_clear(why);
     }
-    if (!kept)
+    if (!region->count)
         buf_puts(why, "there are no instructions");
-    return kept;
+    return region->count > 0;
 }
 
 /* Hex that ends in a backward branch is a loop too, so only -u forces the other case. */
@@ -175,12 +174,19 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
     }
 }
 
+/* Other views have a row for each instruction, and -L is to be exact. */
+static bool goes_in_pieces(const Options *options, const Region *region)
+{
+    return region->count > WHOLE_LIMIT && !options->as_llvm && options->shortcuts &&
+           (!options->nviews || (options->nviews == 1 && *options->views == &summary_view));
+}
+
 Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region, unsigned needs)
 {
     const Options *options = simulator->options;
     const RunAs run_as = run_as_of(options, region);
     const int64_t usual = run_as == RUN_ONCE ? 1 : DEFAULT_ITERATIONS;
-    size_t count;
+    size_t count = 0;
     Report report = {
         .region = region_field(region, COLUMN_REGION),
         .cpu = cpu->name,
@@ -200,9 +206,13 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region,
     buf_clear(&simulator->error);
     if (region->count > REGION_LIMIT) {
         buf_printf(&simulator->error, "there are more than %d instructions", REGION_LIMIT);
-    } else if ((count = resolve_all(simulator, cpu, region, &report))) {
+    } else if (goes_in_pieces(options, region)) {
+        report.detailed = false;
+        simulate_in_pieces(simulator, cpu, run_as, &report);
+    } else if (simulator_resolve(simulator, cpu, 0, region->count, &count, &report)) {
         plan_region(&simulator->plan, cpu->machine, cpu->effects, simulator->instructions, count,
                     run_as);
+        totals_add(&report.totals, &simulator->plan, 0);
         run_plan(simulator, cpu, needs, &report);
         analyst_begin(cpu->analyst, &simulator->plan, cpu->effects, run_as, &simulator->bounds,
                       report.outcome.steady);

@@ -2,15 +2,6 @@
 
 #include <math.h>
 
-static double flops_of(const Machine *machine, const int *traits)
-{
-    const double granules = machine->params[PARAM_VECTOR_BITS] / 128.0;
-
-    return traits[TRAIT_FLOPS] * (traits[TRAIT_SCALABLE_LANES]
-                                      ? traits[TRAIT_SCALABLE_LANES] * granules
-                                      : max_int(1, traits[TRAIT_LANES]));
-}
-
 /* Under -L no effects have followed the addresses, so a loop is planned again for that. */
 static const Effects *with_strides(Analyst *analyst)
 {
@@ -36,13 +27,10 @@ Work work_of(Analyst *analyst)
         int64_t stride;
         uint64_t stream;
 
-        if (traits[TRAIT_FLOPS])
-            work.flops += flops_of(plan->machine, traits);
         if (!effects || !effects_stride(effects, i, &stride, &stream) || !stride)
             continue;
         work.bytes = fmax(work.bytes, fabs((double)stride));
         work.accessed += traits[TRAIT_WIDTH] ? (double)effects_width(effects, plan, i) : NAN;
     }
-    return (Work){work.bytes > 0 ? work.bytes : NAN, work.accessed > 0 ? work.accessed : NAN,
-                  work.flops > 0 ? work.flops : NAN};
+    return (Work){work.bytes > 0 ? work.bytes : NAN, work.accessed > 0 ? work.accessed : NAN};
 }

@@ -11,7 +11,6 @@ typedef struct {
      * compiler gives a[i] and a[i + 1] a pointer each. */
     double bytes;
     double accessed; /* the bytes that those loads and stores move whose addresses advance */
-    double flops;
 } Work;
 
 Work work_of(Analyst *analyst);

@@ -98,7 +98,7 @@ static Value visit(const Tracer *tracer, Access *access, uint32_t pass)
     Value *address = &access->addresses[LAST];
 
     memmove(access->addresses, access->addresses + 1, LAST * sizeof(Value));
-    access->writers[LAST - 1] = access->writers[LAST];
+    memmove(access->writers, access->writers + 1, LAST * sizeof(Writer));
     access->writers[LAST] = (Writer){.access = NO_STORE};
     if (!value_of_formula(&tracer->values, instruction, access->formula, value_number(0), address))
         access->loads = access->stores = false;
@@ -192,22 +192,31 @@ static bool moves_evenly(const Access *access)
                         access->addresses[1]);
 }
 
+static bool moves_with(const Access *load, const Access *store)
+{
+    return moves_evenly(load) && moves_evenly(store) &&
+           values_equal(stride_of(load), stride_of(store));
+}
+
 /* The store that a load reads from in every iteration; one that it merely crosses is not that. */
 static Writer steady_writer(const Tracer *tracer, const Access *load, bool stores_move)
 {
-    const Writer last = load->writers[LAST], before = load->writers[LAST - 1];
+    const Writer last = load->writers[LAST];
     const Value stride = stride_of(load);
+    bool recurs = true;
 
-    if (last.access != NO_STORE &&
-        ((last.access == before.access && last.distance == before.distance) ||
-         values_equal(stride, stride_of(&tracer->accesses[last.access]))))
+    /* The first pass has no earlier one to read from. */
+    for (int pass = tracer->pass > LAST ? 0 : 1; pass < LAST; pass++)
+        recurs &= load->writers[pass].access == last.access &&
+                  load->writers[pass].distance == last.distance;
+    if (last.access != NO_STORE && (recurs || moves_with(load, &tracer->accesses[last.access])))
         return last;
     if (!stores_move || values_equal(stride, value_number(0)))
         return (Writer){.access = NO_STORE};
     for (uint32_t ahead = 1; ahead + tracer->pass <= REACH; ahead++) {
         const Value address = value_add(load->addresses[LAST], stride, ahead);
         const Stored *stored = stores_find(&tracer->stores, address, max_int(1, load->width));
-        if (stored && values_equal(stride, stride_of(&tracer->accesses[stored->access])))
+        if (stored && moves_with(load, &tracer->accesses[stored->access]))
             return writer_of(tracer, stored, load, address, tracer->pass + ahead);
     }
     return (Writer){.access = NO_STORE};

@@ -6,40 +6,13 @@
 
 #include <math.h>
 
-/* The cycles per iteration that dispatch and the busiest resource allow, as llvm-mca has it:
- * a group is charged only with its own cycles, not with those of its members. */
-static double block_rthroughput(const Plan *plan)
-{
-    const Machine *machine = plan->machine;
-    int64_t slots = 0, cycles[RESOURCE_LIMIT] = {0};
-    uint64_t used = 0;
-
-    for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++) {
-        slots += op->flags & OP_FUSED ? 0 : op->slots;
-        for (size_t i = 0; i < op->usage->nclaims; i++) {
-            cycles[op->usage->claims[i].resource] += op->usage->claims[i].cycles;
-            used |= bit_at(op->usage->claims[i].resource);
-        }
-    }
-
-    double most = (double)slots / machine->dispatch_width;
-    for (; used; used &= used - 1) {
-        const double load =
-            (double)cycles[lowest_bit(used)] / machine->ports[lowest_bit(used)].units;
-        most = load > most ? load : most;
-    }
-    return most;
-}
-
 static void write_figures(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    const int64_t instructions = report->iterations * (int64_t)plan->ninstructions;
+    const int64_t instructions = report->iterations * report->totals.instructions;
     const double cycles = (double)report->outcome.cycles;
-    int64_t uops = 0;
+    const int64_t uops = report->iterations * report->totals.uops;
 
-    for (size_t i = 0; i < plan->nops; i++)
-        uops += report->iterations * plan->ops[i].uops;
     tsv_put_int(out, report->iterations);
     tsv_put_int(out, instructions);
     tsv_put_int(out, report->outcome.cycles);
@@ -47,7 +20,7 @@ static void write_figures(const Report *report, TsvOut *out)
     tsv_put_int(out, plan->machine->dispatch_width);
     tsv_put_real(out, (double)uops / cycles, VIEW_DECIMALS);
     tsv_put_real(out, (double)instructions / cycles, VIEW_DECIMALS);
-    tsv_put_real(out, block_rthroughput(plan), VIEW_DECIMALS);
+    tsv_put_real(out, block_rthroughput(&report->totals, plan->machine), VIEW_DECIMALS);
     tsv_put_real(out, report->outcome.steady, VIEW_DECIMALS);
     tsv_put(out, report->bounds->binding.name);
 }
@@ -67,7 +40,7 @@ static void put_assumptions(const Report *report, TsvOut *out)
         const Analyst *analyst = report->analyst;
         const bool unrolled = analyst->effects && !effects_is_loop(analyst->effects) &&
                               analyst->trial.run_as != RUN_ONCE;
-        set = plan_assumes(report->plan) | (unrolled ? ASSUMES_UNROLLED : 0) |
+        set = report->totals.assumes | (unrolled ? ASSUMES_UNROLLED : 0) |
               (report->skipped ? ASSUMES_SKIPPED : 0);
     }
     assumes_words(&words, region_field(report->input, COLUMN_ASSUMES), set);
@@ -80,7 +53,7 @@ static void write_context(const Report *report, TsvOut *out)
 {
     const Region *region = report->input;
     const Annotation *annotation = region_annotation(region);
-    const Work work = *report->error ? (Work){NAN, NAN, NAN} : work_of(report->analyst);
+    const Work work = *report->error ? (Work){NAN, NAN} : work_of(report->analyst);
 
     tsv_put(out, region_field(region, COLUMN_FUNCTION));
     tsv_put(out, annotation->source);
@@ -88,7 +61,7 @@ static void write_context(const Report *report, TsvOut *out)
     tsv_put(out, region_field(region, COLUMN_MEASURED));
     put_assumptions(report, out);
     tsv_put_real(out, work.bytes, VIEW_DECIMALS);
-    tsv_put_real(out, work.flops, VIEW_DECIMALS);
+    tsv_put_real(out, report->totals.flops > 0 ? report->totals.flops : NAN, VIEW_DECIMALS);
     tsv_put(out, region_field(region, COLUMN_LOOP));
     tsv_put(out, region_field(region, COLUMN_PATHS));
     tsv_put(out, region_field(region, COLUMN_WEIGHT));

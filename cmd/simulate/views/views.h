@@ -4,6 +4,7 @@
 #define SIMULATE_VIEWS_H
 
 #include "cmd/simulate/analysis/analyst.h"
+#include "cmd/simulate/analysis/totals.h"
 #include "cmd/simulate/engine/observer.h"
 #include "cmd/simulate/input/region.h"
 
@@ -23,6 +24,7 @@ typedef struct {
     const Annotation *const *annotations; /* of its instructions */
     int64_t iterations;
     Outcome outcome;
+    Totals totals;
     const Observer *observer;
     Analyst *analyst;
     const Bounds *bounds;

@@ -1,0 +1,41 @@
+#include "totals.h"
+
+#include "assumes.h"
+
+#include <math.h>
+
+static double flops_of(const Machine *machine, const int *traits)
+{
+    const double granules = machine->params[PARAM_VECTOR_BITS] / 128.0;
+
+    return traits[TRAIT_FLOPS] * (traits[TRAIT_SCALABLE_LANES]
+                                      ? traits[TRAIT_SCALABLE_LANES] * granules
+                                      : max_int(1, traits[TRAIT_LANES]));
+}
+
+void totals_add(Totals *totals, const Plan *plan, size_t first)
+{
+    totals->instructions += (int64_t)(plan->ninstructions - first);
+    totals->assumes |= plan_assumes(plan);
+    for (size_t i = first; i < plan->ninstructions; i++)
+        if (plan->instructions[i].resolved.traits[TRAIT_FLOPS])
+            totals->flops += flops_of(plan->machine, plan->instructions[i].resolved.traits);
+    for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++) {
+        if (op->instruction < first)
+            continue;
+        totals->uops += op->uops;
+        totals->slots += op->flags & OP_FUSED ? 0 : op->slots;
+        for (size_t i = 0; i < op->usage->nclaims; i++)
+            totals->cycles[op->usage->claims[i].resource] += op->usage->claims[i].cycles;
+    }
+}
+
+double block_rthroughput(const Totals *totals, const Machine *machine)
+{
+    double most = (double)totals->slots / machine->dispatch_width;
+
+    for (int r = 0; r < machine->nports; r++)
+        if (totals->cycles[r])
+            most = fmax(most, (double)totals->cycles[r] / machine->ports[r].units);
+    return most;
+}
