@@ -43,10 +43,12 @@ LONG='movabs $0x1122334455667788, %rax; movabs $0x1122334455667788, %rbx'
     same "$(limit uop-cache haswell 'vzeroall; jne 1b')" 10
 }
 
-@test "a region that ends in a backward branch is a loop, and any other is unrolled" {
+@test "assembly is a loop even without its branch, and hex only if it ends in a backward one" {
     same "$(limit predecode skylake "$LONG; jne 1b")" none
-    same "$(verdict skylake "$LONG; jne 1b")" '1 taken-branch'
-    same "$(verdict skylake "$LONG; jne 2f; 2:")" '1.375 predecode'
+    body='vmovups (%rdi), %ymm0; vmulps (%rsi), %ymm0, %ymm0; vaddps 32(%rsi), %ymm0, %ymm0; vmovups %ymm0, (%rdx)'
+    same "$(echo "$body" | disasm | simulate -m skylake | columns cycles_per_iteration)" 1.5
+    same "$(echo 6681c33412 | disasm -f hex | simulate -m skylake | columns bound)" predecode
+    same "$(echo 6681c3341275f9 | disasm -f hex | simulate -m skylake | columns cycles_per_iteration)" 1
 }
 
 @test "-u overrides that" {

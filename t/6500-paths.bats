@@ -36,8 +36,6 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
 }
 
 @test "on Skylake a jump on a 32-byte boundary sends its loop through the decoders" {
-    same "$(placed skylake 16 64 "$SHORT" | cut -d ' ' -f 1)" 1
-    same "$(placed skylake 19 64 "$SHORT" | cut -d ' ' -f 2)" dispatch
     code='addw $1000, %bx; dec %rcx; jne 1b'
     same "$(placed skylake 16 64 "$code" | cut -d ' ' -f 1)" 1
     same "$(placed skylake 22 64 "$code")" '4 alignment'

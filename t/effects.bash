@@ -1,10 +1,13 @@
 # Helpers for the tests of hardware effects, bounds and patches. CODE is assembly with ";" between
 # its instructions; a loop ends in a branch to "1b".
 
-# view VIEW CPU CODE [FLAG...]
+# view VIEW CPU CODE [FLAG...]: other code than a loop is unrolled, unless the flags say otherwise.
 view() {
+    local how=()
+
+    [[ $3 == *1b* || " ${*:4} " == *' -L '* ]] || how=(-u unrolled)
     printf '1:\n%s\n' "${3//; /$'\n'}" | disasm ${TARGET:+-t "$TARGET"} |
-        simulate -v "$1" -m "$2" "${@:4}" 2> >(grep -v 'borrows that of' >&2)
+        simulate -v "$1" -m "$2" "${how[@]}" "${@:4}" 2> >(grep -v 'borrows that of' >&2)
 }
 
 # cycles CPU CODE [FLAG...]

@@ -134,7 +134,7 @@ void simulate_in_pieces(Simulator *simulator, const Cpu *cpu, RunAs run_as, Repo
         memmove(simulator->instructions, simulator->instructions + count - overlap,
                 overlap * sizeof *head);
     }
-    if (!simulator->error.length) {
+    if (head && !simulator->error.length) {
         const int64_t steady = cycles - overlap_gain(&pieces, head, nhead);
 
         report->outcome = (Outcome){cycles + (report->iterations - 1) * steady, (double)steady,
