@@ -10,13 +10,15 @@ typedef struct {
 static void write_row(Converter *c)
 {
 #define RESULT_NAME(constant, name) name,
-    static const char *const header[] = {"id", RESULT_COLUMNS(RESULT_NAME)};
+    static const char *const header[] = {"id", RESULT_COLUMNS(RESULT_NAME) "file"};
 
     if (c->rows++ == 0)
-        tsv_put_row(&c->out, header, COUNT(header));
+        tsv_put_row(&c->out, header, COUNT(header) - !c->names_files);
     tsv_put_int(&c->out, (int64_t)c->documents);
     for (size_t i = 0; i < RESULT_COLUMN_COUNT; i++)
         tsv_put(&c->out, buf_text(&c->result.fields[i]));
+    if (c->names_files)
+        tsv_put(&c->out, c->document.at.file);
     tsv_end(&c->out);
     progress(c->rows, "documents");
 }

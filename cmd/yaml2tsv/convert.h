@@ -10,6 +10,7 @@
 /* Start from {.out = tsv_writer(file)}. */
 typedef struct {
     TsvOut out;
+    bool names_files;              /* in a last column */
     unsigned long documents, rows; /* so far, over all files */
     Document document;
     Shapes shapes;

@@ -2,14 +2,19 @@
 #include "convert.h"
 #include "lib/cli.h"
 
-static const Cli cli = {"yaml2tsv", "", "[file ...]",
-                        "Reads the YAML that llvm-exegesis writes, and prints a row per result.\n"};
+static const Cli cli = {"yaml2tsv", "H", "[-H] [file ...]",
+                        "Reads the YAML that llvm-exegesis writes, and prints a row per result.\n"
+                        "  -H  append the column file, as is done for several files\n"};
 
 int main(int argc, char *argv[])
 {
-    cli_next(&cli, argc, argv); /* it has no flags of its own */
+    bool names_files = false;
 
-    Converter converter = {.out = tsv_writer(stdout)};
+    while (cli_next(&cli, argc, argv) != -1)
+        names_files = true;
+
+    Converter converter = {.out = tsv_writer(stdout),
+                           .names_files = names_files || argc - optind > 1};
     for (int i = optind; i < argc || i == optind; i++) {
         Lines lines;
         if (lines_open(&lines, i < argc ? argv[i] : "-"))
