@@ -167,11 +167,11 @@ check_case() {
     run -1 schedcheck -x -e 0.05 -v classes in.tsv
 }
 
-@test "classes has a row per class and cluster, worst first" {
+@test "classes has a row per class and cluster, the most used first" {
     same "$(points skylake latency 'ADD64rr RAX RAX RBX' 1.02 "$IMUL" 4 'SUB64ri8 RAX RAX i_0x1' 1 \
         "$IMUL" 4.04 'POPCNT64rr RAX RAX' 1 | cluster -n 1 | schedcheck -v classes | head -3 |
         columns class cluster stable points mean min max expected delta verdict opcodes)" \
-        $'WritePOPCNT 0 1 1 1 1 1 3 -2 mismatch POPCNT64rr\nWriteIMul64Reg 1 1 2 4.02 4 4.04 3 1.02 mismatch IMUL64rr'
+        $'WriteIMul64Reg 1 1 2 4.02 4 4.04 3 1.02 mismatch IMUL64rr\nWritePOPCNT 0 1 1 1 1 1 3 -2 mismatch POPCNT64rr'
 }
 
 @test "errors on both sides do not cancel in noise" {

@@ -35,7 +35,7 @@ predicted() {
 }
 
 @test "an opcode that disagrees is split off" {
-    same "$(bits 3 3 3 5 | rows)" 'opcode POPCNT64rr_NF latency 5'
+    same "$({ bits 3 3 3 5 && bits 3 3 3 5; } | rows)" 'opcode POPCNT64rr_NF latency 5'
     same "$(bits 3 3 5 5 | rows)" $'opcode POPCNT64rr latency 5\nopcode POPCNT64rr_NF latency 5'
 }
 
@@ -56,7 +56,8 @@ predicted() {
 }
 
 @test "a row on a variant opcode spares its other classes" {
-    points skylake latency 'XOR32rr EAX EAX EBX' 2 'XOR64rr RAX RAX RBX' 1 | schedcheck -v patch >fix.tsv
+    points skylake latency 'XOR32rr EAX EAX EBX' 2 'XOR32rr ECX ECX EBX' 2 'XOR64rr RAX RAX RBX' 1 |
+        schedcheck -v patch >fix.tsv
     contains "$(columns name when <fix.tsv)" 'XOR32rr class='
     same "$(points skylake latency 'XOR32rr EAX EAX EBX' 2 'XOR32rr EAX EAX EAX' 0 |
         schedcheck -p fix.tsv | columns expected | xargs)" '2 0'
@@ -82,9 +83,9 @@ predicted() {
     same "$(points skylake inverse_throughput "$IMUL" 0.25 | rows)" 'class WriteIMul64Reg resources SKLPort0156=1'
 }
 
-@test "of ports that fit alike, those named like the class's own are taken" {
+@test "of groups with the same ports, the one that the model names most often is taken" {
     same "$(points znver4 inverse_throughput 'VPERMILPDYrr YMM0 YMM1 YMM2' 0.5 | rows | cut -d ' ' -f 3-)" \
-        'resources Zn4FPFMisc12=1'
+        'resources Zn4FPVShuf01=1'
 }
 
 @test "a fraction of a cycle is not made up on another resource, such as the load unit" {
@@ -96,7 +97,8 @@ predicted() {
     for opcode in ADD{8,16}rr {ADD16,ADD32,ADD64}rr_REV; do
         args+=("$opcode EAX EAX EBX" 0.25)
     done
-    points skylake inverse_throughput "${args[@]}" 'ADD32rr EAX EAX EBX' 0.36 'ADD64rr RAX RAX RBX' 0.36 >in.tsv
+    points skylake inverse_throughput "${args[@]}" 'ADD32rr EAX EAX EBX' 0.36 'ADD64rr RAX RAX RBX' 0.36 >once.tsv
+    cat once.tsv once.tsv >in.tsv
     same "$(rows in.tsv | cut -d ' ' -f 1,2)" $'opcode ADD32rr\nopcode ADD64rr'
 }
 
@@ -118,7 +120,7 @@ predicted() {
 }
 
 @test "each mismatch shows its fix, or why it has none" {
-    same "$(bits 3 3 3.4 5 | schedcheck | columns fix no_fix | tail -2)" \
+    same "$(bits 3 5 3.4 5 | schedcheck | columns fix no_fix | tail -2)" \
         $' no whole number of cycles fits\nopcode POPCNT64rr_NF: latency 3 -> 5 '
 }
 
@@ -166,7 +168,7 @@ predicted() {
 
 @test "an artefact that the model explains protects its opcode from a change to the class" {
     {
-        points skylake latency "${BITS[0]}" 1 | predicted 3 register-recurrence
+        points skylake latency "${BITS[0]}" 1 "${BITS[0]}" 1 | predicted 3 register-recurrence
         points skylake latency "${BITS[1]}" 4 | predicted 4 dispatch
     } >in.tsv
     same "$(rows in.tsv)" 'opcode POPCNT32rr_NF latency 1'
@@ -194,21 +196,6 @@ predicted() {
     points skylake latency "$IMUL" 3 | predicted soon dispatch >in.tsv
     run -2 schedcheck in.tsv
     contains "$output" 'in.tsv:2: the prediction "soon" is not a number'
-}
-
-@test "tablegen has a write for each set of opcodes that end up alike" {
-    bits 3 1 1 1 | schedcheck -v tablegen | sed 's/rr_[0-9][0-9]*/rr_N/' >out
-    same "$(tail -n +3 out)" '// skylake, class WritePOPCNT
-// Was: latency 3, micro-ops 1, resources SKLPort1=1
-def MeasuredPOPCNT32rr_N : SchedWriteRes<[SKLPort1]> {
-  let Latency = 1;
-  let ReleaseAtCycles = [1];
-  let NumMicroOps = 1;
-}
-def : InstRW<[MeasuredPOPCNT32rr_N], (instrs
-  POPCNT32rr,
-  POPCNT64rr,
-  POPCNT64rr_NF)>;'
 }
 
 @test "a patch from one real sweep mends most of another" {

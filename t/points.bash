@@ -58,7 +58,7 @@ counters() {
     haswell) printf '%s=0 ' HWPort{0..7} ;;
     skylake) printf '%s=0 ' SKLPort{0..7} ;;
     icelake-server) printf '%s=0 ' ICXPort{0,1,23,49,5,6,78} ;;
-    znver1) printf '%s=0 ' ZnFPU{0..3} ZnDivider ;;
+    znver1) printf '%s=0 ' ZnFPU{0..3} ;;
     btver2) printf '%s=0 ' JFPU{0,1} ;;
     esac
     echo NumMicroOps=0

@@ -3,16 +3,19 @@
 void findings_make(Findings *findings)
 {
     points_read(&findings->points, &findings->in);
-    judge_points(&findings->points, findings->evidence.tolerance, &findings->groups);
-    evidence_gather(&findings->evidence, &findings->points);
-    propose_patch(&findings->evidence, &findings->proposal);
+    judge_points(&findings->points, findings->tolerance);
+    propose_patch(&findings->points, findings->tolerance, findings->min_points,
+                  &findings->proposal);
+    group_points(&findings->points, findings->tolerance, &findings->groups);
+    rank_groups(&findings->points, &findings->groups, &findings->usage);
 }
 
 void findings_free(Findings *findings)
 {
+    changes_free(&findings->changes);
     proposal_free(&findings->proposal);
-    evidence_free(&findings->evidence);
     groups_free(&findings->groups);
     points_free(&findings->points);
-    tsv_close(&findings->in);
+    input_close(&findings->in);
+    usage_free(&findings->usage);
 }

@@ -3,16 +3,22 @@
 #define SCHEDCHECK_FINDINGS_H
 
 #include "cmd/schedcheck/propose/propose.h"
+#include "cmd/schedcheck/review/compare.h"
+#include "cmd/schedcheck/review/rank.h"
 
 typedef struct {
-    Tsv in;
+    Tolerance tolerance;
+    size_t min_points; /* per opcode and mode, for a row of the patch */
+    Usage usage;
+
+    Input in;
     Points points;
     Groups groups;
-    Evidence evidence;
     Proposal proposal;
+    Changes changes;
 } Findings;
 
-/* Reads `in` to its end, with the settings that `points` and `evidence` have been given. */
+/* Reads `in` to its end, with the settings that the findings and their points have been given. */
 void findings_make(Findings *findings);
 void findings_free(Findings *findings);
 

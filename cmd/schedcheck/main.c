@@ -8,19 +8,21 @@
 
 static const Cli cli = {
     .name = "schedcheck",
-    .options = "e:k:m:n:p:qr:v:x",
-    .usage = "[-qx] [-e epsilon] [-k reg|mem] [-m cpu] [-n points] [-p patch] [-r percent]\n"
-             "                  [-v view[,view...]] [file ...]",
-    .help = "Compares the points from yaml2tsv with LLVM's scheduling model.\n"
-            "  -e epsilon  a value matches within this many cycles (0.1)\n"
-            "  -r percent  or within this share of the expected value (0)\n"
-            "  -k reg|mem  keep only register-only snippets, or only those that use memory\n"
-            "  -m cpu      use this CPU's model, whatever the rows say\n"
-            "  -n points   propose nothing for an opcode with fewer points (1)\n"
-            "  -p patch    apply a patch to the model; may be repeated\n"
-            "  -q          print no warnings\n"
-            "  -v views    points (the default), classes, patch, omitted; or tablegen\n"
-            "  -x          exit with status 1 on a mismatch\n",
+    .options = "b:e:k:m:n:p:qr:u:v:x",
+    .usage = "[-qx] [-b baseline] [-e epsilon] [-k reg|mem] [-m cpu] [-n points]\n"
+             "                  [-p patch] [-r percent] [-u code] [-v view[,view...]] [file ...]",
+    .help = "Compares measured points, or a table of opcodes, with LLVM's scheduling model.\n"
+            "  -b baseline  show what was mended and what broke since this earlier output\n"
+            "  -e epsilon   a value matches within this many cycles (0.1)\n"
+            "  -r percent   or within this share of the expected value (0)\n"
+            "  -k reg|mem   keep only register-only snippets, or only those that use memory\n"
+            "  -m cpu       use this CPU's model, whatever the rows say\n"
+            "  -n points    propose nothing for an opcode with fewer points (1)\n"
+            "  -p patch     apply a patch to the model; may be repeated\n"
+            "  -q           print no warnings\n"
+            "  -u code      rank by the opcodes in this stream from disasm; may be repeated\n"
+            "  -v views     points (the default), classes, patch, omitted, changes; or tablegen\n"
+            "  -x           exit with status 1 on a mismatch, or with -b if something broke\n",
 };
 
 typedef struct {
@@ -28,15 +30,14 @@ typedef struct {
     void (*show)(const Findings *findings);
 } View;
 
-static const View views[] = {{"points", show_points},
-                             {"classes", show_classes},
-                             {"patch", show_patch},
-                             {"omitted", show_omitted},
-                             {"tablegen", show_tablegen}};
+static const View views[] = {{"points", show_points},   {"classes", show_classes},
+                             {"patch", show_patch},     {"omitted", show_omitted},
+                             {"changes", show_changes}, {"tablegen", show_tablegen}};
 
 typedef struct {
     const View *views[COUNT(views)];
     size_t nviews;
+    char *baseline;
     bool quiet, strict;
 } Options;
 
@@ -55,7 +56,9 @@ static void add_views(Options *options, char *list)
         while (view != views + COUNT(views) && strcmp(view->name, name) != 0)
             view++;
         if (view == views + COUNT(views))
-            die("-v: no view \"%s\"; there are points, classes, patch, omitted and tablegen", name);
+            die("-v: no view \"%s\"; there are points, classes, patch, omitted, changes and "
+                "tablegen",
+                name);
         if (!wants(options, view->show))
             options->views[options->nviews++] = view;
     }
@@ -73,13 +76,16 @@ static SnippetFilter parse_keep(const char *text)
 static void parse_flags(int argc, char *argv[], Options *options, Findings *findings)
 {
     Catalog *catalog = &findings->points.catalog;
-    Evidence *evidence = &findings->evidence;
 
     catalog->patches = arena_alloc(&catalog->arena, (size_t)argc, sizeof *catalog->patches);
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         switch (option) {
+        case 'b':
+            options->baseline = optarg;
+            break;
         case 'e':
-            evidence->tolerance.absolute = cli_real(option, optarg, 0, 1e9);
+            findings->tolerance.given = true;
+            findings->tolerance.absolute = cli_real(option, optarg, 0, 1e9);
             break;
         case 'k':
             findings->points.keep = parse_keep(optarg);
@@ -88,7 +94,7 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
             findings->points.cpu = optarg;
             break;
         case 'n':
-            evidence->min_points = (size_t)cli_int(option, optarg, 1, INT32_MAX);
+            findings->min_points = (size_t)cli_int(option, optarg, 1, INT32_MAX);
             break;
         case 'p':
             catalog->patches[catalog->npatches++] = optarg;
@@ -97,7 +103,11 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
             options->quiet = true;
             break;
         case 'r':
-            evidence->tolerance.relative = cli_real(option, optarg, 0, 1e6) / 100;
+            findings->tolerance.given = true;
+            findings->tolerance.relative = cli_real(option, optarg, 0, 1e6) / 100;
+            break;
+        case 'u':
+            usage_read(&findings->usage, optarg);
             break;
         case 'v':
             add_views(options, optarg);
@@ -108,7 +118,9 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
         }
     }
     if (!options->nviews)
-        options->views[options->nviews++] = &views[0];
+        add_views(options, options->baseline ? (char[]){"changes"} : (char[]){"points"});
+    if (!options->baseline && wants(options, show_changes))
+        die("-v: changes needs -b, the output of an earlier run");
 }
 
 /* A misspelt -m would otherwise make every row unknown. */
@@ -122,12 +134,34 @@ static void check_cpu(const char *cpu)
     model_close(model);
 }
 
-static void warn_of_unknown(const Points *points)
+/* Without points, the patches are all there is to convert. */
+static void open_model(Points *points)
 {
+    Buf why = {0};
+
+    if (!points->cpu)
+        die("there are no points, so -m must say which CPU the patch is for");
+    catalog_model(&points->catalog, points->cpu, "", &why);
+}
+
+static void warn_of_gaps(const Findings *findings, const Options *options)
+{
+    const Points *points = &findings->points;
+    const Map *counters = &points->catalog.counters;
+
     if (points->nunknown)
         warn_at(points->first_unknown, "%zu %s: %s", points->nunknown,
                 points->nunknown == 1 ? "point is unknown" : "points are unknown; the first",
                 points->first_reason);
+    for (size_t i = 0; i < counters->count; i++) {
+        const Counters *list = counters->entries[i].value;
+        if (list->complaint && counters_can_judge(list))
+            warn_at(NOWHERE, "%s; the other counters are judged", list->complaint);
+    }
+    if (wants(options, show_patch) || wants(options, show_tablegen)) {
+        warn_of_omissions(findings);
+        warn_of_borrowing(findings);
+    }
 }
 
 /* Centroids decide when they are all that is shown. */
@@ -144,19 +178,45 @@ static bool has_mismatch(const Findings *findings, const Options *options)
     return false;
 }
 
+/* A check that saw nothing must not pass. */
+static int check(const Findings *findings, const Options *options)
+{
+    const size_t *counts = findings->changes.counts;
+
+    if (!findings->groups.groups.count)
+        fail_at(NOWHERE, "-x: no point could be judged");
+    else if (options->baseline &&
+             counts[OUTCOME_NEW] + counts[OUTCOME_GONE] == findings->changes.subjects.count)
+        fail_at(NOWHERE, "-x: the points have no opcode and mode in common with the baseline");
+    if (findings->in.rows.ends_mid_line)
+        fail_at(findings->in.rows.at,
+                "-x: the last row has no newline, so the stream may be cut off");
+    return (options->baseline ? counts[OUTCOME_BROKE] > 0 : has_mismatch(findings, options))
+               ? STATUS_FOUND
+               : STATUS_DONE;
+}
+
 int main(int argc, char *argv[])
 {
-    static Findings findings = {.evidence.tolerance.absolute = 0.1};
+    static Findings findings = {.tolerance.absolute = 0.1}; /* it lasts until the exit */
     Options options = {0};
 
     parse_flags(argc, argv, &options, &findings);
     if (findings.points.cpu)
         check_cpu(findings.points.cpu);
+    if (options.baseline)
+        changes_read_baseline(&findings.changes, options.baseline);
 
-    tsv_open(&findings.in, argv + optind, argc - optind);
-    if (wants(&options, show_points))
-        findings.points.rows = spool_open(findings.in.ncolumns);
-    findings_make(&findings);
+    const bool converts = wants(&options, show_tablegen) && findings.points.catalog.npatches;
+    if (input_open(&findings.in, argv + optind, argc - optind, converts)) {
+        if (wants(&options, show_points))
+            findings.points.rows = spool_open(findings.in.rows.ncolumns);
+        findings_make(&findings);
+    } else {
+        open_model(&findings.points);
+    }
+    if (options.baseline)
+        changes_compare(&findings.changes, &findings.points, findings.tolerance);
 
     for (size_t i = 0; i < options.nviews; i++) {
         if (i)
@@ -164,8 +224,6 @@ int main(int argc, char *argv[])
         options.views[i]->show(&findings);
     }
     if (!options.quiet)
-        warn_of_unknown(&findings.points);
-    if (!options.quiet && (wants(&options, show_patch) || wants(&options, show_tablegen)))
-        warn_of_omissions(&findings);
-    return finish(options.strict && has_mismatch(&findings, &options) ? STATUS_FOUND : STATUS_DONE);
+        warn_of_gaps(&findings, &options);
+    return finish(options.strict ? check(&findings, &options) : STATUS_DONE);
 }

@@ -13,21 +13,33 @@ static void run_all(void *context)
     Run *run = context;
     Findings *findings = &run->findings;
 
-    tsv_open(&findings->in, &run->path, 1);
-    findings->points.rows = spool_open(findings->in.ncolumns);
+    input_open(&findings->in, &run->path, 1, false);
+    findings->points.rows = spool_open(findings->in.rows.ncolumns);
     findings_make(findings);
     show_points(findings);
     show_classes(findings);
     show_patch(findings);
     show_omitted(findings);
-    show_tablegen(findings);
+    changes_compare(&findings->changes, &findings->points, findings->tolerance);
+    show_changes(findings);
+    /* It goes over every opcode of a model, which would take most of the time. */
+    if (findings->points.count % 64 == 7)
+        show_tablegen(findings);
+}
+
+static void read_baseline(void *context)
+{
+    Run *run = context;
+
+    changes_read_baseline(&run->findings.changes, run->path);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Run run = {.path = fuzz_file(data, size), .findings.evidence.tolerance.absolute = 0.1};
+    Run run = {.path = fuzz_file(data, size), .findings.tolerance.absolute = 0.1};
 
     fuzz_survive(run_all, &run);
+    fuzz_survive(read_baseline, &run);
     findings_free(&run.findings);
     return 0;
 }

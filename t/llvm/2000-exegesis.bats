@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # schedcheck and the wrapper against llvm-exegesis -mode=analysis. FULL=1 takes larger sweeps and
-# more models for the synthetic uops comparison.
+# more models for the synthetic uops comparison, and builds the proposals with llvm-tblgen.
 
 load ../helper
 load ../points
@@ -158,9 +158,9 @@ synthetic_sweep_agrees() {
     done
 }
 
-# The mismatches among the snippets of one instruction.
+# The mismatches among the snippets of one instruction whose chains time their latency.
 single_mismatches() {
-    schedcheck "$@" | columns verdict instructions | grep -c '^mismatch [^;]*$'
+    schedcheck "$@" | columns verdict instructions no_fix | grep -v ' chain' | grep -c '^mismatch [^;]*$'
 }
 
 @test "a patch from one sweep removes over three quarters of another's mismatches" {
@@ -176,7 +176,93 @@ single_mismatches() {
     ((4 * after < before))
 }
 
-@test "the shipped measured patch is what the sweeps give" {
-    BUILD=$BUILD "$ROOT/contrib/measured-patch" "$BATS_FILE_TMPDIR"/{latency,latency-again,inverse_throughput}.yaml |
-        cmp - "$ROOT/contrib/models/patches/znver4-measured.tsv"
+both_sweeps() {
+    yaml2tsv "$BATS_FILE_TMPDIR"/{latency,inverse_throughput}.yaml | cluster
+}
+
+# 1 or 0 for each of the timed blocks: whether LLVM's model with these flags comes within 10%.
+hits() {
+    simulate -L -m znver4 "$@" blocks.tsv | columns cycles_per_iteration | paste - cycles |
+        awk -F '\t' '{ print $1 != "" && ($1 - $2) ^ 2 <= (0.1 * $2) ^ 2 }'
+}
+
+@test "the patch from both sweeps mends 20 timings by other people for each that it breaks" {
+    xz -dc "$SHARED/data/timed/znver4.csv.xz" | tail -n +2 >timed.csv
+    cut -d , -f 1 timed.csv | disasm -f hex >blocks.tsv
+    cut -d , -f 2 timed.csv >cycles
+    both_sweeps >points.tsv
+    schedcheck -q -v patch points.tsv >fix.tsv
+    paste <(hits) <(hits -p fix.tsv) >verdicts
+    mended=$(grep -c $'0\t1' verdicts) broken=$(grep -c $'1\t0' verdicts)
+    echo "# $(($(wc -l <fix.tsv) - 1)) rows mend $mended of $(wc -l <cycles) timings, and break $broken" >&3
+    ((mended >= 615 && mended >= 20 * broken))
+    for file in xor8 vaddps8 merge; do
+        disasm "$CASES/findings/$file.s" | simulate -L -m znver4 -p fix.tsv | columns cycles_per_iteration
+    done >paces
+    same "$(xargs <paces)" '2 4 7'
+    { head -1 points.tsv && tail -n +2 points.tsv | tac; } | cluster | schedcheck -q -v patch | cmp - fix.tsv
+}
+
+@test "scalar FMA's throughput ranks near the top, and FNSTSW does not" {
+    yaml2tsv "$BATS_FILE_TMPDIR/inverse_throughput.yaml" | cluster | schedcheck -v classes | columns label >ranks
+    fma=$(grep -nx -m 1 WriteFMA ranks) fnstsw=$(grep -n -m 1 FNSTSW ranks)
+    echo "# $fma and $fnstsw of $(wc -l <ranks)" >&3
+    ((${fma%:*} <= 10 && ${fnstsw%:*} > 100))
+}
+
+# tblgen TARGET FILE TEXT: builds the target's tables with the text at the end of the file.
+tblgen() {
+    rm -rf target
+    cp -r "$LLVM_SOURCE/lib/Target/$1" target
+    cat "$3" >>"target/$2"
+    "$LLVM_BIN/llvm-tblgen" -gen-subtarget -I target -I "$LLVM_SOURCE/include" "target/$1.td" -o subtarget.inc
+}
+
+# builds TARGET FILE: proposal.td is short and builds, and the lines that it says to edit are right.
+builds() {
+    echo "# $2: $(wc -l <proposal.td) lines, $(grep -c '^def : InstRW' proposal.td) InstRWs to paste" >&3
+    (($(wc -l <proposal.td) <= 2000 && $(grep -c '^def : InstRW' proposal.td) >= 10))
+    tblgen "$1" "$2" proposal.td
+    sed -nE 's|^// ([^ :]+\.td):([0-9]+) (alias of )?([A-Za-z0-9_]+):.*|\1 \2 \4|p' proposal.td >edits
+    [[ -s edits ]]
+    while read -r file line write; do
+        contains "$(sed -n "${line}p" "target/$file")" "${write%Ld}"
+    done <edits
+    # What it says must first be taken out of an InstRW does overlap.
+    { grep '^let' proposal.td && sed -nE 's|^// [^ ]+ (def : InstRW.*;)$|\1|p' proposal.td && echo '}'; } >taken.td
+    run ! tblgen "$1" "$2" <(cat proposal.td taken.td)
+    contains "$output" 'Overlapping InstRW'
+}
+
+needs_sources() {
+    [[ ${FULL:-} ]] || skip 'needs FULL=1'
+    [[ -d ${LLVM_SOURCE:-}/lib/Target ]] ||
+        skip "set LLVM_SOURCE to the llvm folder of \`apt-get source llvm-toolchain-22\`"
+}
+
+@test "the proposal for both Zen 4 sweeps builds with llvm-tblgen" {
+    needs_sources
+    both_sweeps | schedcheck -q -v tablegen >proposal.td
+    builds X86 X86ScheduleZnver4.td
+}
+
+@test "so does the proposal for a synthetic AArch64 sweep" {
+    needs_sources
+    # The model's own figures, with every 9th class and every 97th opcode made slower.
+    cut -f 1 "$ROOT/contrib/models/aarch64/opcodes.tsv" | sed '1s/$/,latency,throughput/; 2,$s/$/,1,1/' |
+        schedcheck -q -m neoverse-v2 | awk -F '\t' -v OFS='\t' '
+            NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; print "mode", "opcode", "instructions", "value" }
+            NR > 1 && $at["expected"] > 0 && !$at["variant"] {
+                factor = $at["class_id"] % 9 && NR % 97 ? 1 : 2
+                for (run = 0; run < 2; run++) print $at["mode"], $at["opcode"], "", factor * $at["expected"]
+            }' | schedcheck -q -m neoverse-v2 -v tablegen >proposal.td
+    builds AArch64 AArch64SchedNeoverseV2.td
+}
+
+@test "the shipped tables of records are those of the sources" {
+    needs_sources
+    cp -r "$ROOT/contrib/models" models
+    rm models/*/*/tablegen.tsv
+    make -s -C "$ROOT" B="$BUILD" tablegen-tables MODELS="$PWD/models" LLVM_SOURCE="$LLVM_SOURCE"
+    diff -r models "$ROOT/contrib/models"
 }

@@ -44,7 +44,7 @@ static void check_fit(const Model *model, const int truth[], int start[], Totals
     for (size_t i = 0; i < model->nresources; i++) {
         if (!model->resources[i].members) {
             counts[counters.count] = pressure[i] + 0.02 * random_unit(&totals->random) - 0.01;
-            counters.resources[counters.count++] = (int)i;
+            counters.list[counters.count++] = (Counter){"", COUNTS_CYCLES, UINT64_C(1) << i};
         }
     }
     fit_ports(model, &counters, counts, start);

@@ -1,6 +1,7 @@
 #include "judge.h"
 
 #include "lib/text.h"
+#include "probes.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,26 +15,38 @@ bool tolerates(Tolerance tolerance, double measured, double expected)
            fmax(tolerance.absolute, tolerance.relative * expected) + ROUNDING;
 }
 
-static void compare(const Point *like, double value, double expected, const double *counts,
+Tolerance point_tolerance(const Point *point, Tolerance tolerance)
+{
+    if (tolerance.given || !point_is_repeated(point))
+        return tolerance;
+    /* 0.1 cycle would not tell three ports from four. */
+    return (Tolerance){.absolute = point->mode == MODE_THROUGHPUT ? 0.03 : tolerance.absolute,
+                       .relative = 0.04};
+}
+
+void compare_values(const Point *like, double value, double expected, const double *counts,
                     Comparison *comparison)
 {
     const ClassEntry *entry = like->snippet.entry;
-    const Counters *counters = like->counters;
 
-    comparison->count = counters ? counters->count : 1;
-    comparison->names = counters ? counters->names : &mode_names[like->mode];
+    comparison->count = !like->counters;
+    comparison->names[0] = mode_names[like->mode];
     comparison->measured[0] = value;
     comparison->expected[0] = expected;
-    for (size_t i = 0; counters && i < counters->count; i++) {
-        const int resource = counters->resources[i];
-        comparison->measured[i] = counts[i];
-        comparison->expected[i] = resource == COUNTER_UOPS ? expected : entry->pressure[resource];
+    for (size_t i = 0; like->counters && i < like->counters->count; i++) {
+        const Counter *counter = &like->counters->list[i];
+        if (!counter_is_judged(counter))
+            continue;
+        comparison->names[comparison->count] = counter->name;
+        comparison->measured[comparison->count] = counts[i];
+        comparison->expected[comparison->count++] =
+            counter_expects(counter, entry->pressure, entry->costs.uops);
     }
 }
 
 void compare_point(const Point *point, Comparison *comparison)
 {
-    compare(point, point->value, point->expected, point->counts, comparison);
+    compare_values(point, point->value, point->expected, point->counts, comparison);
 }
 
 double comparison_distance(const Comparison *comparison)
@@ -105,7 +118,7 @@ static bool times_its_class(const Point *point)
 
 static const char *artefact_cause(const Point *point)
 {
-    if (point->snippet.mixed)
+    if (snippet_is_mixed(&point->snippet))
         return "the snippet also times other instructions";
     if (!is_chain_bound(point))
         return "the snippet meets another limit first";
@@ -121,11 +134,11 @@ static void use_prediction(Points *points, Point *point, Tolerance tolerance, Bu
     const bool snippet_fits = tolerates(tolerance, point->value, point->predicted);
     char number[NUMBER_SIZE];
 
-    if (!point->snippet.mixed && (class_fits || times_its_class(point)))
+    if (!snippet_is_mixed(&point->snippet) && (class_fits || times_its_class(point)))
         return;
     point->expected = point->predicted;
     /* A limit that the measurement does not sit at is no excuse, but a chain always is in play. */
-    const bool distorts = point->snippet.mixed || is_chain_bound(point);
+    const bool distorts = snippet_is_mixed(&point->snippet) || is_chain_bound(point);
     if (class_fits ||
         !(snippet_fits || (distorts && !tolerates(tolerance, point->predicted, alone))))
         return;
@@ -137,76 +150,25 @@ static void use_prediction(Points *points, Point *point, Tolerance tolerance, Bu
     point->artefact = points_intern(points, buf_text(text));
 }
 
-/* Points in no cluster need not be alike, so those above, at and below the model stay apart:
- * their errors must not cancel. */
-static uintptr_t side_of(const Point *point)
-{
-    if ((*point->cluster && strcmp(point->cluster, "noise") != 0) || point->verdict == VERDICT_OK)
-        return 0;
-    return point->value > point->expected ? 1 : 2;
-}
-
-static void join_group(Groups *groups, Point *point)
-{
-    const uintptr_t key[] = {(uintptr_t)point->snippet.entry,
-                             (uintptr_t)point->cluster,
-                             (uintptr_t)point->counters,
-                             point->mode,
-                             point->unstable,
-                             side_of(point)};
-    MapEntry *slot = map_add(&groups->groups, key, sizeof key);
-    const size_t ncounts = point->counters ? point->counters->count : 0;
-
-    if (!slot->value) {
-        const Group empty = {.number = groups->groups.count - 1,
-                             .first = point,
-                             .min = point->value,
-                             .max = point->value};
-        slot->value = arena_copy(&groups->arena, &empty, sizeof empty);
-    }
-    Group *group = point->group = slot->value;
-    if (ncounts && !group->counts)
-        group->counts = arena_alloc(&groups->arena, ncounts, sizeof *group->counts);
-
-    /* Running means, which huge values cannot overflow. */
-    const double count = (double)++group->count;
-    group->mean += (point->value - group->mean) / count;
-    group->expected += (point->expected - group->expected) / count;
-    group->min = fmin(group->min, point->value);
-    group->max = fmax(group->max, point->value);
-    for (size_t i = 0; i < ncounts; i++)
-        group->counts[i] += (point->counts[i] - group->counts[i]) / count;
-}
-
-void judge_points(Points *points, Tolerance tolerance, Groups *groups)
+void judge_points(Points *points, Tolerance tolerance)
 {
     Comparison comparison;
     Buf text = {0};
 
+    for (size_t i = 0; i < points->count; i++)
+        if (point_is_judged(&points->points[i]))
+            points->points[i].expected = class_expectation(&points->points[i]);
+    expect_of_probes(points);
     for (size_t i = 0; i < points->count; i++) {
         Point *point = &points->points[i];
         if (!point_is_judged(point))
             continue;
-        point->expected = class_expectation(point);
-        if (point->mode != MODE_UOPS && !isnan(point->predicted))
+        if (point->mode != MODE_UOPS && !point->probe.kind && !isnan(point->predicted))
             use_prediction(points, point, tolerance, &text);
         compare_point(point, &comparison);
-        point->verdict = comparison_verdict(&comparison, tolerance, NULL);
-        join_group(groups, point);
-    }
-    for (size_t i = 0; i < groups->groups.count; i++) {
-        Group *group = groups->groups.entries[i].value;
-        compare(group->first, group->mean, group->expected, group->counts, &comparison);
-        buf_clear(&text);
-        group->verdict = comparison_verdict(&comparison, tolerance, &text);
-        group->distance = comparison_distance(&comparison);
-        group->differs = points_intern(points, buf_text(&text));
+        if (!point->chainless)
+            point->verdict =
+                comparison_verdict(&comparison, point_tolerance(point, tolerance), NULL);
     }
     buf_free(&text);
-}
-
-void groups_free(Groups *groups)
-{
-    map_free(&groups->groups);
-    arena_free(&groups->arena);
 }

@@ -1,4 +1,4 @@
-/* Compares points, and the centroids of their groups, with what the model expects. */
+/* Compares points with what the model expects. */
 #ifndef SCHEDCHECK_JUDGE_H
 #define SCHEDCHECK_JUDGE_H
 
@@ -8,42 +8,30 @@
 typedef struct {
     double absolute; /* cycles or micro-ops */
     double relative; /* a fraction of the expected value */
+    bool given;      /* by the user, so that it holds for every point */
 } Tolerance;
 
 /* Measured against expected: one figure, or one per counter in uops mode. */
 typedef struct {
     size_t count;
-    const char *const *names;
+    const char *names[COUNTER_LIMIT];
     double measured[COUNTER_LIMIT], expected[COUNTER_LIMIT];
 } Comparison;
 
-/* The points of one class, mode and cluster. */
-typedef struct Group {
-    size_t number; /* its place in Groups */
-    const Point *first;
-    size_t count;
-    double mean, min, max, expected; /* of `value` */
-    double *counts;                  /* the centroid, in uops mode */
-    Verdict verdict;
-    double distance;
-    const char *differs;
-} Group;
-
-typedef struct {
-    Map groups; /* of Group, in the order of their first points */
-    Arena arena;
-} Groups;
-
+/* Unless the user has chosen, a value from many timings is held to a tighter one. */
+Tolerance point_tolerance(const Point *point, Tolerance tolerance);
 bool tolerates(Tolerance tolerance, double measured, double expected);
 
 void compare_point(const Point *point, Comparison *comparison);
+/* The same for other values, such as the centroid of several points that are `like` one. */
+void compare_values(const Point *like, double value, double expected, const double *counts,
+                    Comparison *comparison);
 /* Euclidean, as in llvm-exegesis. */
 double comparison_distance(const Comparison *comparison);
 /* Also lists the names at fault in `differs`, unless that is NULL. */
 Verdict comparison_verdict(const Comparison *comparison, Tolerance tolerance, Buf *differs);
 
-/* Sets each point's verdict, expected value, artefact and group. */
-void judge_points(Points *points, Tolerance tolerance, Groups *groups);
-void groups_free(Groups *groups);
+/* Sets each point's verdict, expected value and artefact. */
+void judge_points(Points *points, Tolerance tolerance);
 
 #endif

@@ -5,28 +5,7 @@
 
 #include <string.h>
 
-void list_add_word(Buf *list, const char *word)
-{
-    if (list->length)
-        buf_putc(list, ' ');
-    buf_puts(list, word);
-}
-
-void list_add_pair(Buf *list, const char *key, double value)
-{
-    char number[NUMBER_SIZE];
-
-    list_add_word(list, key);
-    buf_putc(list, '=');
-    buf_puts(list, format_real(number, value, DECIMALS));
-}
-
-void list_add_cycles(Buf *list, const Model *model, const int cycles[RESOURCE_LIMIT])
-{
-    for (size_t i = 0; i < model->nresources; i++)
-        if (cycles[i] > 0)
-            list_add_pair(list, model->resources[i].name, cycles[i]);
-}
+enum { LABEL_LENGTH = 32 };
 
 /* Moves the scratch text into the arena. */
 static const char *keep_scratch(Catalog *catalog)
@@ -97,29 +76,7 @@ const Opcode *catalog_opcode(Catalog *catalog, Isa *isa, const char *name, Buf *
     return NULL;
 }
 
-static bool find_counter(const Model *model, const char *name, int *resource, Buf *why)
-{
-    static const char uops[] = "NumMicroOps";
-    Nearest nearest = {.word = name};
-    int64_t number;
-
-    /* Files from 2018 give LLVM's number for the resource, which counts from 1. */
-    if (parse_int(name, 1, (int64_t)model->nresources, &number))
-        *resource = (int)number - 1;
-    else if (!strcmp(name, uops))
-        *resource = COUNTER_UOPS;
-    else if ((*resource = model_find_resource(model, name)) < 0) {
-        nearest_offer(&nearest, uops, strlen(uops));
-        for (size_t i = 0; i < model->nresources; i++)
-            nearest_offer(&nearest, model->resources[i].name, strlen(model->resources[i].name));
-        buf_printf(why, "%s has no resource for the counter %s", model->cpu, name);
-        nearest_suggest(&nearest, why);
-        return false;
-    }
-    return true;
-}
-
-const Counters *catalog_counters(Catalog *catalog, const Model *model, const char *names, Buf *why)
+const Counters *catalog_counters(Catalog *catalog, const Model *model, const char *names)
 {
     Buf *key = &catalog->scratch;
     const uintptr_t address = (uintptr_t)model;
@@ -127,20 +84,38 @@ const Counters *catalog_counters(Catalog *catalog, const Model *model, const cha
     buf_clear(key);
     buf_add(key, &address, sizeof address);
     buf_puts(key, names);
-    const MapEntry *known = map_find(&catalog->counters, key->data, key->length);
-    if (known)
-        return known->value;
+    MapEntry *slot = map_add(&catalog->counters, key->data, key->length);
+    if (!slot->value)
+        slot->value = counters_match(model, names, &catalog->arena);
+    return slot->value;
+}
 
-    Counters counters = {0};
-    char *rest = arena_strdup(&catalog->arena, names);
-    for (char *name; counters.count < COUNTER_LIMIT && (name = next_word(&rest, " "));
-         counters.count++) {
-        counters.names[counters.count] = name;
-        if (!find_counter(model, name, &counters.resources[counters.count], why))
-            return NULL;
+static const Records *catalog_records(Catalog *catalog, const Model *model)
+{
+    const uintptr_t address = (uintptr_t)model;
+    MapEntry *slot = map_add(&catalog->records, &address, sizeof address);
+
+    if (!slot->value)
+        records_read(slot->value = arena_alloc(&catalog->arena, 1, sizeof(Records)), model);
+    return slot->value;
+}
+
+/* Many classes are named after all of their opcodes. Those keep the names that fit. */
+static const char *keep_label(Catalog *catalog, const ClassEntry *entry)
+{
+    const char *name = entry->class->name;
+    size_t length = strlen(name);
+
+    if (length <= LABEL_LENGTH && !entry->name_is_shared)
+        return name;
+    if (length > LABEL_LENGTH) {
+        for (length = LABEL_LENGTH; length > 0 && name[length] != '_';)
+            length--;
+        length = length ? length : LABEL_LENGTH;
     }
-    return map_add(&catalog->counters, key->data, key->length)->value =
-               arena_copy(&catalog->arena, &counters, sizeof counters);
+    buf_clear(&catalog->scratch);
+    buf_printf(&catalog->scratch, "%.*s#%u", (int)length, name, entry->class->id);
+    return keep_scratch(catalog);
 }
 
 static void describe(Catalog *catalog, ClassEntry *entry)
@@ -149,6 +124,7 @@ static void describe(Catalog *catalog, ClassEntry *entry)
     const bool valid = entry->class->valid;
     Buf *list = &catalog->scratch;
 
+    entry->text.label = keep_label(catalog, entry);
     entry->text.id = keep_number(catalog, entry->class->id);
     entry->text.uops = valid ? keep_number(catalog, entry->costs.uops) : "";
     entry->text.rthroughput = valid ? keep_number(catalog, entry->rthroughput) : "";
@@ -175,10 +151,8 @@ const ClassEntry *catalog_entry(Catalog *catalog, Model *model, const SchedClass
     entry->model = model;
     entry->class = class;
     entry->name_is_shared = class_name_is_shared(model, class);
-    entry->number = catalog->entries.count - 1;
-    entry->costs.latency = class_latency(class) + class->latency_fraction;
-    entry->costs.uops = class->uops;
-    class_own_cycles(model, class, entry->costs.cycles);
+    entry->records = catalog_records(catalog, model);
+    entry->costs = class_costs(model, entry->records, class);
     entry->rthroughput = class_rthroughput(model, class);
     idealize_pressure(model, entry->costs.cycles, entry->pressure);
     describe(catalog, entry);
@@ -190,6 +164,9 @@ void catalog_free(Catalog *catalog)
     for (size_t i = 0; i < catalog->models.count; i++)
         if (catalog->models.entries[i].value)
             model_close(catalog->models.entries[i].value);
+    for (size_t i = 0; i < catalog->records.count; i++)
+        records_free(catalog->records.entries[i].value);
+    map_free(&catalog->records);
     map_free(&catalog->models);
     map_free(&catalog->reasons);
     map_free(&catalog->entries);

@@ -1,6 +1,8 @@
 #include "points.h"
 
+#include "bytes.h"
 #include "lib/text.h"
+#include "subject.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,14 +10,19 @@
 #include <strings.h>
 
 const char *const mode_names[MODE_COUNT] = {"latency", "inverse_throughput", "uops"};
+const char *const verdict_names[] = {"mismatch", "ok", "unknown", "error"};
 
 typedef struct {
     Points *points;
-    Tsv *in;
+    const Tsv *in;
+    bool from_table;
     struct {
         int mode, cpu, triple, opcode, instructions, value, measurements, error, info;
-        int cluster, stable, predicted, bound;
+        int snippet, file, spread, cluster, stable, predicted, bound;
     } column;
+    ProbeColumns probe;
+    SubjectColumns subject;
+    SnippetDecoder decoder;
     Buf why, names, list;
 } Reader;
 
@@ -28,6 +35,12 @@ static void find_columns(Reader *reader)
 {
     const Tsv *in = reader->in;
 
+    if (reader->from_table && !reader->points->cpu && tsv_find(in, "cpu") < 0)
+        die_at(in->at, "a table of opcodes needs -m, to say which CPU it is of");
+    if (tsv_find(in, "kind") >= 0 && tsv_find(in, "field") >= 0)
+        die_at(in->at, "this is a patch, not points; give it with -p");
+    reader->probe = probe_columns(in);
+    reader->subject = subject_columns(in);
     reader->column.mode = tsv_need(in, "mode", "yaml2tsv");
     reader->column.instructions = tsv_need(in, "instructions", "yaml2tsv");
     reader->column.value = tsv_need(in, "value", "yaml2tsv");
@@ -37,6 +50,9 @@ static void find_columns(Reader *reader)
     reader->column.measurements = tsv_find(in, "measurements");
     reader->column.error = tsv_find(in, "error");
     reader->column.info = tsv_find(in, "info");
+    reader->column.snippet = tsv_find(in, "snippet");
+    reader->column.file = tsv_find(in, "file");
+    reader->column.spread = tsv_find(in, "spread");
     reader->column.cluster = tsv_find(in, "cluster");
     reader->column.stable = tsv_find(in, "stable");
     reader->column.predicted = tsv_find(in, "predicted");
@@ -117,19 +133,73 @@ static void read_measurement(Reader *reader, Point *point)
         reject(reader, point, VERDICT_ERROR, "the point has no measurement");
 }
 
+/* NaN for an empty field. */
+static double read_optional(const Tsv *in, int column, const char *what)
+{
+    const char *text = tsv_get(in, column);
+    double number = NAN;
+
+    if (!*text || (parse_real(text, &number) && isfinite(number)))
+        return number;
+    fail_at(in->at, "the %s \"%s\" is not a number", what, text);
+    return NAN;
+}
+
 static void read_context(Reader *reader, Point *point)
 {
     const Tsv *in = reader->in;
-    const char *predicted = tsv_get(in, reader->column.predicted);
+    Points *points = reader->points;
 
-    point->cluster = points_intern(reader->points, tsv_get(in, reader->column.cluster));
+    point->cluster = points_intern(points, tsv_get(in, reader->column.cluster));
     point->unstable = !strcmp(tsv_get(in, reader->column.stable), "0");
     point->called_serial = strstr(tsv_get(in, reader->column.info), "instruction is serial");
-    point->bound = points_intern(reader->points, tsv_get(in, reader->column.bound));
-    if (*predicted && !(parse_real(predicted, &point->predicted) && isfinite(point->predicted))) {
-        fail_at(in->at, "the prediction \"%s\" is not a number", predicted);
-        point->predicted = NAN;
+    point->bound = points_intern(points, tsv_get(in, reader->column.bound));
+    point->predicted = read_optional(in, reader->column.predicted, "prediction");
+    /* Whoever made a table has settled on its figures. */
+    point->spread = reader->from_table ? 0 : read_optional(in, reader->column.spread, "spread");
+    point->file = points_intern(points, reader->column.file < 0 ? in->at.file
+                                                                : tsv_get(in, reader->column.file));
+    point_subject(in, &reader->subject, &reader->list);
+    point->subject = points_intern(points, buf_text(&reader->list));
+}
+
+/* By the point's instructions, or by its bytes if those are of another LLVM. */
+static void identify(Reader *reader, Model *model, Point *point)
+{
+    const Tsv *in = reader->in;
+    Catalog *catalog = &reader->points->catalog;
+    const char *listed = tsv_get(in, reader->column.instructions);
+    Snippet *snippet = &point->snippet;
+    Buf *why = &reader->why;
+
+    *snippet = snippet_resolve(catalog, model, listed, tsv_get(in, reader->column.opcode), why);
+    if (snippet->bare && snippet->variant && !reader->from_table) {
+        buf_printf(why, "the class of %s depends on its operands, which the point lacks",
+                   snippet->opcode->name);
+        snippet->entry = NULL;
     }
+    if (why->length && point->verdict == VERDICT_OK &&
+        snippet_decode(&reader->decoder, isa_name(model->isa), tsv_get(in, reader->column.snippet),
+                       listed, &reader->list)) {
+        buf_clear(why);
+        point->identified = points_intern(reader->points, buf_text(&reader->list));
+        *snippet = snippet_resolve(catalog, model, point->identified, "", why);
+    }
+    if (!why->length && point->mode != MODE_UOPS)
+        point->probe = probe_read(in, &reader->probe, catalog, model, snippet, why);
+}
+
+/* A counter that the model lacks costs only that counter, as long as another is left. */
+static void match_counters(Reader *reader, const Model *model, Point *point)
+{
+    const Counters *counters =
+        catalog_counters(&reader->points->catalog, model, buf_text(&reader->names));
+
+    if (counters_can_judge(counters))
+        point->counters = counters;
+    else
+        buf_puts(&reader->why, counters->complaint ? counters->complaint
+                                                   : "the model describes none of the counters");
 }
 
 static void match_model(Reader *reader, Point *point)
@@ -142,8 +212,7 @@ static void match_model(Reader *reader, Point *point)
     buf_clear(why);
     Model *model = catalog_model(catalog, cpu, tsv_get(in, reader->column.triple), why);
     if (model)
-        point->snippet = snippet_resolve(catalog, model, tsv_get(in, reader->column.instructions),
-                                         tsv_get(in, reader->column.opcode), why);
+        identify(reader, model, point);
     if (point->verdict != VERDICT_OK)
         return;
 
@@ -154,7 +223,7 @@ static void match_model(Reader *reader, Point *point)
         else if (point->mode == MODE_LATENCY && entry->costs.latency < 0)
             buf_printf(why, "%s has no latency for %s", cpu, point->snippet.opcode->name);
         else if (point->mode == MODE_UOPS)
-            point->counters = catalog_counters(catalog, model, buf_text(&reader->names), why);
+            match_counters(reader, model, point);
     }
     if (why->length)
         reject(reader, point, VERDICT_UNKNOWN, buf_text(why));
@@ -166,13 +235,14 @@ static bool is_wanted(SnippetFilter keep, const Snippet *snippet)
     return keep == KEEP_ALL || !snippet->opcode || snippet->memory == (keep == KEEP_MEMORY);
 }
 
-void points_read(Points *points, Tsv *in)
+void points_read(Points *points, Input *input)
 {
-    Reader reader = {.points = points, .in = in};
+    const Tsv *in = &input->rows;
+    Reader reader = {.points = points, .in = in, .from_table = input->table};
 
     find_columns(&reader);
-    while (tsv_row(in)) {
-        Point point = {.verdict = VERDICT_OK, .value = NAN, .predicted = NAN, .expected = NAN};
+    while (input_row(input)) {
+        Point point = {.verdict = VERDICT_OK, .value = NAN, .expected = NAN};
         read_measurement(&reader, &point);
         read_context(&reader, &point);
         match_model(&reader, &point);
@@ -188,6 +258,7 @@ void points_read(Points *points, Tsv *in)
         points->points[points->count++] = point;
         progress(points->count, "points");
     }
+    snippet_decoder_free(&reader.decoder);
     buf_free(&reader.why);
     buf_free(&reader.names);
     buf_free(&reader.list);

@@ -2,49 +2,52 @@
 #ifndef SCHEDCHECK_POINTS_H
 #define SCHEDCHECK_POINTS_H
 
-#include "cmd/schedcheck/model/catalog.h"
-#include "lib/tsv.h"
+#include "input.h"
+#include "probe.h"
 #include "spool.h"
+
+#include <math.h>
 
 typedef enum { MODE_LATENCY, MODE_THROUGHPUT, MODE_UOPS, MODE_COUNT } Mode;
 extern const char *const mode_names[MODE_COUNT];
 
 /* In the order of ranking. */
 typedef enum { VERDICT_MISMATCH, VERDICT_OK, VERDICT_UNKNOWN, VERDICT_ERROR } Verdict;
+extern const char *const verdict_names[VERDICT_ERROR + 1];
 
 typedef enum { KEEP_ALL, KEEP_REGISTER, KEEP_MEMORY } SnippetFilter;
 
-/* What the instructions of a snippet tell, without simulating them. */
-typedef struct {
-    const Opcode *opcode;    /* the first one; NULL if it is unknown */
-    const ClassEntry *entry; /* NULL if the class cannot be resolved */
-    unsigned length;
-    bool variant;
-    bool mixed;  /* it has instructions of several opcodes */
-    bool memory; /* one of them loads or stores */
-    /* The model's cycles from one copy of the first instruction to the next, through an operand
-     * and through a register that all copies share; 0 without such a dependency. */
-    double explicit_chain, implicit_chain;
-} Snippet;
-
+/* Its texts are interned. */
 typedef struct {
     Snippet snippet;
+    Probe probe;
     Mode mode;
     Verdict verdict;
-    const char *reason;  /* for VERDICT_UNKNOWN and VERDICT_ERROR */
-    const char *cluster; /* interned; "" without that column */
+    const char *reason;     /* for VERDICT_UNKNOWN and VERDICT_ERROR */
+    const char *cluster;    /* "" without that column */
+    const char *identified; /* the instructions that its bytes show, if its own were of no use */
+    const char *subject;    /* see point_subject() */
+    const char *file;
     bool unstable;
     bool called_serial;       /* llvm-exegesis says that it could not avoid a dependency */
     double value;             /* NaN for a uops point that did not count micro-ops */
+    double spread;            /* of the timings that the value sums up; NaN for a single one */
     const Counters *counters; /* in uops mode; NULL in the others */
     const double *counts;
     double predicted;  /* by simulate, or NaN */
-    const char *bound; /* of that prediction; interned */
+    const char *bound; /* of that prediction */
 
-    /* judge_points() fills in the rest. */
+    /* From judge_points(). */
     double expected; /* for `value` */
+    bool chainless;  /* a probe for a dependency that neither the model nor the CPU has */
     const char *artefact;
-    struct Group *group;
+
+    /* From propose_patch(). Of a mismatch, one of `fix` and `no_fix` is set. */
+    const char *objection; /* why it says nothing of its class, or NULL */
+    const char *fix, *no_fix;
+
+    struct Group *group; /* from group_points() */
+    double usage;        /* from rank_groups() */
 } Point;
 
 typedef struct {
@@ -63,7 +66,7 @@ typedef struct {
 } Points;
 
 /* A point that can be judged gets VERDICT_OK for now. */
-void points_read(Points *points, Tsv *in);
+void points_read(Points *points, Input *input);
 void points_free(Points *points);
 /* A copy that lasts, and is the same pointer for the same text. */
 const char *points_intern(Points *points, const char *text);
@@ -73,9 +76,9 @@ static inline bool point_is_judged(const Point *point)
     return point->verdict == VERDICT_OK || point->verdict == VERDICT_MISMATCH;
 }
 
-/* Resolves the first of `instructions`, or the bare `opcode` if there are none, and checks the
- * others. It appends the cause of a failure to `why`. */
-Snippet snippet_resolve(Catalog *catalog, Model *model, const char *instructions,
-                        const char *opcode, Buf *why);
+static inline bool point_is_repeated(const Point *point)
+{
+    return !isnan(point->spread);
+}
 
 #endif

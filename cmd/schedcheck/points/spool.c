@@ -21,8 +21,7 @@ static _Noreturn void give_up(void)
     die("cannot keep the rows in a temporary file; see TMPDIR: %s", strerror(errno));
 }
 
-/* As tmpfile(), which ignores TMPDIR. */
-static FILE *open_nameless(void)
+FILE *open_nameless(void)
 {
     const char *folder = getenv("TMPDIR");
     Buf path = {0};

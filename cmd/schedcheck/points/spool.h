@@ -3,7 +3,7 @@
 #ifndef SCHEDCHECK_SPOOL_H
 #define SCHEDCHECK_SPOOL_H
 
-#include <stddef.h>
+#include <stdio.h>
 
 typedef struct Spool Spool;
 
@@ -15,5 +15,8 @@ void spool_rewind(Spool *spool);
 char *const *spool_next(Spool *spool);
 /* Takes NULL too. */
 void spool_close(Spool *spool);
+
+/* As tmpfile(), which ignores TMPDIR. A failure is fatal. */
+FILE *open_nameless(void);
 
 #endif

@@ -39,13 +39,13 @@ bool field_has_counts(Field field, const Samples *samples)
     return field == FIELD_RESOURCES && samples_have_ports(samples);
 }
 
-static double value_of(const FieldFit *fit, const Costs *costs)
+double costs_value(const FieldFit *fit, const Costs *costs)
 {
     if (fit->field != FIELD_RESOURCES)
         return fit->field == FIELD_LATENCY ? costs->latency : costs->uops;
-    return costs_equal(FIELD_RESOURCES, costs, &fit->entry->costs)
-               ? fit->entry->rthroughput
-               : rthroughput_of_cycles(fit->entry->model, costs->cycles);
+    return costs_equal(FIELD_RESOURCES, costs, &fit->evidence->entry->costs)
+               ? fit->evidence->entry->rthroughput
+               : rthroughput_of_cycles(fit->evidence->entry->model, costs->cycles);
 }
 
 double costs_misfit(const FieldFit *fit, const Costs *costs, const Samples *samples)
@@ -54,10 +54,10 @@ double costs_misfit(const FieldFit *fit, const Costs *costs, const Samples *samp
     double misfit = 0;
 
     if (samples_have(samples, mode))
-        misfit += fabs(value_of(fit, costs) - samples->values[mode].mean);
+        misfit += fabs(costs_value(fit, costs) - samples->values[mode].mean);
     if (field_has_counts(fit->field, samples))
-        misfit +=
-            ports_misfit(fit->entry->model, samples->counters, samples->counts, costs->cycles);
+        misfit += ports_misfit(fit->evidence->entry->model, samples->counters, samples->counts,
+                               costs->cycles);
     return misfit;
 }
 
@@ -68,8 +68,8 @@ static bool explains_value(const FieldFit *fit, const Costs *costs, const Sample
     const Sample *sample = &samples->values[field_mode(fit->field)];
 
     return !samples_have(samples, field_mode(fit->field)) ||
-           fabs(value_of(fit, costs) - sample->mean) <=
-               fmax(sample_slack(sample, fit->tolerance), leeway * sample->mean);
+           fabs(costs_value(fit, costs) - sample->mean) <=
+               fmax(sample_slack(sample), leeway * sample->mean);
 }
 
 /* `stretch` multiplies the slack. */
@@ -77,8 +77,8 @@ static bool explains_counts(const FieldFit *fit, const Costs *costs, const Sampl
                             double stretch)
 {
     return !field_has_counts(fit->field, samples) ||
-           ports_misfit(fit->entry->model, samples->counters, samples->counts, costs->cycles) <=
-               stretch * ports_slack(samples, fit->tolerance);
+           ports_misfit(fit->evidence->entry->model, samples->counters, samples->counts,
+                        costs->cycles) <= stretch * ports_slack(samples);
 }
 
 bool costs_explain(const FieldFit *fit, const Costs *costs, const Samples *samples)
@@ -95,13 +95,13 @@ bool costs_come_near(const FieldFit *fit, const Costs *costs, const Samples *sam
 /* Counters settle the ports that they see; a throughput may then move only the others. */
 static void fit_resources(const FieldFit *fit, const Samples *samples, Costs *costs)
 {
-    const Model *model = fit->entry->model;
+    const Model *model = fit->evidence->entry->model;
     const Sample *throughput = &samples->values[MODE_THROUGHPUT];
 
     if (!explains_counts(fit, costs, samples, 1))
         fit_ports(model, samples->counters, samples->counts, costs->cycles);
     if (!explains_value(fit, costs, samples, 0))
-        fit_throughput(model, throughput->mean, sample_slack(throughput, fit->tolerance),
+        fit_throughput(model, throughput->mean, sample_slack(throughput),
                        samples_have_ports(samples) ? counted_resources(model, samples->counters)
                                                    : 0,
                        costs->cycles);
@@ -112,14 +112,14 @@ static void fit_resources(const FieldFit *fit, const Samples *samples, Costs *co
  * Below one cycle there is no chain to average. */
 static double fit_latency(const FieldFit *fit, const Sample *own)
 {
-    const Tolerance tolerance = fit->tolerance;
-    const double whole = round(fmin(own->mean, CYCLE_LIMIT)), slack = sample_slack(own, tolerance);
+    const double whole = round(fmin(own->mean, CYCLE_LIMIT)), slack = sample_slack(own);
     size_t near = 0, all = 0;
     double sum = 0;
 
     if (fabs(own->mean - whole) <= slack || own->mean < 1 || own->mean > CYCLE_LIMIT)
         return whole;
-    for (const Samples *other = fit->first; other; other = other->next) {
+    for (size_t i = 0; i < fit->evidence->count; i++) {
+        const Samples *other = &fit->evidence->opcodes[i];
         const Sample *sample = &other->values[MODE_LATENCY];
         const size_t count = samples_have(other, MODE_LATENCY) ? sample->count : 0;
         all += count;
@@ -130,14 +130,15 @@ static double fit_latency(const FieldFit *fit, const Sample *own)
     }
     const bool shared = near >= QUORUM && 2 * near > all;
     const double average = shared ? sum / (double)near : own->mean;
-    if (!(shared || sample_repeats(own, tolerance)) || fabs(average - whole) <= slack)
+    if (!(shared || sample_repeats(own)) || fabs(average - whole) <= slack)
         return whole;
     return round(100 * average) / 100;
 }
 
 Costs costs_fit(const FieldFit *fit, const Samples *samples)
 {
-    Costs costs = fit->entry->costs;
+    const ClassEntry *entry = fit->evidence->entry;
+    Costs costs = entry->costs;
 
     if (fit->field == FIELD_LATENCY)
         costs.latency = fit_latency(fit, &samples->values[MODE_LATENCY]);
@@ -145,5 +146,6 @@ Costs costs_fit(const FieldFit *fit, const Samples *samples)
         costs.uops = (int)lround(fmin(samples->values[MODE_UOPS].mean, UOP_LIMIT));
     else
         fit_resources(fit, samples, &costs);
+    records_name_resources(entry->records, entry->model, entry->class, costs.cycles);
     return costs;
 }

@@ -8,10 +8,8 @@ extern const char *const field_names[FIELD_COUNT];
 
 /* What one field of one class should be. */
 typedef struct {
-    const ClassEntry *entry;
-    Samples *first; /* of the class */
+    const Evidence *evidence;
     Field field;
-    Tolerance tolerance;
 } FieldFit;
 
 /* The mode whose `value` measures the field. */
@@ -21,6 +19,8 @@ bool field_has_counts(Field field, const Samples *samples);
 void field_copy(Field field, Costs *to, const Costs *from);
 bool costs_equal(Field field, const Costs *a, const Costs *b);
 
+/* The field as the mode measures it: for resources, their throughput. */
+double costs_value(const FieldFit *fit, const Costs *costs);
 /* How far the costs lie from the evidence, in cycles or micro-ops. */
 double costs_misfit(const FieldFit *fit, const Costs *costs, const Samples *samples);
 /* Within the noise. */

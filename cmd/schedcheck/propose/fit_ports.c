@@ -32,11 +32,22 @@ double ports_misfit(const Model *model, const Counters *counters, const double c
 
     idealize_pressure(model, cycles, pressure);
     for (size_t i = 0; i < counters->count; i++) {
-        const int resource = counters->resources[i];
-        const double gap = resource == COUNTER_UOPS ? 0 : counts[i] - pressure[resource];
+        const Counter *counter = &counters->list[i];
+        const double gap =
+            counter->kind == COUNTS_CYCLES ? counts[i] - counter_expects(counter, pressure, 0) : 0;
         squares += gap * gap;
     }
     return sqrt(squares);
+}
+
+/* The ports whose cycles a counter sees. */
+static uint64_t counter_span(const Model *model, const Counter *counter)
+{
+    uint64_t ports = 0;
+
+    for (uint64_t rest = counter->kind == COUNTS_CYCLES ? counter->resources : 0; rest;)
+        ports |= resource_span(model, take_resource(&rest));
+    return ports;
 }
 
 uint64_t counted_resources(const Model *model, const Counters *counters)
@@ -44,8 +55,7 @@ uint64_t counted_resources(const Model *model, const Counters *counters)
     uint64_t ports = 0, counted = 0;
 
     for (size_t i = 0; i < counters->count; i++)
-        if (counters->resources[i] != COUNTER_UOPS)
-            ports |= resource_span(model, (size_t)counters->resources[i]);
+        ports |= counter_span(model, &counters->list[i]);
     for (size_t i = 0; i < model->nresources; i++)
         counted |= (uint64_t) !(resource_span(model, i) & ~ports) << i;
     return counted;
@@ -118,9 +128,7 @@ static void estimate_ports(const Search *search, double ports[RESOURCE_LIMIT])
     int widths[RESOURCE_LIMIT] = {0};
 
     for (size_t i = 0; i < search->counters->count; i++) {
-        const int resource = search->counters->resources[i];
-        uint64_t span =
-            resource == COUNTER_UOPS ? 0 : resource_span(search->model, (size_t)resource);
+        uint64_t span = counter_span(search->model, &search->counters->list[i]);
         for (const int width = __builtin_popcountll(span); span;) {
             const size_t port = take_resource(&span);
             if (!widths[port] || width < widths[port]) {

@@ -112,12 +112,14 @@ void fit_throughput(const Model *model, double target, double slack, uint64_t fi
 
     /* Other ports are a guess, and offer so many values that one may fit by chance. */
     const bool search = best.error > slack;
+    /* A timing that beats the model may still be slowed, so no other resource is held longer. */
+    const bool slower = target > rthroughput_of_cycles(model, cycles);
     double bar = slack / 2;
     size_t likeness = SIZE_MAX;
     for (size_t to = 0; search && to < model->nresources; to++) {
         const bool resize = cycles[to] > 0;
-        if (!is_free(fixed, to) ||
-            !(resize ? best.error > NEAR_ENOUGH * target : is_alternative(model, bottleneck, to)))
+        if (!is_free(fixed, to) || !(resize ? slower && best.error > NEAR_ENOUGH * target
+                                            : is_alternative(model, bottleneck, to)))
             continue;
         const Trial trial = resize ? try_resizing(model, &base, to, target)
                                    : try_moving(model, &base, bottleneck, to, target);

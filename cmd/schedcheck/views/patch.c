@@ -5,41 +5,7 @@
 
 void show_patch(const Findings *findings)
 {
-    static const char *const names[] = {"cpu", "kind",   "name",   "field",    "value", "when",
-                                        "old", "points", "spread", "measured", "class"};
-    TsvOut out = tsv_writer(stdout);
-    Buf when = {0};
-
-    tsv_put_row(&out, names, COUNT(names));
-    for (size_t i = 0; i < findings->proposal.count; i++) {
-        const Change *change = &findings->proposal.changes[i];
-        const SchedClass *class = change->entry->class;
-        buf_clear(&when);
-        if (change->narrowed)
-            list_add_pair(&when, "class", class->id);
-        tsv_put(&out, change->entry->model->cpu);
-        tsv_put(&out, change->opcode ? "opcode" : "class");
-        tsv_put(&out, change->opcode ? change->opcode->name : class->name);
-        tsv_put(&out, field_names[change->field]);
-        tsv_put(&out, change->value);
-        tsv_put(&out, buf_text(&when));
-        tsv_put(&out, change->old);
-        tsv_put_int(&out, (int64_t)change->points);
-        tsv_put_real(&out, change->spread, DECIMALS);
-        tsv_put_real(&out, change->measured, DECIMALS);
-        tsv_put(&out, class->name);
-        tsv_end(&out);
-    }
-    buf_free(&when);
-}
-
-/* Why a point that differs from its class is not in the patch; NULL for any other point. */
-static const char *omission(const Findings *findings, const Point *point, Buf *scratch)
-{
-    buf_clear(scratch);
-    return point->verdict == VERDICT_MISMATCH || point->artefact
-               ? explain_fix(&findings->evidence, point, scratch)
-               : NULL;
+    proposal_write(&findings->proposal, NULL, stdout);
 }
 
 void show_omitted(const Findings *findings)
@@ -48,13 +14,11 @@ void show_omitted(const Findings *findings)
                                         "value", "expected", "reason"};
     const Points *points = &findings->points;
     TsvOut out = tsv_writer(stdout);
-    Buf scratch = {0};
 
     tsv_put_row(&out, names, COUNT(names));
     for (size_t n = 0; n < points->count; n++) {
         const Point *point = &points->points[n];
-        const char *reason = omission(findings, point, &scratch);
-        if (!reason)
+        if (!point->no_fix)
             continue;
         tsv_put(&out, point->snippet.entry->model->cpu);
         tsv_put(&out, mode_names[point->mode]);
@@ -62,20 +26,18 @@ void show_omitted(const Findings *findings)
         tsv_put(&out, point->snippet.opcode->name);
         tsv_put_real(&out, point->value, DECIMALS);
         tsv_put_real(&out, point->expected, DECIMALS);
-        tsv_put(&out, reason);
+        tsv_put(&out, point->no_fix);
         tsv_end(&out);
     }
-    buf_free(&scratch);
 }
 
 void warn_of_omissions(const Findings *findings)
 {
     Map reasons = {0};
     size_t *counts = NULL, capacity = 0;
-    Buf scratch = {0};
 
     for (size_t i = 0; i < findings->points.count; i++) {
-        const char *reason = omission(findings, &findings->points.points[i], &scratch);
+        const char *reason = findings->points.points[i].no_fix;
         if (!reason)
             continue;
         const size_t known = reasons.count, number = map_intern(&reasons, reason);
@@ -87,5 +49,16 @@ void warn_of_omissions(const Findings *findings)
                 reasons.entries[i].key);
     map_free(&reasons);
     free(counts);
-    buf_free(&scratch);
+}
+
+void warn_of_borrowing(const Findings *findings)
+{
+    const Map *models = &findings->points.catalog.models;
+
+    for (size_t i = 0; i < models->count; i++) {
+        const Model *model = models->entries[i].value;
+        if (model && strcmp(model->cpu, model->name) != 0)
+            warn_at(NOWHERE, "%s only borrows the model of %s; in LLVM, a change reaches both",
+                    model->cpu, model->name);
+    }
 }

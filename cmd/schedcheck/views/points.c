@@ -1,10 +1,6 @@
 #include "lib/text.h"
 #include "views.h"
 
-#include <math.h>
-
-const char *const verdict_names[] = {"mismatch", "ok", "unknown", "error"};
-
 #define POINT_COLUMNS(X)                                                                           \
     X(CLASS, "class")                                                                              \
     X(EXPECTED, "expected")                                                                        \
@@ -29,7 +25,16 @@ const char *const verdict_names[] = {"mismatch", "ok", "unknown", "error"};
     X(ARTEFACT, "artefact")                                                                        \
     X(FIX, "fix")                                                                                  \
     X(NO_FIX, "no_fix")                                                                            \
-    X(CPU, "cpu") /* last, since it is written only under -m */
+    X(CPU, "cpu") /* written only under -m */                                                      \
+    X(GROUP, "group")                                                                              \
+    X(CLASS_LABEL, "class_label")                                                                  \
+    X(CLASS_SET_ASIDE, "class_set_aside")                                                          \
+    X(CLASS_FIX, "class_fix")                                                                      \
+    X(USAGE, "usage")                                                                              \
+    X(CLASS_USAGE, "class_usage")                                                                  \
+    X(CLASS_SCORE, "class_score")                                                                  \
+    X(CHAIN, "chain")                                                                              \
+    X(IDENTIFIED, "identified")
 
 #define AS_NAME(constant, name) name,
 enum { POINT_COLUMNS(AS_CONSTANT) COLUMN_COUNT };
@@ -37,38 +42,57 @@ enum { POINT_COLUMNS(AS_CONSTANT) COLUMN_COUNT };
 /* A row's own cells, and the room for those that are made for it. */
 typedef struct {
     const char *cells[COLUMN_COUNT];
-    char expected[NUMBER_SIZE], delta[NUMBER_SIZE], distance[NUMBER_SIZE], centroid[NUMBER_SIZE];
-    Buf expectations, differs, fix;
+    char numbers[COLUMN_COUNT][NUMBER_SIZE];
+    Buf expectations, differs, tolerance, chain;
 } Row;
 
-static void fill_class(Row *row, const Snippet *snippet)
+static void set_number(Row *row, size_t column, double value, int decimals)
 {
-    const ClassEntry *entry = snippet->entry;
+    row->cells[column] = isnan(value) ? "" : format_real(row->numbers[column], value, decimals);
+}
+
+static void fill_class(Row *row, const Point *point)
+{
+    const ClassEntry *entry = point->snippet.entry;
 
     row->cells[CLASS] = entry->class->name;
     row->cells[CLASS_ID] = entry->text.id;
-    row->cells[VARIANT] = snippet->variant ? "1" : "0";
+    row->cells[CLASS_LABEL] = entry->text.label;
+    row->cells[VARIANT] = point->snippet.variant ? "1" : "0";
     row->cells[MODEL_VALID] = entry->class->valid ? "1" : "0";
     row->cells[MODEL_UOPS] = entry->text.uops;
     row->cells[MODEL_LATENCIES] = entry->text.latencies;
     row->cells[MODEL_RTHROUGHPUT] = entry->text.rthroughput;
     row->cells[MODEL_RESOURCES] = entry->text.resources;
     row->cells[MODEL_PRESSURE] = entry->text.pressure;
+    set_number(row, USAGE, point->usage, 2);
+    buf_clear(&row->chain);
+    if (point->mode == MODE_LATENCY)
+        chain_spell(entry->model->isa, point->snippet.opcode, point->snippet.chain, &row->chain);
+    row->cells[CHAIN] = buf_text(&row->chain);
 }
 
-static void fill_judgement(Row *row, const Point *point, const Evidence *evidence)
+static void fill_group(Row *row, const Group *group)
+{
+    row->cells[CLASS_VERDICT] = verdict_names[group->verdict];
+    row->cells[CLASS_DIFFERS] = group->differs;
+    row->cells[CLASS_SET_ASIDE] = group->set_aside;
+    row->cells[CLASS_FIX] = buf_text(&group->fixes);
+    set_number(row, CLASS_DISTANCE, group->distance, DECIMALS);
+    set_number(row, GROUP, (double)group->rank, 0);
+    set_number(row, CLASS_USAGE, group->usage, 2);
+    set_number(row, CLASS_SCORE, group->score, DECIMALS);
+}
+
+static void fill_judgement(Row *row, const Point *point, Tolerance tolerance)
 {
     Comparison comparison;
 
     compare_point(point, &comparison);
-    row->cells[EXPECTED] = format_real(row->expected, point->expected, DECIMALS);
-    if (!isnan(point->value))
-        row->cells[DELTA] = format_real(row->delta, point->value - point->expected, DECIMALS);
-    row->cells[DISTANCE] = format_real(row->distance, comparison_distance(&comparison), DECIMALS);
-    row->cells[CLASS_VERDICT] = verdict_names[point->group->verdict];
-    row->cells[CLASS_DISTANCE] = format_real(row->centroid, point->group->distance, DECIMALS);
-    row->cells[CLASS_DIFFERS] = point->group->differs;
-    row->cells[ARTEFACT] = point->artefact ? point->artefact : "";
+    set_number(row, EXPECTED, point->expected, DECIMALS);
+    set_number(row, DELTA, point->value - point->expected, DECIMALS);
+    set_number(row, DISTANCE, comparison_distance(&comparison), DECIMALS);
+    row->cells[ARTEFACT] = point->artefact;
 
     buf_clear(&row->expectations);
     for (size_t i = 0; i < comparison.count; i++)
@@ -78,52 +102,71 @@ static void fill_judgement(Row *row, const Point *point, const Evidence *evidenc
         return;
 
     buf_clear(&row->differs);
-    comparison_verdict(&comparison, evidence->tolerance, &row->differs);
+    comparison_verdict(&comparison, tolerance, &row->differs);
     row->cells[DIFFERS] = buf_text(&row->differs);
-    buf_clear(&row->fix);
-    const char *no_fix = explain_fix(evidence, point, &row->fix);
-    row->cells[FIX] = buf_text(&row->fix);
-    row->cells[NO_FIX] = no_fix ? no_fix : "";
+    row->cells[FIX] = point->fix;
+    row->cells[NO_FIX] = point->no_fix;
 }
 
-static void describe_tolerance(Tolerance tolerance, Buf *text)
+static void fill_tolerance(Row *row, Tolerance tolerance)
 {
     char number[NUMBER_SIZE];
 
-    buf_puts(text, format_real(number, tolerance.absolute, 2 * DECIMALS));
+    buf_clear(&row->tolerance);
+    buf_puts(&row->tolerance, format_real(number, tolerance.absolute, 2 * DECIMALS));
     if (tolerance.relative > 0)
-        buf_printf(text, " or %s%%", format_real(number, 100 * tolerance.relative, DECIMALS));
+        buf_printf(&row->tolerance, " or %s%%",
+                   format_real(number, 100 * tolerance.relative, DECIMALS));
+    row->cells[TOLERANCE] = row->tolerance.data;
+}
+
+static void fill_row(Row *row, const Findings *findings, const Point *point)
+{
+    const Tolerance tolerance = point_tolerance(point, findings->tolerance);
+
+    memset((void *)row->cells, 0, sizeof row->cells);
+    row->cells[CPU] = findings->points.cpu;
+    row->cells[VERDICT] = verdict_names[point->verdict];
+    row->cells[REASON] = point->reason;
+    row->cells[IDENTIFIED] = point->identified;
+    fill_tolerance(row, tolerance);
+    if (point->snippet.entry)
+        fill_class(row, point);
+    if (point_is_judged(point)) {
+        fill_group(row, point->group);
+        fill_judgement(row, point, tolerance);
+    }
+}
+
+/* Copies the cells that are written. */
+static size_t select_cells(const Points *points, const char *const cells[], const char *written[])
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        if (i != CPU || points->cpu)
+            written[count++] = cells[i] ? cells[i] : "";
+    return count;
 }
 
 void show_points(const Findings *findings)
 {
     static const char *const names[] = {POINT_COLUMNS(AS_NAME)};
     const Points *points = &findings->points;
+    const char *written[COLUMN_COUNT];
     TsvFilter filter;
     Row row = {0};
-    Buf tolerance = {0};
 
     spool_rewind(points->rows);
-    describe_tolerance(findings->evidence.tolerance, &tolerance);
-    tsv_filter_open(&filter, &findings->in, names, points->cpu ? COLUMN_COUNT : CPU);
+    tsv_filter_open(&filter, &findings->in.rows, written, select_cells(points, names, written));
     for (size_t n = 0; n < points->count; n++) {
-        const Point *point = &points->points[n];
-        for (size_t i = 0; i < COLUMN_COUNT; i++)
-            row.cells[i] = "";
-        row.cells[CPU] = points->cpu;
-        row.cells[VERDICT] = verdict_names[point->verdict];
-        row.cells[TOLERANCE] = buf_text(&tolerance);
-        if (point->snippet.entry)
-            fill_class(&row, &point->snippet);
-        if (point_is_judged(point))
-            fill_judgement(&row, point, &findings->evidence);
-        else
-            row.cells[REASON] = point->reason;
-        tsv_filter_row(&filter, spool_next(points->rows), row.cells);
+        fill_row(&row, findings, &points->points[n]);
+        select_cells(points, row.cells, written);
+        tsv_filter_row(&filter, spool_next(points->rows), written);
     }
     tsv_filter_close(&filter);
-    buf_free(&tolerance);
     buf_free(&row.expectations);
     buf_free(&row.differs);
-    buf_free(&row.fix);
+    buf_free(&row.tolerance);
+    buf_free(&row.chain);
 }

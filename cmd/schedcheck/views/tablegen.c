@@ -1,76 +1,233 @@
-/* The proposal as TableGen: a write and an InstRW for each set of opcodes that end up alike. */
+/* The proposal for LLVM's sources. What must be edited in place is in comments, so that the whole
+ * text can be pasted and builds. */
 #include "views.h"
 
-#include <math.h>
+#include "cmd/schedcheck/tablegen/definitions.h"
+#include "lib/model/resource.h"
 
-/* LLVM has only whole latencies. */
-static bool same_costs(const Costs *a, const Costs *b)
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 100 };
+
+/* Lines for one place in the sources, or for the text to paste. */
+typedef struct {
+    const char *place; /* "" for the text to paste */
+    Buf head;
+    Buf opcodes; /* joined by spaces */
+} Item;
+
+typedef struct {
+    const char *title;
+    Map items; /* place and head -> Item */
+} Section;
+
+enum { WRITES, OVERRIDES, SPLITS, VARIANTS, UNPLACED, PASTE, SECTION_COUNT };
+
+static Item *item_for(Section *section, const char *place, Buf *head)
 {
-    return lround(a->latency) == lround(b->latency) && costs_equal(FIELD_UOPS, a, b) &&
-           costs_equal(FIELD_RESOURCES, a, b);
-}
+    const size_t length = head->length;
 
-static bool leads_its_set(const Samples *first, const Samples *samples)
-{
-    while (!same_costs(&first->patched, &samples->patched))
-        first = first->next;
-    return first == samples;
-}
-
-static void put_comment(const Samples *leader)
-{
-    const ClassEntry *entry = leader->entry;
-    bool variant = false;
-
-    for (const Samples *other = leader; other; other = other->next)
-        variant |= other->variant && same_costs(&other->patched, &leader->patched);
-    printf("// %s, class %s\n", entry->model->cpu, entry->class->name);
-    printf("// Was: latency %ld, micro-ops %d, resources %s\n", lround(entry->costs.latency),
-           entry->costs.uops, *entry->text.resources ? entry->text.resources : "none");
-    if (variant)
-        puts("// The class depends on the operands: put this write into its SchedWriteVariant.");
-    if (entry->class->nadvances || entry->class->nlatencies > 1)
-        puts("// Add the class's other writes and its reads to the InstRW.");
-}
-
-static void put_definition(const Samples *leader)
-{
-    const Model *model = leader->entry->model;
-    const Costs *costs = &leader->patched;
-    Buf name = {0}, resources = {0}, cycles = {0};
-
-    for (size_t i = 0; i < model->nresources; i++) {
-        if (costs->cycles[i] > 0) {
-            buf_printf(&resources, "%s%s", cycles.length ? ", " : "", model->resources[i].name);
-            buf_printf(&cycles, "%s%d", cycles.length ? ", " : "", costs->cycles[i]);
-        }
+    buf_printf(head, "\t%s", place);
+    MapEntry *slot = map_add(&section->items, head->data, head->length);
+    if (!slot->value) {
+        Item *item = slot->value = xcalloc(1, sizeof *item);
+        item->place = place;
+        buf_add(&item->head, head->data, length);
     }
-    buf_printf(&name, "Measured%s_%u", leader->opcode->name, leader->entry->class->id);
-    printf("def %s : SchedWriteRes<[%s]> {\n  let Latency = %ld;\n  let ReleaseAtCycles = [%s];\n"
-           "  let NumMicroOps = %d;\n}\n",
-           name.data, buf_text(&resources), lround(costs->latency), buf_text(&cycles), costs->uops);
-    printf("def : InstRW<[%s], (instrs\n  %s", buf_text(&name), leader->opcode->name);
-    for (const Samples *other = leader->next; other; other = other->next)
-        if (same_costs(&other->patched, costs))
-            printf(",\n  %s", other->opcode->name);
-    puts(")>;");
-    buf_free(&name);
-    buf_free(&resources);
-    buf_free(&cycles);
+    buf_free(head);
+    return slot->value;
+}
+
+static void add_record_edit(Section sections[], Definitions *definitions, const RecordEdit *edit)
+{
+    const Record *record = edit->record;
+    Buf head = {0}, list = {0};
+
+    if (record->kind == RECORD_WRITE || record->kind == RECORD_PRIVATE) {
+        buf_printf(&head, "%s: ", record->name);
+        spell_figures(definitions->plan->before, &edit->like->old, &head);
+        buf_puts(&head, " -> ");
+        spell_figures(definitions->plan->after, &edit->costs, &head);
+    } else if (record->kind == RECORD_ALIAS) {
+        list_add_write(definitions, &edit->costs, edit->like->before, &list);
+        buf_printf(&head, "alias of %s: %s -> %s", record->name, record->uses, list.data);
+    } else {
+        list_add_write(definitions, &edit->costs, edit->like->before, &list);
+        list_add_present_reads(record, &list);
+        buf_printf(&head, "%s -> [%s]", record->uses, list.data);
+    }
+    buf_printf(&head, " (%s", edit->like->name);
+    if (edit->nopcodes > 1)
+        buf_printf(&head, " and %zu more", edit->nopcodes - 1);
+    buf_putc(&head, ')');
+    item_for(&sections[record->kind == RECORD_OVERRIDE ? OVERRIDES : WRITES], record->place, &head);
+    buf_free(&list);
+}
+
+/* LLVM names a class after its writes unless some model has an InstRW for it. */
+static size_t section_for(const OpcodeEdit *opcode)
+{
+    if (opcode->variant)
+        return VARIANTS;
+    if (opcode->record)
+        return opcode->record->kind == RECORD_OVERRIDE ? SPLITS : PASTE;
+    return strncmp(opcode->before->name, "Write", strlen("Write")) == 0 ? PASTE : UNPLACED;
+}
+
+static void add_opcode(Section sections[], Definitions *definitions, const OpcodeEdit *opcode)
+{
+    const size_t section = section_for(opcode);
+    const Record *record = opcode->record;
+    const char *place = !record || section == PASTE         ? ""
+                        : *record->place || !record->nparts ? record->place
+                                                            : record->parts[0]->place;
+    Buf head = {0}, list = {0};
+
+    list_add_operands(definitions, opcode, &list);
+    if (section == VARIANTS)
+        buf_printf(&head, "%s -> [%s] for", opcode->before->name, list.data);
+    else
+        buf_printf(&head, "def : InstRW<[%s], (instrs", list.data);
+    list_add_word(&item_for(&sections[section], place, &head)->opcodes, opcode->name);
+    buf_free(&list);
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const Item *a = ((const MapEntry *)left)->value, *b = ((const MapEntry *)right)->value;
+    const size_t file = strcspn(a->place, ":");
+    const int order = strncmp(a->place, b->place, file + 1);
+
+    if (order || !a->place[file])
+        return order ? order : strcmp(a->head.data, b->head.data);
+    const long lines =
+        strtol(a->place + file + 1, NULL, 10) - strtol(b->place + file + 1, NULL, 10);
+    return lines ? (lines < 0 ? -1 : 1) : strcmp(a->head.data, b->head.data);
+}
+
+static void print_item(const Item *item, const char *margin)
+{
+    const char *rest = buf_text(&item->opcodes);
+    int column = printf("%s%s%s%s", margin, item->place, *item->place ? " " : "", item->head.data);
+
+    for (int length; (length = (int)strcspn(rest, " ")); rest += length + (rest[length] != '\0')) {
+        if (column + length + 2 > LINE_WIDTH)
+            column = printf("\n%s   ", margin) - 1;
+        column += printf(" %.*s%s", length, rest, rest[length] ? "," : "");
+    }
+    puts(strstr(item->head.data, "(instrs") ? ")>;" : "");
+}
+
+/* Frees the section. */
+static void print_section(Section *section, const char *margin)
+{
+    Map *items = &section->items;
+
+    if (items->count) {
+        printf("\n// %s\n", section->title);
+        qsort(items->entries, items->count, sizeof *items->entries, by_place);
+    }
+    for (size_t i = 0; i < items->count; i++) {
+        Item *item = items->entries[i].value;
+        print_item(item, margin);
+        buf_free(&item->head);
+        buf_free(&item->opcodes);
+        free(item);
+    }
+    map_free(items);
+}
+
+/* What a patch did to the machine itself, which the writes may depend on. */
+static void print_machine(const EditPlan *plan)
+{
+    const Model *before = plan->before, *after = plan->after;
+
+    for (size_t i = 0; i < after->nresources; i++) {
+        const Resource *old = &before->resources[i], *new = &after->resources[i];
+        if (i < before->nresources && (old->units != new->units || old->buffer != new->buffer))
+            printf("// Edit %s: %u units, BufferSize = %d.\n", new->name, new->units, new->buffer);
+        if (i < before->nresources)
+            continue;
+        printf("def %s : ", new->name);
+        for (uint64_t rest = new->members; rest;) {
+            fputs(rest == new->members ? "ProcResGroup<[" : ", ", stdout);
+            fputs(after->resources[take_resource(&rest)].name, stdout);
+        }
+        new->members ? printf("]>") : printf("ProcResource<%u>", new->units);
+        printf(" { let BufferSize = %d; }\n", new->buffer);
+    }
+}
+
+static void print_rest(const Findings *findings, const Model *model)
+{
+    const Proposal *proposal = &findings->proposal;
+    size_t idioms = 0, dependencies = 0;
+
+    for (const Change *row = proposal->changes; row != proposal->changes + proposal->count; row++) {
+        idioms += row->entry->model == model && !strcmp(row->field, "idiom");
+        dependencies += row->entry->model == model && !strcmp(row->field, "reads_result");
+    }
+    if (idioms || dependencies)
+        printf(
+            "// No write can say what -v patch has on idioms (%zu) and false dependencies (%zu).\n",
+            idioms, dependencies);
+    if (findings->points.catalog.npatches)
+        puts("// A patch's conditions on operands, processor rows and effects are not converted.");
+}
+
+static void print_plan(const Findings *findings, const Model *model, const EditPlan *plan)
+{
+    Section sections[SECTION_COUNT] = {
+        {.title =
+             "EDIT these writes. The figures are [resources], latency, [cycles], micro-ops.\n"
+             "// Where one defm also defines the write with a load, that one is listed apart."},
+        {.title = "EDIT these InstRWs, to give them another write."},
+        {.title = "TAKE these opcodes out of the InstRW at that place, and then add this one."},
+        {.title = "EDIT these variants, to give these opcodes other writes in that case."},
+        {.title = "CHECK that the model has no InstRW for these opcodes, and then add this one."},
+        {.title = "No InstRW of the model names these opcodes."}};
+    Definitions definitions = {.plan = plan};
+
+    for (size_t i = 0; i < plan->nedits; i++)
+        add_record_edit(sections, &definitions, &plan->edits[i]);
+    for (size_t i = 0; i < plan->nopcodes; i++)
+        if (!plan->opcodes[i].settled)
+            add_opcode(sections, &definitions, &plan->opcodes[i]);
+
+    printf("// Proposed by schedcheck for %s.\n", model->cpu);
+    if (strcmp(model->cpu, model->name) != 0)
+        printf("// WARNING: it only borrows the model of %s, which would change too.\n",
+               model->name);
+    print_rest(findings, model);
+    for (size_t i = 0; i < PASTE; i++)
+        print_section(&sections[i], "// ");
+    if (plan->records.model)
+        printf("\n// PASTE this at the end of %.*s.\nlet SchedModel = %s in {\n",
+               (int)strcspn(plan->records.model->place, ":"), plan->records.model->place,
+               plan->records.model->name);
+    else
+        puts("\n// PASTE this into the model's file, where SchedModel is set.");
+    print_machine(plan);
+    definitions_print(&definitions);
+    print_section(&sections[PASTE], "");
+    if (plan->records.model)
+        puts("}");
 }
 
 void show_tablegen(const Findings *findings)
 {
-    puts("// Proposed by schedcheck. It lists only opcodes that the input names.");
-    for (size_t i = 0; i < findings->evidence.nclasses; i++) {
-        const Samples *first = findings->evidence.classes[i];
-        for (const Samples *samples = first; samples; samples = samples->next) {
-            if (same_costs(&samples->patched, &samples->entry->costs) ||
-                !leads_its_set(first, samples))
-                continue;
+    const Map *models = &findings->points.catalog.models;
+    EditPlan plan;
+
+    for (size_t i = 0, shown = 0; i < models->count; i++) {
+        const Model *model = models->entries[i].value;
+        if (!model)
+            continue;
+        if (shown++)
             putchar('\n');
-            put_comment(samples);
-            put_definition(samples);
-        }
+        edit_plan_make(&plan, findings, model);
+        print_plan(findings, model, &plan);
+        edit_plan_free(&plan);
     }
 }

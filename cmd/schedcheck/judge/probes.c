@@ -1,0 +1,110 @@
+#include "probes.h"
+
+#include <stdlib.h>
+
+/* What the whole stream says of one opcode. */
+typedef struct {
+    double throughput; /* the fastest; 0 if it was not timed */
+    double *errors;    /* of the round trips in which it is the helper */
+    size_t nerrors, capacity;
+} OpcodeSummary;
+
+static OpcodeSummary *summary_of(Map *summaries, const Opcode *opcode)
+{
+    const uintptr_t key = (uintptr_t)opcode;
+    MapEntry *slot = map_add(summaries, &key, sizeof key);
+
+    return slot->value ? slot->value : (slot->value = xcalloc(1, sizeof(OpcodeSummary)));
+}
+
+static int model_latency(const Point *point)
+{
+    const Snippet *snippet = &point->snippet;
+    return path_latency(snippet->entry->class, snippet->chain.reads, snippet->chain.results);
+}
+
+static void expect_of_chain(Point *point, Map *summaries)
+{
+    const bool idiom = point->probe.kind == PROBE_SAME_REGISTER && point->snippet.idiom;
+
+    point->expected = idiom ? point->snippet.entry->rthroughput
+                            : model_latency(point) + point->probe.helper_cycles;
+    point->chainless = (idiom || point->expected == 0) && point->value < SHORTEST_LINK;
+    if (point->probe.crossing) {
+        OpcodeSummary *helper = summary_of(summaries, point->probe.crossing);
+        RESERVE(helper->errors, helper->capacity, helper->nerrors + 1);
+        helper->errors[helper->nerrors++] = point->value - point->expected;
+    }
+}
+
+/* Copies with one destination should run as fast as any others. */
+static void expect_of_destination(Point *point, const OpcodeSummary *own)
+{
+    point->expected = own->throughput > 0 ? own->throughput : point->snippet.entry->rthroughput;
+    point->chainless = point->snippet.false_dependency ||
+                       point->value < fmax(SHORTEST_LINK, 1.4 * point->expected);
+}
+
+static int ascending(const void *left, const void *right)
+{
+    const double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+static double median_error(const OpcodeSummary *helper)
+{
+    return round(helper->errors[helper->nerrors / 2]);
+}
+
+/* A round trip between register files does not say how it divides. A model is right about most
+ * opcodes, so the error that most trips with one helper share is taken to be that helper's. If
+ * trips over MOVPQIto64rr are 2, 2, 2 and 5 cycles too slow, it takes 2 more, and one opcode 3. */
+static void divide_round_trip(Point *point, Map *summaries)
+{
+    const OpcodeSummary *own = summary_of(summaries, point->snippet.opcode);
+
+    point->probe.helper_error = own->nerrors
+                                    ? point->value - point->expected - median_error(own)
+                                    : median_error(summary_of(summaries, point->probe.crossing));
+}
+
+void expect_of_probes(Points *points)
+{
+    Point *const end = points->points + points->count;
+    Map summaries = {0};
+
+    for (Point *point = points->points; point != end; point++) {
+        if (!point_is_judged(point) || !point->probe.kind)
+            continue;
+        OpcodeSummary *own = summary_of(&summaries, point->snippet.opcode);
+        if (point->mode == MODE_THROUGHPUT)
+            own->throughput =
+                own->throughput > 0 ? fmin(own->throughput, point->value) : point->value;
+        else if (point->snippet.chain.reads)
+            expect_of_chain(point, &summaries);
+    }
+    for (size_t i = 0; i < summaries.count; i++) {
+        OpcodeSummary *summary = summaries.entries[i].value;
+        if (summary->nerrors)
+            qsort(summary->errors, summary->nerrors, sizeof(double), ascending);
+    }
+    for (Point *point = points->points; point != end; point++) {
+        if (!point_is_judged(point) || point->mode != MODE_LATENCY || !point->probe.kind)
+            continue;
+        if (point->probe.kind == PROBE_DESTINATION)
+            expect_of_destination(point, summary_of(&summaries, point->snippet.opcode));
+        else if (point->probe.crossing && point->snippet.chain.reads)
+            divide_round_trip(point, &summaries);
+    }
+    for (size_t i = 0; i < summaries.count; i++) {
+        free(((OpcodeSummary *)summaries.entries[i].value)->errors);
+        free(summaries.entries[i].value);
+    }
+    map_free(&summaries);
+}
+
+double probe_latency(const Point *point)
+{
+    const double cycles = point->value - point->probe.helper_cycles - point->probe.helper_error;
+    return cycles < SHORTEST_LINK ? 0 : cycles;
+}

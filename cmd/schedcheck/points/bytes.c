@@ -1,0 +1,92 @@
+#include "bytes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool read_bytes(Buf *bytes, const char *hex)
+{
+    buf_clear(bytes);
+    for (; isxdigit((unsigned char)hex[0]) && isxdigit((unsigned char)hex[1]); hex += 2)
+        buf_putc(bytes, (char)strtol((char[]){hex[0], hex[1], '\0'}, NULL, 16));
+    return bytes->length && !*hex;
+}
+
+static void choose_decoder(SnippetDecoder *d, const char *arch)
+{
+    const Decoder *wanted = !strcmp(arch, "x86_64")    ? &x86_decoder
+                            : !strcmp(arch, "aarch64") ? &aarch64_decoder
+                                                       : &riscv_decoder;
+    if (d->decoder == wanted)
+        return;
+    if (d->decoder)
+        d->decoder->close(d->state);
+    d->decoder = wanted;
+    d->state = wanted->open(NULL);
+}
+
+/* Up to the return. */
+static bool list_function(SnippetDecoder *d)
+{
+    d->count = 0;
+    for (size_t at = 0; at < d->bytes.length; at += d->decoded.size) {
+        const Code code = {.bytes = (const uint8_t *)d->bytes.data + at,
+                           .size = d->bytes.length - at,
+                           .address = at};
+        if (!d->decoder->decode(d->state, &code, &d->decoded))
+            return false;
+        if (d->decoded.flow == FLOW_RETURN)
+            break;
+        RESERVE(d->listing, d->capacity, d->count + 1);
+        d->listing[d->count++] = map_intern(&d->texts, buf_text(&d->decoded.instruction));
+    }
+    return true;
+}
+
+/* Where the snippet starts, or SIZE_MAX. It is the part that repeats most often, between the set-up
+ * and the epilogue; or else the whole function, if that is the several instructions listed. One
+ * instruction by itself is no benchmark, and proves nothing about the point. */
+static size_t find_snippet(const SnippetDecoder *d, size_t length)
+{
+    size_t start = length > 1 && d->count == length ? 0 : SIZE_MAX, longest = length;
+
+    for (size_t i = length, run = 0; i < d->count; i++) {
+        run = d->listing[i] == d->listing[i - length] ? run + 1 : 0;
+        if (run >= longest) {
+            longest = run;
+            start = i + 1 - run - length;
+        }
+    }
+    return start;
+}
+
+bool snippet_decode(SnippetDecoder *decoder, const char *arch, const char *hex, const char *listed,
+                    Buf *instructions)
+{
+    size_t length = 1;
+
+    for (const char *at = listed; (at = strchr(at, ';')); at++)
+        length++;
+    if (!read_bytes(&decoder->bytes, hex))
+        return false;
+    choose_decoder(decoder, arch);
+    const size_t start = list_function(decoder) ? find_snippet(decoder, length) : SIZE_MAX;
+    buf_clear(instructions);
+    for (size_t i = 0; start != SIZE_MAX && i < length; i++)
+        buf_printf(instructions, "%s%s", i ? "; " : "",
+                   decoder->texts.entries[decoder->listing[start + i]].key);
+    return start != SIZE_MAX;
+}
+
+void snippet_decoder_free(SnippetDecoder *decoder)
+{
+    if (decoder->decoder)
+        decoder->decoder->close(decoder->state);
+    buf_free(&decoder->decoded.instruction);
+    buf_free(&decoder->decoded.text);
+    buf_free(&decoder->decoded.prefixes);
+    buf_free(&decoder->decoded.hints);
+    buf_free(&decoder->bytes);
+    free(decoder->listing);
+    map_free(&decoder->texts);
+}

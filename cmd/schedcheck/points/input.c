@@ -1,0 +1,206 @@
+#include "input.h"
+
+#include <csv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { PEEK_SIZE = 4096, TITLE_LIMIT = 8, CELL_LIMIT = 256 };
+
+/* The columns that a table may have. Its figures are named like their modes. POINTS is for
+ * those that mark another kind of file. */
+enum { OPCODE, CPU, LATENCY, THROUGHPUT, UOPS, POINTS, NKINDS };
+static const struct {
+    const char *name;
+    int kind;
+} headings[] = {
+    {"opcode", OPCODE},
+    {"cpu", CPU},
+    {"latency", LATENCY},
+    {"inverse_throughput", THROUGHPUT},
+    {"reciprocal_throughput", THROUGHPUT},
+    {"rthroughput", THROUGHPUT},
+    {"throughput", THROUGHPUT},
+    {"uops", UOPS},
+    {"instructions", POINTS},
+    {"mode", POINTS},
+    {"kind", POINTS},
+};
+
+static char *point_names[] = {"mode", "opcode", "instructions", "value", "measurements", "cpu"};
+
+typedef struct OpcodeTable {
+    Lines lines;
+    unsigned char separator;
+    char *cells[CELL_LIMIT];
+    size_t ncells, ncolumns;
+    int columns[NKINDS]; /* or -1 */
+    int next;            /* the figure of the current row that makes the next point */
+    char *fields[COUNT(point_names)];
+    Arena arena;
+    Buf measurement;
+} OpcodeTable;
+
+static void add_cell(void *text, size_t length, void *context)
+{
+    OpcodeTable *table = context;
+
+    if (table->ncells < CELL_LIMIT)
+        table->cells[table->ncells++] = arena_copy(&table->arena, text, length);
+}
+
+static int is_blank(unsigned char c)
+{
+    return c == ' ';
+}
+
+static void split_line(OpcodeTable *table, const char *line, size_t length)
+{
+    struct csv_parser parser;
+
+    arena_reset(&table->arena);
+    table->ncells = 0;
+    csv_init(&parser, 0);
+    csv_set_delim(&parser, table->separator);
+    csv_set_space_func(&parser, is_blank);
+    csv_parse(&parser, line, length, add_cell, NULL, table);
+    csv_fini(&parser, add_cell, NULL, table);
+    csv_free(&parser);
+}
+
+static bool read_header(OpcodeTable *table, const char *line, size_t length)
+{
+    table->separator = memchr(line, '\t', length) ? '\t' : memchr(line, ';', length) ? ';' : ',';
+    split_line(table, line, length);
+    table->ncolumns = table->ncells;
+    for (size_t kind = 0; kind < NKINDS; kind++)
+        table->columns[kind] = -1;
+    for (size_t i = 0; i < table->ncells; i++)
+        for (size_t h = 0; h < COUNT(headings); h++)
+            if (!strcasecmp(table->cells[i], headings[h].name))
+                table->columns[headings[h].kind] = (int)i;
+    const int *columns = table->columns;
+    return columns[OPCODE] >= 0 && columns[POINTS] < 0 &&
+           (columns[LATENCY] >= 0 || columns[THROUGHPUT] >= 0 || columns[UOPS] >= 0);
+}
+
+/* The number of the line that is a table's header, or 0. A title may stand above it. */
+static size_t find_header(OpcodeTable *table, const char *text, size_t size)
+{
+    static const char bom[] = "\xef\xbb\xbf";
+    size_t at = size >= strlen(bom) && !memcmp(text, bom, strlen(bom)) ? strlen(bom) : 0;
+
+    for (size_t line = 1; line <= TITLE_LIMIT && at < size; line++) {
+        const char *end = memchr(text + at, '\n', size - at);
+        const size_t length = end ? (size_t)(end - text) - at : size - at;
+        if (read_header(table, text + at, length))
+            return line;
+        if (table->columns[POINTS] >= 0)
+            break;
+        at += length + 1;
+    }
+    return 0;
+}
+
+static void free_table(OpcodeTable *table)
+{
+    arena_free(&table->arena);
+    buf_free(&table->measurement);
+    free(table);
+}
+
+bool input_open(Input *in, char *const paths[], int npaths, bool may_be_empty)
+{
+    OpcodeTable *table = xcalloc(1, sizeof *table);
+    size_t size = 0;
+
+    *in = (Input){0};
+    const bool opened = lines_open(&table->lines, npaths ? paths[0] : "-");
+    const char *start = opened ? lines_peek(&table->lines, PEEK_SIZE, &size) : "";
+    const size_t header = find_header(table, start, size);
+    if (header) {
+        if (npaths > 1)
+            die_at((Place){paths[0], 0}, "a table of opcodes must be the only input");
+        for (size_t i = 0; i < header; i++)
+            lines_next(&table->lines, &size);
+        table->next = POINTS;
+        in->table = table;
+        in->rows = (Tsv){.at = table->lines.at,
+                         .ncolumns = COUNT(point_names) - (table->columns[CPU] < 0),
+                         .names = point_names,
+                         .fields = table->fields};
+        return true;
+    }
+    Lines lines = table->lines;
+    free_table(table);
+    if (opened && !size && npaths < 2 && may_be_empty) {
+        lines_close(&lines);
+        return false;
+    }
+    if (!opened && npaths < 2)
+        exit(finish(STATUS_TROUBLE));
+    if (!opened) {
+        tsv_open(&in->rows, paths + 1, npaths - 1);
+    } else {
+        tsv_adopt(&in->rows, &lines);
+        tsv_continue(&in->rows, paths + (npaths > 0), npaths - (npaths > 0));
+    }
+    return true;
+}
+
+static bool read_table_row(OpcodeTable *table)
+{
+    size_t length;
+
+    for (const char *line; (line = lines_next(&table->lines, &length));) {
+        if (strspn(line, " \t,;") == length || *line == '#')
+            continue;
+        split_line(table, line, length);
+        if (table->ncells == table->ncolumns)
+            return true;
+        fail_at(table->lines.at, "the row has %zu fields, and the header %zu", table->ncells,
+                table->ncolumns);
+    }
+    return false;
+}
+
+static char *cell(const OpcodeTable *table, int kind)
+{
+    return table->columns[kind] < 0 ? "" : table->cells[table->columns[kind]];
+}
+
+bool input_row(Input *in)
+{
+    static char *const modes[] = {
+        [LATENCY] = "latency", [THROUGHPUT] = "inverse_throughput", [UOPS] = "uops"};
+    OpcodeTable *table = in->table;
+
+    if (!table)
+        return tsv_row(&in->rows);
+    for (; table->next == POINTS || !*cell(table, table->next); table->next++) {
+        if (table->next < POINTS)
+            continue;
+        if (!read_table_row(table))
+            return false;
+        table->next = LATENCY - 1;
+    }
+    const int figure = table->next++;
+    buf_clear(&table->measurement);
+    buf_printf(&table->measurement, "%s=%s", figure == UOPS ? "NumMicroOps" : modes[figure],
+               cell(table, figure));
+    char *const fields[] = {modes[figure],       cell(table, OPCODE),     "",
+                            cell(table, figure), table->measurement.data, cell(table, CPU)};
+    memcpy((void *)table->fields, (const void *)fields, sizeof fields);
+    in->rows.at = table->lines.at;
+    return true;
+}
+
+void input_close(Input *in)
+{
+    if (in->table) {
+        lines_close(&in->table->lines);
+        free_table(in->table);
+    } else if (in->rows.names) {
+        tsv_close(&in->rows);
+    }
+}

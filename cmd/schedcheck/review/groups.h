@@ -1,0 +1,35 @@
+/* Points that tell the same story, judged together by their centroid. */
+#ifndef SCHEDCHECK_GROUPS_H
+#define SCHEDCHECK_GROUPS_H
+
+#include "cmd/schedcheck/judge/judge.h"
+
+/* The points of one class, mode and cluster. */
+typedef struct Group {
+    const Point *first;
+    size_t count;
+    double mean, min, max, expected; /* of `value` */
+    double *counts;                  /* the centroid, in uops mode */
+    Verdict verdict;
+    double distance;
+    const char *differs;
+
+    /* From rank_groups(). */
+    size_t rank;           /* from 1 */
+    const char *set_aside; /* why none of its mismatches is credible, or "" */
+    size_t nfixed;         /* of its points */
+    double usage, score;
+    Buf opcodes, fixes;
+} Group;
+
+typedef struct {
+    Map groups;     /* of Group, in the order of their first points */
+    Group **ranked; /* from rank_groups() */
+    Arena arena;
+} Groups;
+
+/* Sets each judged point's group. Needs its fix and no_fix. */
+void group_points(Points *points, Tolerance tolerance, Groups *groups);
+void groups_free(Groups *groups);
+
+#endif

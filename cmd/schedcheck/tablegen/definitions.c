@@ -1,0 +1,167 @@
+#include "definitions.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_item(Buf *list, const char *item, size_t length)
+{
+    buf_printf(list, "%s%.*s", list->length ? ", " : "", (int)length, item);
+}
+
+/* "Znver4" for Znver4Model. */
+static void add_prefix(const EditPlan *plan, Buf *name)
+{
+    const char *model = plan->records.model ? plan->records.model->name : "Measured";
+    const char *suffix = strstr(model, "Model");
+
+    buf_add(name, model, suffix ? (size_t)(suffix - model) : strlen(model));
+}
+
+/* The start that the names of all resources share, such as "Zn4". */
+static size_t shared_start(const Model *model)
+{
+    size_t length = model->nresources > 1 ? strlen(model->resources[0].name) : 0;
+
+    for (size_t i = 1; i < model->nresources; i++)
+        while (length && strncmp(model->resources[0].name, model->resources[i].name, length) != 0)
+            length--;
+    return length;
+}
+
+static void spell_uses(const Model *model, const Costs *costs, Buf *resources, Buf *cycles)
+{
+    for (size_t i = 0; i < model->nresources; i++) {
+        if (costs->cycles[i] > 0) {
+            add_item(resources, model->resources[i].name, strlen(model->resources[i].name));
+            buf_printf(cycles, "%s%d", cycles->length ? ", " : "", costs->cycles[i]);
+        }
+    }
+}
+
+void spell_figures(const Model *model, const Costs *costs, Buf *text)
+{
+    Buf resources = {0}, cycles = {0};
+
+    spell_uses(model, costs, &resources, &cycles);
+    buf_printf(text, "[%s], %.0f, [%s], %d", buf_text(&resources), costs->latency,
+               buf_text(&cycles), costs->uops);
+    buf_free(&resources);
+    buf_free(&cycles);
+}
+
+/* Frees both texts. */
+static void define(Definitions *definitions, Buf *name, Buf *body, Buf *list)
+{
+    MapEntry *slot = map_add(&definitions->names, name->data, name->length);
+
+    if (!slot->value)
+        slot->value = arena_strdup(&definitions->arena, body->data);
+    add_item(list, name->data, name->length);
+    buf_free(name);
+    buf_free(body);
+}
+
+void list_add_write(Definitions *definitions, const Costs *costs, const SchedClass *like, Buf *list)
+{
+    static const char *const flag_names[] = {"BeginGroup", "EndGroup", "RetireOOO"};
+    const bool flags[] = {like->begin_group, like->end_group, like->retire_out_of_order};
+    const Model *model = definitions->plan->after;
+    Buf name = {0}, body = {0}, resources = {0}, cycles = {0};
+
+    add_prefix(definitions->plan, &name);
+    buf_printf(&name, "Write_%.0fc_%du", fmax(costs->latency, 0), costs->uops);
+    for (size_t i = 0; i < model->nresources; i++) {
+        const char *rest = model->resources[i].name + shared_start(model);
+        if (costs->cycles[i] > 0)
+            buf_printf(&name, "_%d%s%s", costs->cycles[i], isdigit((unsigned char)*rest) ? "x" : "",
+                       rest);
+    }
+    spell_uses(model, costs, &resources, &cycles);
+    buf_printf(&body, "SchedWriteRes<[%s]> {\n  let Latency = %.0f; let NumMicroOps = %d;",
+               buf_text(&resources), fmax(costs->latency, 0), costs->uops);
+    if (cycles.length)
+        buf_printf(&body, " let ReleaseAtCycles = [%s];", cycles.data);
+    for (size_t i = 0; i < COUNT(flags); i++) {
+        if (flags[i]) {
+            buf_printf(&name, "_%s", flag_names[i]);
+            buf_printf(&body, " let %s = true;", flag_names[i]);
+        }
+    }
+    buf_puts(&body, "\n}");
+    define(definitions, &name, &body, list);
+    buf_free(&resources);
+    buf_free(&cycles);
+}
+
+static void add_advance(Definitions *definitions, int cycles, Buf *list)
+{
+    Buf name = {0}, body = {0};
+
+    add_prefix(definitions->plan, &name);
+    buf_printf(&name, "Read%s_%dc", cycles < 0 ? "Early" : "Late", abs(cycles));
+    buf_printf(&body, "SchedReadAdvance<%d>;", cycles);
+    define(definitions, &name, &body, list);
+}
+
+void list_add_present_reads(const Record *record, Buf *list)
+{
+    const char *reads = record->reads;
+
+    for (size_t length; (length = strcspn(reads += strspn(reads, " "), " ")); reads += length)
+        add_item(list, reads, length);
+}
+
+/* A read that the patches left alone keeps its name, and with it any list of valid writes. */
+static void add_reads(Definitions *definitions, const OpcodeEdit *opcode, Buf *list)
+{
+    const SchedClass *class = opcode->after;
+    const char *present = opcode->record && !opcode->variant ? opcode->record->reads : "";
+    size_t count = 0;
+
+    for (size_t i = 0; i < class->nadvances; i++)
+        count = class->advances[i].use >= count ? class->advances[i].use + 1U : count;
+    for (size_t read = 0; read < count || *present; read++) {
+        const size_t length = strcspn(present, " ");
+        const int cycles = advance_between(class, read, 0);
+        if (length && cycles == advance_between(opcode->before, read, 0))
+            add_item(list, present, length);
+        else if (cycles)
+            add_advance(definitions, cycles, list);
+        else
+            add_item(list, "ReadDefault", strlen("ReadDefault"));
+        present += length + (present[length] != '\0');
+    }
+}
+
+/* The first write has all the resources and micro-ops, and the others only their latencies. */
+void list_add_operands(Definitions *definitions, const OpcodeEdit *opcode, Buf *list)
+{
+    const SchedClass *class = opcode->after;
+    Costs costs = opcode->new;
+
+    for (size_t result = 0; !result || result < class->nlatencies; result++) {
+        if (class->nlatencies > 1)
+            costs.latency = result_latency(class, result);
+        list_add_write(definitions, &costs, result ? &(SchedClass){0} : class, list);
+        costs = (Costs){0};
+    }
+    add_reads(definitions, opcode, list);
+}
+
+static int by_key(const void *left, const void *right)
+{
+    return strcmp(((const MapEntry *)left)->key, ((const MapEntry *)right)->key);
+}
+
+void definitions_print(Definitions *definitions)
+{
+    const Map *names = &definitions->names;
+
+    if (names->count)
+        qsort(names->entries, names->count, sizeof *names->entries, by_key);
+    for (size_t i = 0; i < names->count; i++)
+        printf("def %s : %s\n", names->entries[i].key, (const char *)names->entries[i].value);
+    map_free(&definitions->names);
+    arena_free(&definitions->arena);
+}

@@ -1,0 +1,311 @@
+#include "plan.h"
+
+#include "cmd/schedcheck/propose/field.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The proposal goes the way of any patch, so that there is one reading of what its rows mean. */
+static Model *open_patched(const Findings *findings, const Model *like)
+{
+    const Catalog *catalog = &findings->points.catalog;
+    Buf text = {0};
+    Model *model = model_open(like->cpu, isa_name(like->isa), &text);
+    FILE *file = open_nameless();
+
+    for (size_t i = 0; i < catalog->npatches; i++)
+        model_patch(model, catalog->patches[i]);
+    const size_t nrows = proposal_write(&findings->proposal, like, file);
+    buf_printf(&text, "/dev/fd/%d", fileno(file));
+    if (fflush(file) != 0)
+        die("cannot keep the patch in a temporary file; see TMPDIR");
+    if (nrows)
+        model_patch(model, text.data);
+    fclose(file);
+    buf_free(&text);
+    return model;
+}
+
+static Resolved resolve(Model *model, const char *name)
+{
+    const Insn insn = {.opcode = isa_find_opcode(model->isa, name)};
+    return model_resolve(model, &insn, "");
+}
+
+static Costs whole_costs(const EditPlan *plan, const Model *model, const SchedClass *class)
+{
+    Costs costs = class_costs(model, &plan->records, class);
+
+    costs.latency = class_latency(class);
+    return costs;
+}
+
+/* Such as V2Write_2c_1V. It stands for its figures, so it stays, as does one that is shared. */
+static bool is_named_by_figures(const Record *write)
+{
+    return fnmatch("*_[0-9]*c*", write->name, 0) == 0;
+}
+
+static const Record *sole_write(const EditPlan *plan, const OpcodeEdit *opcode)
+{
+    const Record *write = opcode->variant ? records_of_case(&plan->records, opcode->before)
+                          : opcode->record && opcode->record->nparts == 1 ? opcode->record->parts[0]
+                                                                          : NULL;
+    if (!write || opcode->before->nlatencies > 1)
+        return NULL;
+    return write->kind == RECORD_WRITE ||
+                   (write->kind == RECORD_PRIVATE && write->nusers == 1 &&
+                    !is_named_by_figures(write)) ||
+                   (write->kind == RECORD_ALIAS && !opcode->variant)
+               ? write
+               : NULL;
+}
+
+static void add_opcode(EditPlan *plan, const Opcode *opcode, bool exact)
+{
+    const Resolved before = resolve(plan->before, opcode->name);
+    OpcodeEdit *edit = &plan->opcodes[plan->nopcodes];
+
+    *edit = (OpcodeEdit){.name = opcode->name,
+                         .variant = before.variant,
+                         .before = before.class,
+                         .after = resolve(plan->after, opcode->name).class,
+                         .record = records_of_class(&plan->records, opcode->class_id)};
+    if (!edit->after->valid)
+        return;
+    edit->write = sole_write(plan, edit);
+    edit->old = whole_costs(plan, plan->before, edit->before);
+    edit->new = whole_costs(plan, plan->after, edit->after);
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        edit->firm[field] = exact || !costs_equal(field, &edit->old, &edit->new);
+    plan->nopcodes++;
+}
+
+/* A patch that someone wrote is taken to the letter: the opcodes that it leaves out stay. */
+static void list_opcodes(EditPlan *plan, bool exact)
+{
+    const Table *table = isa_opcode_table(plan->before->isa);
+    size_t count = 0, length;
+
+    for (Cursor row = table_scan(table, ""); cursor_line(&row, &length);)
+        count++;
+    plan->opcodes = xcalloc(count, sizeof *plan->opcodes);
+    Cursor row = table_scan(table, "");
+    for (const char *line; (line = cursor_line(&row, &length));) {
+        const Opcode *opcode = isa_find_opcode_n(plan->before->isa, line, strcspn(line, "\t"));
+        if (opcode && !(opcode->flags & OPCODE_PSEUDO))
+            add_opcode(plan, opcode, exact);
+    }
+}
+
+static int by_name(const void *name, const void *opcode)
+{
+    return strcmp(name, ((const OpcodeEdit *)opcode)->name);
+}
+
+/* What a point confirms must stay. */
+static void add_confirmations(EditPlan *plan, const Points *points, const Model *model)
+{
+    for (const Point *point = points->points; point != points->points + points->count; point++) {
+        if (point->verdict != VERDICT_OK || point->objection ||
+            point->snippet.entry->model != model)
+            continue;
+        OpcodeEdit *opcode = bsearch(point->snippet.opcode->name, plan->opcodes, plan->nopcodes,
+                                     sizeof *plan->opcodes, by_name);
+        for (Field field = 0; opcode && field < FIELD_COUNT; field++)
+            opcode->firm[field] |=
+                field_mode(field) == point->mode || (field == FIELD_RESOURCES && point->counters);
+    }
+}
+
+bool opcode_results_differ(const OpcodeEdit *opcode)
+{
+    const size_t count = opcode->after->nlatencies;
+
+    for (size_t i = 0; count > 1 && i < count; i++)
+        if (result_latency(opcode->after, i) != result_latency(opcode->before, i))
+            return true;
+    return false;
+}
+
+bool opcode_reads_differ(const OpcodeEdit *opcode)
+{
+    const SchedClass *a = opcode->before, *b = opcode->after;
+
+    return a->nadvances != b->nadvances ||
+           (a->nadvances &&
+            memcmp(a->advances, b->advances, a->nadvances * sizeof *a->advances) != 0);
+}
+
+/* The opcodes that a record gives their costs. */
+typedef struct {
+    OpcodeEdit **list;
+    size_t count, capacity;
+} Members;
+
+/* The value that most of the members insist on. The present one has `head_start` more votes, gets
+ * half a vote from each member that does not mind, and wins a tie. */
+static const Costs *elect(const Members *members, Field field, size_t head_start)
+{
+    const Costs *winner = &members->list[0]->old;
+    double most = (double)head_start;
+
+    for (size_t i = 0; i < members->count; i++)
+        most += !members->list[i]->firm[field] ? 0.5
+                                               : costs_equal(field, &members->list[i]->new, winner);
+    for (size_t i = 0; i < members->count; i++) {
+        const Costs *candidate = &members->list[i]->new;
+        double votes = 0;
+        if (costs_equal(field, candidate, winner) ||
+            costs_equal(field, candidate, &members->list[0]->old))
+            continue;
+        for (size_t j = i; j < members->count; j++)
+            votes += members->list[j]->firm[field] &&
+                     costs_equal(field, &members->list[j]->new, candidate);
+        if (votes > most) {
+            winner = candidate;
+            most = votes;
+        }
+    }
+    return winner;
+}
+
+static bool costs_are_equal(const Costs *a, const Costs *b)
+{
+    return costs_equal(FIELD_LATENCY, a, b) && costs_equal(FIELD_UOPS, a, b) &&
+           costs_equal(FIELD_RESOURCES, a, b);
+}
+
+/* Gives the members the record's costs where they do not insist on others. */
+static void follow(const Members *members, const Costs *costs)
+{
+    for (size_t i = 0; i < members->count; i++) {
+        OpcodeEdit *opcode = members->list[i];
+        for (Field field = 0; field < FIELD_COUNT; field++)
+            if (!opcode->firm[field])
+                field_copy(field, &opcode->new, costs);
+        opcode->settled = costs_are_equal(&opcode->new, costs) && !opcode_results_differ(opcode) &&
+                          !opcode_reads_differ(opcode);
+    }
+}
+
+static void add_edit(EditPlan *plan, const Record *record, const Members *members,
+                     const Costs *costs)
+{
+    const OpcodeEdit *like = members->list[0];
+
+    for (size_t i = members->count; i-- > 0;)
+        like = costs_are_equal(&members->list[i]->new, costs) ? members->list[i] : like;
+    RESERVE(plan->edits, plan->edits_capacity, plan->nedits + 1);
+    plan->edits[plan->nedits++] = (RecordEdit){record, like, members->count, *costs};
+}
+
+static bool is_bystander(const OpcodeEdit *opcode, const Record *write, Field field)
+{
+    return opcode->firm[field] && opcode->write != write && !opcode->variant && opcode->record &&
+           record_includes(opcode->record, write);
+}
+
+/* An opcode that has the write as a part, in a sequence or beside others, votes for it to stay. */
+static void settle_write(EditPlan *plan, const Record *write, const Members *members)
+{
+    const Costs *old = &members->list[0]->old;
+    Costs costs = *old;
+
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        size_t bystanders = 0;
+        if (elect(members, field, 0) == old)
+            continue;
+        for (size_t i = 0; i < plan->nopcodes; i++)
+            bystanders += is_bystander(&plan->opcodes[i], write, field);
+        field_copy(field, &costs, elect(members, field, bystanders));
+        for (size_t i = 0; !costs_equal(field, &costs, old) && i < plan->nopcodes; i++)
+            plan->opcodes[i].disturbed |= is_bystander(&plan->opcodes[i], write, field);
+    }
+    if (!costs_are_equal(&costs, old))
+        add_edit(plan, write, members, &costs);
+    follow(members, &costs);
+}
+
+/* Only for an InstRW with one result: the latencies of several do not follow from the Costs. */
+static void settle_override(EditPlan *plan, const Record *override, const Members *members)
+{
+    const Costs *old = &members->list[0]->old;
+    Costs costs = *old;
+    bool disturbed = false;
+
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        field_copy(field, &costs, elect(members, field, 0));
+    for (size_t i = 0; i < members->count; i++) {
+        disturbed |= members->list[i]->disturbed;
+        members->list[i]->disturbed = false;
+    }
+    if (disturbed || !costs_are_equal(&costs, old))
+        add_edit(plan, override, members, &costs);
+    follow(members, &costs);
+}
+
+static const Record *write_of(const OpcodeEdit *opcode)
+{
+    return opcode->write;
+}
+
+static const Record *override_of(const OpcodeEdit *opcode)
+{
+    return !opcode->write && !opcode->variant && opcode->before->nlatencies < 2 && opcode->record &&
+                   opcode->record->kind == RECORD_OVERRIDE
+               ? opcode->record
+               : NULL;
+}
+
+static void settle_records(EditPlan *plan, const Record *(*record_of)(const OpcodeEdit *),
+                           void (*settle)(EditPlan *, const Record *, const Members *))
+{
+    Map records = {0};
+
+    for (OpcodeEdit *opcode = plan->opcodes; opcode != plan->opcodes + plan->nopcodes; opcode++) {
+        const uintptr_t key = (uintptr_t)record_of(opcode);
+        if (!key)
+            continue;
+        MapEntry *slot = map_add(&records, &key, sizeof key);
+        Members *members = slot->value
+                               ? slot->value
+                               : (slot->value = arena_alloc(&plan->arena, 1, sizeof *members));
+        RESERVE(members->list, members->capacity, members->count + 1);
+        members->list[members->count++] = opcode;
+    }
+    for (size_t i = 0; i < records.count; i++) {
+        const Members *members = records.entries[i].value;
+        settle(plan, record_of(members->list[0]), members);
+        free((void *)members->list);
+    }
+    map_free(&records);
+}
+
+void edit_plan_make(EditPlan *plan, const Findings *findings, const Model *model)
+{
+    Buf why = {0};
+
+    *plan = (EditPlan){.before = model_open(model->cpu, isa_name(model->isa), &why),
+                       .after = open_patched(findings, model)};
+    records_read(&plan->records, plan->before);
+    list_opcodes(plan, findings->points.catalog.npatches > 0);
+    add_confirmations(plan, &findings->points, model);
+    for (OpcodeEdit *opcode = plan->opcodes; opcode != plan->opcodes + plan->nopcodes; opcode++)
+        follow(&(Members){&opcode, 1, 1}, &opcode->old);
+    settle_records(plan, write_of, settle_write);
+    settle_records(plan, override_of, settle_override);
+    for (size_t i = 0; i < plan->nopcodes; i++)
+        plan->opcodes[i].settled &= !plan->opcodes[i].disturbed;
+}
+
+void edit_plan_free(EditPlan *plan)
+{
+    model_close(plan->before);
+    model_close(plan->after);
+    records_free(&plan->records);
+    free(plan->opcodes);
+    free(plan->edits);
+    arena_free(&plan->arena);
+}

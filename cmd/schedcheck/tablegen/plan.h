@@ -1,0 +1,49 @@
+/* The edits to LLVM's .td files that give a model its patches and the proposal. A maintainer moves
+ * a whole SchedWrite if most of its opcodes move, else a whole InstRW, and only the rest one by
+ * one. An EditPlan owns all of it. */
+#ifndef SCHEDCHECK_PLAN_H
+#define SCHEDCHECK_PLAN_H
+
+#include "cmd/schedcheck/findings.h"
+#include "cmd/schedcheck/propose/evidence.h"
+
+/* What happens to one opcode. */
+typedef struct {
+    const char *name;
+    bool variant;
+    const SchedClass *before, *after; /* in LLVM, and with the patches */
+    const Record *record;             /* its InstRW or its default, if that is known */
+    const Record *write;              /* the write that gives all of its costs, if there is one */
+    Costs old, new;                   /* in whole cycles */
+    bool firm[FIELD_COUNT]; /* or else the field may follow the other opcodes of a write */
+    bool settled;           /* it needs no InstRW of its own */
+    bool disturbed;         /* an edit to a part of its writes would move it */
+} OpcodeEdit;
+
+/* New costs for a write, or for all that is left in an InstRW. */
+typedef struct {
+    const Record *record;
+    const OpcodeEdit *like; /* one of its opcodes */
+    size_t nopcodes;
+    Costs costs;
+} RecordEdit;
+
+typedef struct {
+    Model *before, *after;
+    Records records;
+    OpcodeEdit *opcodes; /* by name */
+    size_t nopcodes;
+    RecordEdit *edits;
+    size_t nedits, edits_capacity;
+    Arena arena;
+} EditPlan;
+
+/* `model` is one of the findings' catalog. */
+void edit_plan_make(EditPlan *plan, const Findings *findings, const Model *model);
+void edit_plan_free(EditPlan *plan);
+
+/* Whether the patches changed more than the Costs: the latency of one result, or a read. */
+bool opcode_results_differ(const OpcodeEdit *opcode);
+bool opcode_reads_differ(const OpcodeEdit *opcode);
+
+#endif
