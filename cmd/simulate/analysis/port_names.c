@@ -1,6 +1,7 @@
 #include "port_names.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -98,6 +99,14 @@ static bool relies_on(const PortNames *names, const char *opcode, uint64_t membe
     return here > 0 && here == longest;
 }
 
+/* Its units as a word and a space; "" for one, or for more than a reader would count. */
+static const char *count_of(const Port *port)
+{
+    static const char *const words[] = {"",      "",     "two ",   "three ", "four ",
+                                        "five ", "six ", "seven ", "eight "};
+    return (size_t)port->units < COUNT(words) ? words[port->units] : "";
+}
+
 static const char *last_word(const char *words)
 {
     const char *space = strrchr(words, ' ');
@@ -105,7 +114,7 @@ static const char *last_word(const char *words)
 }
 
 /* "load" covers "vector load", and "vector add" with "vector shift" is "vector add and shift". */
-static void add_purposes(Buf *out, const PortNames *names, uint64_t members)
+static void add_purposes(Buf *out, const PortNames *names, uint64_t members, EntryKind least)
 {
     const GlossaryEntry *entries;
     const size_t count = glossary_entries(names->glossary, &entries);
@@ -114,7 +123,7 @@ static void add_purposes(Buf *out, const PortNames *names, uint64_t members)
     for (size_t i = 0; i < count; i++) {
         const char *purpose = entries[i].value;
 
-        if (entries[i].kind > (first ? ENTRY_PORT : ENTRY_MINOR_PORT) ||
+        if (entries[i].kind > (first ? ENTRY_PORT : least) ||
             (first && !strcmp(last_word(first), last_word(purpose))) ||
             !relies_on(names, entries[i].opcodes, members))
             continue;
@@ -129,20 +138,75 @@ static void add_purposes(Buf *out, const PortNames *names, uint64_t members)
     }
 }
 
+/* Appends "the two load ports", if the resource has a purpose of at least that kind. */
+static bool say_purpose(Buf *out, const PortNames *names, int resource, EntryKind least)
+{
+    const Port *port = &names->machine->ports[resource];
+    Buf purposes = {0};
+
+    add_purposes(&purposes, names, port->members, least);
+    const bool known = purposes.length;
+    if (known)
+        buf_printf(out, "the %s%sport%s", count_of(port), buf_text(&purposes),
+                   port->units > 1 ? "s" : "");
+    buf_free(&purposes);
+    return known;
+}
+
+/* Appends "one of the two load ports", for the smallest group around it that has a purpose. */
+static bool say_group(Buf *out, const PortNames *names, int resource)
+{
+    const Port *ports = names->machine->ports, *port = &ports[resource];
+    Buf group = {0};
+    int units = INT_MAX;
+
+    for (int r = 0; r < names->machine->nports; r++) {
+        Buf text = {0};
+        if (ports[r].units < units && ports[r].units > port->units &&
+            !(port->members & ~ports[r].members) && say_purpose(&text, names, r, ENTRY_PORT)) {
+            buf_free(&group);
+            group = text, units = ports[r].units;
+        }
+    }
+    if (units < INT_MAX)
+        buf_printf(out, "%sof %s", port->units > 1 ? count_of(port) : "one ", buf_text(&group));
+    buf_free(&group);
+    return units < INT_MAX;
+}
+
+/* Appends "the three load and store ports" for a resource that others are parts of. */
+static bool say_parts(Buf *out, const PortNames *names, int resource)
+{
+    const Machine *machine = names->machine;
+    Buf purposes = {0};
+
+    for (int r = 0; r < machine->nports; r++) {
+        Buf own = {0};
+        if (machine->model->resources[r].super == resource)
+            add_purposes(&own, names, machine->ports[r].members, ENTRY_PORT);
+        buf_printf(&purposes, "%s%s", purposes.length && own.length ? "and " : "", buf_text(&own));
+        buf_free(&own);
+    }
+    const bool known = purposes.length;
+    if (known)
+        buf_printf(out, "the %s%sports", count_of(&machine->ports[resource]), buf_text(&purposes));
+    buf_free(&purposes);
+    return known;
+}
+
 const char *port_description(PortNames *names, int resource)
 {
-    static const char *const counts[] = {"",      "",     "two ",   "three ", "four ",
-                                         "five ", "six ", "seven ", "eight "};
     const Port *port = &names->machine->ports[resource];
     Buf text = {0};
 
     if (names->descriptions[resource])
         return names->descriptions[resource];
-    buf_printf(&text, "the %s", (size_t)port->units < COUNT(counts) ? counts[port->units] : "");
-    const size_t bare = text.length;
-    add_purposes(&text, names, port->members);
-    buf_printf(&text, text.length > bare ? "port%s (%s)" : "port%s %s", port->units > 1 ? "s" : "",
-               port_label(names, resource));
+    if (say_purpose(&text, names, resource, ENTRY_PORT) || say_group(&text, names, resource) ||
+        say_purpose(&text, names, resource, ENTRY_MINOR_PORT) || say_parts(&text, names, resource))
+        buf_printf(&text, " (%s)", port_label(names, resource));
+    else
+        buf_printf(&text, "the %sport%s %s", count_of(port), port->units > 1 ? "s" : "",
+                   port_label(names, resource));
     names->descriptions[resource] = arena_strdup(&names->arena, buf_text(&text));
     buf_free(&text);
     return names->descriptions[resource];

@@ -7,7 +7,7 @@
 
 enum { SHORT_REGION = 4096 }; /* rows */
 
-const Annotation no_annotation = {"", "", "", ""};
+const Annotation no_annotation = {"", "", "", "", ""};
 
 void regions_open(RegionReader *reader, Tsv *in)
 {
@@ -67,14 +67,15 @@ static bool read_number(const RegionReader *reader, Column column, uint64_t *num
 /* Rows in a run mostly share theirs. */
 static const Annotation *read_annotation(RegionReader *reader, const Annotation *last)
 {
-    if (!strcmp(last->source, field(reader, COLUMN_SOURCE)) &&
+    if (!strcmp(last->function, field(reader, COLUMN_FUNCTION)) &&
+        !strcmp(last->source, field(reader, COLUMN_SOURCE)) &&
         !strcmp(last->callers, field(reader, COLUMN_CALLERS)) &&
         !strcmp(last->share, field(reader, COLUMN_INSTRUCTION_SHARE)) &&
         !strcmp(last->hazard, field(reader, COLUMN_HAZARD)))
         return last;
-    const Annotation annotation = {keep(reader, COLUMN_SOURCE), keep(reader, COLUMN_CALLERS),
-                                   keep(reader, COLUMN_INSTRUCTION_SHARE),
-                                   keep(reader, COLUMN_HAZARD)};
+    const Annotation annotation = {
+        keep(reader, COLUMN_FUNCTION), keep(reader, COLUMN_SOURCE), keep(reader, COLUMN_CALLERS),
+        keep(reader, COLUMN_INSTRUCTION_SHARE), keep(reader, COLUMN_HAZARD)};
     if (reader->region.count < SHORT_REGION)
         return arena_copy(&reader->arena, &annotation, sizeof annotation);
     MapEntry *entry = map_add(&reader->texts, &annotation, sizeof annotation);

@@ -4,8 +4,8 @@
 #include "cmd/simulate/analysis/assumes.h"
 #include "cmd/simulate/analysis/blame.h"
 
-#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BRIEF_ROWS = 200 };
 
@@ -62,6 +62,9 @@ static void write_row(const Report *report, size_t first, double blame, TsvOut *
     tsv_put(out, buf_text(&words));
     tsv_put(out, annotation->share);
     tsv_put(out, annotation->hazard);
+    tsv_put(out, strcmp(annotation->function, region_field(report->input, COLUMN_FUNCTION)) != 0
+                     ? annotation->function
+                     : "");
     tsv_end(out);
     buf_free(&words);
 }
@@ -84,7 +87,7 @@ static void write_listing(const Report *report, TsvOut *out)
 const View listing_view = {
     "listing",
     "index text source callers address uops latency ports fusion blame chain assumes "
-    "instruction_share hazard",
+    "instruction_share hazard function",
     NEEDS_BOUNDS,
     write_listing,
 };

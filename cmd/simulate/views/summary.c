@@ -69,6 +69,7 @@ static void write_context(const Report *report, TsvOut *out)
     tsv_put(out, region_field(region, COLUMN_SPREAD));
     tsv_put(out, region_field(region, COLUMN_MEASURE_ERROR));
     tsv_put(out, region_field(region, COLUMN_RUN));
+    tsv_put(out, region_field(region, COLUMN_REPEAT));
     tsv_put_real(out, work.accessed, VIEW_DECIMALS);
 }
 
@@ -120,7 +121,7 @@ const View summary_view = {
     "iterations instructions total_cycles total_uops dispatch_width uops_per_cycle ipc "
     "block_rthroughput cycles_per_iteration bound error lifted_cycles lifted_bound skipped "
     "function source share measured assumes bytes_per_iteration flops_per_iteration "
-    "loop paths weight callers spread measure_error run bytes_accessed "
+    "loop paths weight callers spread measure_error run repeat bytes_accessed "
     "bound_text lifted_text bound_cycles excess best_aligned worst_aligned listing advice",
     NEEDS_RUN | NEEDS_BOUNDS | SHOWS_ERRORS,
     write_summary,
