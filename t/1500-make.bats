@@ -60,3 +60,27 @@ setup() {
     run -2 make cut.report.html
     same "$(echo cut.*)" cut.yaml
 }
+
+@test "a file's name is never run as a command" {
+    # shellcheck disable=SC2016 # the point is that it is not expanded
+    name='a`>ran`'\''&b'
+    make hash.o && cp hash.o "$name.o" && cp "$CASES/single_wrong.yaml" "$name.yaml"
+    make CYCLES_OBJECTS="$name.o" cycles-baseline cycles-check "$name.report.html"
+    [[ -s $name.cycles.tsv && -s $name.report.html && ! -e ran ]]
+}
+
+@test "objects that differ only in their suffix get a baseline each" {
+    cc -O2 -c -o a.o hash.c
+    cc -O2 -shared -DEXTRA_MIXING -o a.so hash.c
+    make CYCLES_OBJECTS='a.o a.so' cycles-baseline cycles-check
+    make CYCLES_OBJECTS=a.so cycles-check
+    same "$(columns cycles_per_iteration <a.o.cycles.tsv | xargs)" '4 4'
+    same "$(columns cycles_per_iteration <a.so.cycles.tsv | xargs)" '6 6'
+}
+
+@test "an object without loops gets no baseline" {
+    echo 'int f(void) { return 1; }' >flat.c
+    run -2 make CYCLES_OBJECTS=flat.o cycles-baseline
+    contains "$output" 'no region to record'
+    [[ ! -e flat.cycles.tsv ]]
+}

@@ -12,7 +12,7 @@
 
 typedef struct {
     int name, cycles, cpu, bound, error, bytes, accessed, flops, instructions, iterations, paths,
-        source, assumes;
+        source, assumes, misaligned;
 } Columns;
 
 /* Letter case and stray spaces do not part equal CPUs. It folds the field in place. */
@@ -49,6 +49,7 @@ static Region read_region(Summary *summary, const Tsv *in, const Columns *column
         .bound = arena_strdup(&summary->arena, tsv_get(in, columns->bound)),
         .error = arena_strdup(&summary->arena, tsv_get(in, columns->error)),
         .cycles = read_amount(in, columns->cycles, NAN),
+        .misaligned = read_amount(in, columns->misaligned, 0),
         .bytes = read_amount(in, columns->bytes, 0),
         .accessed = read_amount(in, columns->accessed, 0),
         .flops = read_amount(in, columns->flops, 0),
@@ -79,6 +80,7 @@ static void read_table(Summary *summary, Tsv *in)
         .iterations = tsv_find(in, "iterations"),
         .paths = tsv_find(in, "paths"),
         .source = tsv_find(in, "source"),
+        .misaligned = tsv_find(in, "worst_aligned"),
         .assumes = tsv_find(in, "assumes"),
     };
 

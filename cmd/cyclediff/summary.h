@@ -10,6 +10,7 @@
 typedef struct Region {
     const char *name, *cpu, *bound, *error;
     double cycles;                 /* NaN if it was not simulated */
+    double misaligned;             /* the cycles where the code lies worst */
     double bytes, accessed, flops; /* the work of an iteration */
     double instructions;           /* of an iteration */
     double paths;                  /* that its loop has */

@@ -3,6 +3,7 @@
 #include <math.h>
 
 enum { WIDEST_ACCESS = 64 }; /* bytes */
+#define MISALIGNED 1.25      /* times the cycles, from which a bad alignment is worth a note */
 
 static Judgement per(const char *unit, const Region *old, double old_work, const Region *new,
                      double new_work, const char *note)
@@ -67,6 +68,9 @@ Judgement judge(const Region *old, const Region *new, bool has_work, double tole
     } else if (judgement.verdict == SLOWER && old->remainder && new->remainder) {
         judgement.verdict = REMAINDER;
         judgement.note = "slower, but it seems only to finish what a wider loop leaves over";
+    } else if (judgement.verdict != SLOWER && !*judgement.note &&
+               new->misaligned > new->cycles * MISALIGNED) {
+        judgement.note = "it is slower at some alignments";
     }
     return judgement;
 }

@@ -23,8 +23,10 @@ for build in "${builds[@]}"; do
         "$here/../../cmd/measure/run/sampler.c" -lm
 done
 for build in "${builds[@]}"; do
-    [[ -s $work/$build.cycles ]] || "$work/$build" time >"$work/$build.cycles"
-    disasm -l -P "$work/$build.o" | simulate -o details=0 >"$work/$build.tsv"
+    # A disturbance only slows a kernel, so the least of three runs counts.
+    [[ -s $work/$build.cycles ]] || for _ in 1 2 3; do "$work/$build" time; done |
+        sort -k 1,1 -k 2,2g | awk '!seen[$1]++' >"$work/$build.cycles"
+    disasm -l -P "$work/$build" | simulate -o details=0 >"$work/$build.tsv"
 done
 
 # "kernel old new timed-ratio outcome" for each kernel whose time changed by over 1.5 times.

@@ -49,8 +49,9 @@ double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool sp
         for (size_t i = 0; i < loop->ninstructions; i++) {
             Instruction instruction = loop->instructions[i];
 
-            /* The copies keep their offsets, which must not make them seem to share an address. */
-            instruction.resolved.traits[TRAIT_ADDRESS] = 0;
+            /* The copies keep their offsets, so a load would seem to read the copy before it. */
+            if (instruction.insn.opcode->flags & OPCODE_LOAD)
+                instruction.resolved.traits[TRAIT_ADDRESS] = 0;
             instruction.index = (int64_t)((size_t)copy * loop->ninstructions + i);
             if (form->parts[i] != PART_CONTROL || copy + 1 == copies)
                 trial_add(trial, &instruction);

@@ -29,6 +29,12 @@ static int most_specialised_member(const Machine *machine, int resource)
     return best;
 }
 
+static int deepened(int entries)
+{
+    enum { TIMES = 4 };
+    return entries > 0 ? min_int(entries * TIMES, BUFFER_LIMIT) : entries;
+}
+
 /* The copy of the model shares the original's classes, which name resources only by number. */
 static Variant *open_variant(const Machine *machine, int which)
 {
@@ -41,6 +47,10 @@ static Variant *open_variant(const Machine *machine, int which)
         *units += *units < UNIT_LIMIT;
     } else if (which == VARIANT_WIDER_DISPATCH) {
         model->params[PARAM_DISPATCH_SLOTS] = machine->dispatch_width + 1;
+    } else if (which == VARIANT_DEEPER_QUEUES) {
+        model->params[PARAM_REORDER_BUFFER] = deepened(machine->rob_size);
+        for (size_t r = 0; r < model->nresources; r++)
+            model->resources[r].buffer = deepened(model->resources[r].buffer);
     } else if (which == VARIANT_WITH_EFFECTS) {
         model->params[PARAM_MEMORY_DEPENDENCIES] = 1;
     }

@@ -15,7 +15,8 @@
 /* A variant is the CPU with one more unit of the resource of that number, or one of these. */
 enum {
     VARIANT_WIDER_DISPATCH = RESOURCE_LIMIT,
-    VARIANT_WITH_EFFECTS, /* under -L: one that follows addresses */
+    VARIANT_DEEPER_QUEUES, /* the reorder buffer and the schedulers */
+    VARIANT_WITH_EFFECTS,  /* under -L: one that follows addresses */
     VARIANT_NONE,
     VARIANT_COUNT,
 };

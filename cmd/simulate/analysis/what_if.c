@@ -153,13 +153,13 @@ const char *explain_excess(Analyst *analyst)
         return "";
     if (analyst->plan->machine->in_order)
         return "an instruction that waits holds up all those after it";
-    if (limit.bound == BOUND_PORT)
-        return closes_gap(analyst, limit.cycles, false)
-                   ? "those ports are idle at times, while instructions wait for their operands"
-                   : "micro-ops that could run elsewhere take a port that others need";
-    if (closes_gap(analyst, limit.cycles, true))
+    if (limit.bound != BOUND_PORT && closes_gap(analyst, limit.cycles, true))
         return "instructions that are ready wait for a busy port or a full scheduler";
-    if (is_recurrence(limit) || closes_gap(analyst, limit.cycles, false))
-        return "the core's queues fill with instructions that wait for their operands";
-    return "slots of the front end and of dispatch go unused";
+    if (limit.bound == BOUND_PORT && closes_gap(analyst, limit.cycles, false))
+        return "those ports are idle at times, while instructions wait for their operands";
+    if (on_variant(analyst, VARIANT_DEEPER_QUEUES) < (limit.cycles + analyst->cycles) / 2)
+        return "the core's queues fill up before it sees enough independent work";
+    return limit.bound == BOUND_PORT
+               ? "micro-ops that could run elsewhere take a port that others need"
+               : "the stalls of its several limits do not fully overlap";
 }

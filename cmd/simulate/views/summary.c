@@ -5,6 +5,7 @@
 #include "cmd/simulate/analysis/work.h"
 
 #include <math.h>
+#include <string.h>
 
 static void write_figures(const Report *report, TsvOut *out)
 {
@@ -78,7 +79,7 @@ static void write_explanation(const Report *report, TsvOut *out)
     Analyst *analyst = report->analyst;
     double best = NAN, worst = NAN;
 
-    if (report->detailed)
+    if (strcmp(region_field(report->input, COLUMN_REPEAT), "unrolled") != 0)
         find_alignment_range(analyst, &best, &worst);
     tsv_put(out, limit_description(&analyst->ports, report->bounds->binding));
     tsv_put(out, limit_description(&analyst->ports, report->bounds->lifted));

@@ -1,0 +1,144 @@
+#!/usr/bin/env bats
+# cyclediff on equal work: units, the pairing of loops and paths, and compiled code.
+load helper
+
+# loops 'REGION CYCLES BYTES FLOPS [INSTRUCTIONS ACCESSED PATHS SOURCE ASSUMES]'...; "-" is empty.
+loops() {
+    printf '%s\n' 'region cycles_per_iteration bytes_per_iteration flops_per_iteration instructions bytes_accessed paths source assumes' "$@" |
+        awk -v OFS='\t' '{
+            for (i = 1; i <= 9; i++) $i = $i == "-" ? "" : $i
+            print $0, NR == 1 ? "cpu\titerations" : "a\t1" }'
+}
+
+# gate OLD NEW [COLUMN...]: each side is its rows, joined by ";".
+gate() {
+    local old new
+    IFS=';' read -ra old <<<"$1"
+    IFS=';' read -ra new <<<"$2"
+    shift 2
+    loops "${old[@]}" >old.tsv
+    loops "${new[@]}" >new.tsv
+    { cyclediff old.tsv new.tsv 2>errors && echo 0 >status || echo $? >status; } |
+        columns "${@:-verdict unit}" | xargs
+    cat status
+}
+
+# compiled CASE FLAG...: the summary of every path of a C file.
+compiled() {
+    gcc "${@:2}" -c -o case.o "$CASES/gate/$1"
+    disasm -l -P case.o | simulate -m znver4
+}
+
+@test "cycles are compared per byte, else per flop, else per iteration" {
+    same "$(gate 'f:loop1 1 32 16' 'f:loop1 1 4 2' verdict unit percent delta)" $'slower byte 700 7\n1'
+    same "$(gate 'f:loop1 1 4 2' 'f:loop1 4 128 64')" $'faster byte\n0'
+    same "$(gate 'f:loop1 4 - 8' 'f:loop1 4 - 1')" $'slower flop\n1'
+    same "$(gate 'f:loop1 4 - -' 'f:loop1 5 - -' verdict unit note)" \
+        $'slower iteration neither has a unit of work\n1'
+}
+
+@test "more flops on the same bytes, or a longer stride alone, do not excuse more cycles" {
+    same "$(gate 'f:loop1 1 4 1' 'f:loop1 2 4 4')" $'slower byte\n1'
+    same "$(gate 'f:loop1 1 4 2' 'f:loop1 2 16 2')" $'slower flop\n1'
+    same "$(gate 'f:loop1 1 4 - 4 4' 'f:loop1 2 16 - 4 4')" $'slower iteration\n1'
+    same "$(gate 'f:loop1 1 32 - 4 32' 'f:loop1 1 4096 - 4 4')" $'incomparable\n1'
+}
+
+@test "a loop whose work can no longer be counted does not pass" {
+    same "$(gate 'f:loop1 2 32 -' 'f:loop1 1 - -')" $'incomparable\n1'
+    contains "$(<errors)" 'no unit of work in common'
+}
+
+@test "a lower bound proves only its own side slower" {
+    same "$(gate 'f:loop1 5 4 -' 'f:loop1 2 4 - - - - - call' verdict)" $'incomparable\n1'
+    same "$(gate 'f:loop1 5 4 -' 'f:loop1 9 4 - - - - - call' verdict)" $'slower\n1'
+    same "$(gate 'f:loop1 5 4 - - - - - call' 'f:loop1 2 4 -' verdict)" $'faster\n0'
+}
+
+@test "a baseline without work is compared by iterations, with a warning" {
+    printf 'region\tcpu\tcycles_per_iteration\nf:loop1\ta\t1\n' >old
+    run -1 --separate-stderr cyclediff old <(loops 'f:loop1 2 32 -')
+    same "$(columns verdict unit <<<"$output")" 'slower iteration'
+    contains "${stderr:?}" 'iterations were compared'
+    run -0 cyclediff -x old <(loops 'f:loop1 1 32 -' 'f:loop1:path2 9 32 -' 'f:outer1 9 - -')
+}
+
+@test "the main loop is matched when remainder loops come, go or change places" {
+    same "$(gate 'f:loop1 1 4 2 6;f:loop2 1 32 16 6' 'f:loop1 1 4 2 6' old_region verdict)" \
+        $'f:loop2 slower vanished\n1'
+    same "$(gate 'f:loop1 1 4 2 6' 'f:loop1 2 4 2 6;f:loop2 4 128 64 15' verdict)" $'appeared faster\n0'
+    same "$(gate 'f:loop1 1 32 - 6;f:loop2 1 4 - 6' 'f:loop1 1 4 - 6;f:loop2 1 32 - 6' verdict)" \
+        $'same same\n0'
+}
+
+@test "a narrower loop that got slower is a remainder only if the main loop changed beside it" {
+    before='f:loop1 1 16 - 6 - - f.c:3;f:loop2 1 4 - 6 - - f.c:3'
+    same "$(gate "$before" 'f:loop1 1 32 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:3' verdict)" \
+        $'faster remainder\n0'
+    contains "$(<errors)" 'f:loop2 on a: slower'
+    same "$(gate "$before" 'f:loop1 1 16 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:3' verdict)" $'same slower\n1'
+    same "$(gate "$before" 'f:loop1 1 32 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:30' verdict)" $'faster slower\n1'
+}
+
+@test "hashes and the suffixes of clones do not hide a function" {
+    for names in 'f f.constprop.0' 'f.isra.1 f.part.0.constprop.2' 'f.llvm.123 f.llvm.4567' \
+        '_ZN1a3sum17h0123456789abcdefE _ZN1a3sum17hfedcba9876543210E' \
+        '_RNvCs1234abcdXYZ_1a3sumB2_ _RNvCs99zzzzzzzz_1a3sumB1_'; do
+        same "$(gate "${names% *}:loop1 1 4 -" "${names#* }:loop1 2 4 -" verdict)" $'slower\n1'
+    done
+    same "$(gate 'f:loop1 1 4 -;f.constprop.0:loop1 5 4 -' 'f.constprop.0:loop1 5 4 -;f:loop1 1 4 -' verdict)" \
+        $'same same\n0'
+    same "$(gate 'f1:loop1 1 4 -' 'f2:loop1 1 4 -' verdict)" $'appeared vanished\n2'
+}
+
+@test "every path is watched, and a new one is held against the slowest there was" {
+    before='f:loop1 1 1 - 4 - 2;f:loop1:path2 3 1 - 9 - 2'
+    same "$(gate "$before" 'f:loop1 1 1 - 4 - 2;f:loop1:path2 9 1 - 14 - 2' verdict)" $'same slower\n1'
+    same "$(gate "$before" 'f:loop1 1 1 - 4 - 3;f:loop1:path2 9 1 - 30 - 3;f:loop1:path3 3 1 - 9 - 3' verdict)" \
+        $'same slower same\n1'
+}
+
+@test "shuffled loops pass against themselves, and fail when any one is slower" {
+    RANDOM=7
+    for _ in {1..12}; do
+        rows=()
+        for i in {1..6}; do rows+=("$((RANDOM % 9 + 1)) $((1 << RANDOM % 6)) $((RANDOM % 3)) $((i + 3))"); done
+        loops "${rows[@]/#/f:loop }" | awk '{ sub(/loop/, "loop" NR - 1) } 1' >old
+        for slowed in 0 $((RANDOM % 6 + 1)); do
+            tail -n +2 old | sort -k 2,2 -k 3,3r | awk -F'\t' -v OFS='\t' -v name="f:loop$slowed" '
+                $1 == name { $2++ } { $1 = "f:loop" NR; print }' | cat <(head -n 1 old) - >new
+            run "-$((slowed > 0))" cyclediff -x old new
+            same "$(grep -c slower <<<"$output")" $((slowed > 0))
+        done
+    done
+}
+
+@test "a summary that is only a header, or is cut off, is trouble" {
+    loops 'f:loop1 1 4 -' 'g:loop1 1 4 -' >whole
+    run -2 cyclediff whole <(head -n 1 whole)
+    contains "$output" 'no regions'
+    run -2 cyclediff <(head -n 1 whole) whole
+    for bytes in 1 8; do
+        run -2 cyclediff whole <(head -c -$bytes whole)
+        contains "$output" 'cut off'
+    done
+    run -2 cyclediff <(loops 'f - - -') <(loops 'f - - -')
+    contains "$output" 'no region has a figure'
+}
+
+@test "losing vectorisation is slower, and gaining it is faster" {
+    [[ $(uname -m) == x86_64 ]] || skip 'it needs a compiler for x86-64'
+    compiled vectorised.c -O3 -march=x86-64-v3 >vector
+    compiled vectorised.c -O3 -march=x86-64-v3 -fno-tree-vectorize -fno-unroll-loops >scalar
+    run -1 cyclediff -t 50 vector scalar
+    same "$(columns region verdict unit <<<"$output" | grep byte | xargs)" \
+        'scale:loop1 slower byte isum:loop1 slower byte'
+    run -0 cyclediff scalar vector
+    same "$(grep -c faster <<<"$output")" 2
+}
+
+@test "a slowdown behind an early continue is seen" {
+    [[ $(uname -m) == x86_64 ]] || skip 'it needs a compiler for x86-64'
+    run -1 cyclediff -t 50 <(compiled early_continue.c -Os) <(compiled early_continue.c -Os -DSLOW)
+    contains "$output" slower
+}
