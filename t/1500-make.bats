@@ -21,6 +21,14 @@ setup() {
     make
 }
 
+@test "a baseline of release 1 still gates" {
+    cp "$DATA/v1/hash.cycles.tsv" .
+    run -0 make CYCLEDIFF_FLAGS=-x
+    contains "$output" 'iterations were compared'
+    run -2 make -B CPPFLAGS=-DEXTRA_MIXING
+    contains "$output" slower
+}
+
 @test "the tolerance is a setting" {
     run -2 make CPPFLAGS=-DEXTRA_MIXING
     contains "$output" slower

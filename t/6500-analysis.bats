@@ -116,11 +116,11 @@ END
 }
 
 @test "the default table is one table, which holds the listing and the advice" {
-    view summary skylake "$DOT" >summary
+    view summary skylake "$DOT" >table
     for name in listing advice; do
-        same "$(printf %b "$(columns $name <summary)")" "$(view $name skylake "$DOT" | cut -f 3-)"
+        same "$(printf %b "$(columns $name <table)")" "$(view $name skylake "$DOT" | cut -f 3-)"
     done
-    same "$(wc -l <summary)" 2
+    same "$(wc -l <table)" 2
     same "$(view summary skylake "$DOT" -o details=0 | columns cycles_per_iteration listing advice)" '4  '
 }
 

@@ -69,7 +69,7 @@ near() {
     printf '%s\n' '.p2align 6' 'f: .nops 58' "1: add (%rdi,%rax,8), %rcx; $NEXT" | as -o loop.o
     disasm -l loop.o | simulate -m znver4 >out
     same "$(columns cycles_per_iteration bound best_aligned worst_aligned <out)" '2 alignment 1 2'
-    contains "$(columns advice <out)" 'aligning it would give 1 cycle'
+    contains "$(columns advice <out)" 'aligning it to 64 bytes would give 1 cycle'
     same "$(view summary znver4 "add (%rdi,%rax,8), %rcx; $NEXT" |
         columns cycles_per_iteration best_aligned worst_aligned)" '1 1 2'
 }

@@ -18,6 +18,7 @@ enum {
     LONGEST_UNROLLED = 512, /* the same, in all copies */
     ACCUMULATOR_LIMIT = 12, /* which leaves 4 of 16 registers for the rest */
     UNROLLING = 4,
+    LINE = 64, /* bytes */
 };
 
 /* The text of the advice, or NULL if it gains too little. */
@@ -177,14 +178,16 @@ static void advise_on_chain(Analyst *analyst, Findings *findings)
 
 static void advise_alignment(Analyst *analyst, Findings *findings)
 {
-    double cycles, worst;
-
-    find_alignment_range(analyst, &cycles, &worst);
+    const int shift = (int)(-analyst->plan->instructions->address % LINE);
+    const double cycles = try_shift(analyst, shift);
     Buf *text = offer(analyst, findings, "align", 0, cycles);
 
     if (!text)
         return;
-    buf_puts(text, "the loop lies badly in the lines from which code is fetched: aligning it");
+    buf_printf(
+        text,
+        "the loop lies badly in the lines from which code is fetched: aligning it to %d bytes",
+        LINE);
     say_gain(text, analyst, cycles, "per iteration");
 }
 
@@ -195,7 +198,7 @@ static void advise_on_form(Analyst *analyst, bool chained, Findings *findings)
 
     if (movable && chained && form.reductions)
         advise_accumulators(analyst, &form, findings);
-    if (movable && !chained &&
+    if (movable && !chained && bounds_slowest(analyst->bounds).bound != BOUND_ALIGNMENT &&
         analyst->plan->instructions[analyst->plan->ninstructions - 1].has_target &&
         analyst->plan->ninstructions * UNROLLING <= LONGEST_UNROLLED / 4)
         advise_unrolling(analyst, &form, findings);
@@ -210,6 +213,7 @@ void find_advice(Analyst *analyst, Findings *findings)
 {
     const Plan *plan = analyst->plan;
     const bool chained = is_chain(bounds_slowest(analyst->bounds));
+    const bool misplaced = bounds_slowest(analyst->bounds).bound == BOUND_ALIGNMENT;
 
     /* A gain could not be told from a lower bound or a made-up figure. */
     if (!analyst->effects || plan->ninstructions > LONGEST_LOOP ||
@@ -218,7 +222,8 @@ void find_advice(Analyst *analyst, Findings *findings)
     if (chained)
         advise_on_chain(analyst, findings);
     if (effects_is_loop(analyst->effects)) {
-        advise_alignment(analyst, findings);
+        if (misplaced)
+            advise_alignment(analyst, findings);
         advise_on_form(analyst, chained, findings);
     }
 }

@@ -208,3 +208,10 @@ double try_breaking(Analyst *analyst)
     drop_edges(plan, is_false_dependency);
     return trial_run(&analyst->trial);
 }
+
+double try_shift(Analyst *analyst, int shift)
+{
+    trial_begin(&analyst->trial, analyst->plan);
+    trial_plan_at(&analyst->trial, shift);
+    return trial_run(&analyst->trial);
+}

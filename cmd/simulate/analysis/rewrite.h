@@ -21,4 +21,7 @@ bool passes_through_fixed_address(const Analyst *analyst, const Plan *plan, cons
 double try_breaking(Analyst *analyst);
 bool is_false_dependency(const Plan *plan, const Edge *edge);
 
+/* Adds this many bytes to every address. */
+double try_shift(Analyst *analyst, int shift);
+
 #endif

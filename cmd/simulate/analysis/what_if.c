@@ -2,6 +2,7 @@
 #include "analyst.h"
 
 #include "blame.h"
+#include "rewrite.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -96,13 +97,6 @@ void find_what_ifs(Analyst *analyst, Findings *findings)
     try_instructions(analyst, findings);
 }
 
-static double shifted(Analyst *analyst, int shift)
-{
-    trial_begin(&analyst->trial, analyst->plan);
-    trial_plan_at(&analyst->trial, shift);
-    return trial_run(&analyst->trial);
-}
-
 /* A place needs a run of its own only if the front end might set the pace there. */
 void find_alignment_range(Analyst *analyst, double *best, double *worst)
 {
@@ -118,8 +112,8 @@ void find_alignment_range(Analyst *analyst, double *best, double *worst)
     for (size_t i = 0; i < analyst->bounds->nlimits; i++)
         misplaced |= analyst->bounds->limits[i].bound == BOUND_ALIGNMENT;
 
-    const double least = misplaced ? fmin(now, shifted(analyst, placement.best_shift)) : now;
-    const double most = fmax(now, shifted(analyst, placement.worst_shift));
+    const double least = misplaced ? fmin(now, try_shift(analyst, placement.best_shift)) : now;
+    const double most = fmax(now, try_shift(analyst, placement.worst_shift));
     if (most > least * NOTABLE_EXCESS)
         *best = least, *worst = most;
 }
