@@ -3,7 +3,7 @@
  * line of "loop's hex,cycles of 100 iterations" for each that runs within a few pages of memory.
  * There are no performance counters: the clock is scaled by a chain of multiplications. */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier) */
-#include "cmd/disasm/code/hex.h"
+#include "cmd/disasm/decode/hex.h"
 #include "lib/cli.h"
 #include "lib/lines.h"
 

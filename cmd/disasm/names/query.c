@@ -1,6 +1,6 @@
 #include "query.h"
 #include "cmd/disasm/code/words.h"
-#include "demangle.h"
+#include "lib/demangle.h"
 
 #include <fnmatch.h>
 

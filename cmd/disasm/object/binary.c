@@ -1,8 +1,8 @@
 #include "binary.h"
-#include "cmd/disasm/names/demangle.h"
 #include "debug.h"
 #include "debug_file.h"
 #include "formats.h"
+#include "lib/demangle.h"
 
 #include <stdlib.h>
 

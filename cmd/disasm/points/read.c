@@ -2,7 +2,7 @@
  * A point's bytes are a whole function: saved registers, set-up code, the snippet several times
  * over, and an epilogue. The snippet is found as the part that repeats.
  */
-#include "cmd/disasm/code/hex.h"
+#include "cmd/disasm/decode/hex.h"
 #include "cmd/disasm/input.h"
 #include "printer.h"
 

@@ -1,4 +1,4 @@
-#include "demangle.h"
+#include "lib/demangle.h"
 
 #include <setjmp.h>
 

@@ -1,6 +1,6 @@
 /* C++ and Rust names as their authors wrote them, by libiberty. */
-#ifndef DISASM_DEMANGLE_H
-#define DISASM_DEMANGLE_H
+#ifndef LIB_DEMANGLE_H
+#define LIB_DEMANGLE_H
 
 #include "lib/mem.h"
 

@@ -1,1 +1,0 @@
-#include "cmd/disasm/code/hex.c" /* NOLINT(bugprone-suspicious-include) */
