@@ -135,15 +135,19 @@ loads() {
 
 @test "a plain table of opcodes is judged and patched, however it was saved" {
     printf 'opcode,inverse_throughput,latency\nFADDDrr,0.25,5\nSUBSXrs,,2\n' >clean.csv
-    printf '\xef\xbb\xbfTimings\r\n\r\n"Opcode"; Throughput ;LATENCY\r\nFADDDrr;0.25;5\r\n\r\nSUBSXrs;;2' >saved.csv
+    printf '\xef\xbb\xbfTimings\r\n\r\n"Opcode"; Inverse throughput (cycles) ;LATENCY\r\nFADDDrr;0.25;5\r\n\r\nSUBSXrs;;2' >saved.csv
     tr , '\t' <clean.csv >tabs.tsv
     for file in clean.csv saved.csv tabs.tsv; do
         same "$(schedcheck -m neoverse-v2 $file | columns opcode mode verdict)" \
             $'FADDDrr latency mismatch\nFADDDrr inverse_throughput ok\nSUBSXrs latency ok'
     done
     same "$(schedcheck -m neoverse-v2 -v patch <clean.csv | columns field value)" 'latency 5'
+    contains "$(printf 'opcode,latency,throughput\nSDOTv16i8,3,3\n' | schedcheck -m neoverse-v2 | columns no_fix)" \
+        'may wait for its own results'
     run -2 schedcheck clean.csv
     contains "$output" 'needs -m'
+    run -2 schedcheck -m neoverse-v2 <(tr '\n' '\r' <clean.csv)
+    contains "$output" 'CR alone'
     echo 'FMULDrr,0,25,3' >>clean.csv
     run -2 schedcheck -m neoverse-v2 clean.csv
     contains "$output" 'clean.csv:4: the row has 4 fields'

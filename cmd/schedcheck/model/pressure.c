@@ -78,9 +78,12 @@ double resource_load(const Model *model, const int own[RESOURCE_LIMIT], size_t r
 
 double rthroughput_of_cycles(const Model *model, const int own[RESOURCE_LIMIT])
 {
-    double busiest = 0;
+    double cycles[RESOURCE_LIMIT] = {0}, busiest = 0;
 
+    for (size_t used = 0; used < model->nresources; used++)
+        for (size_t i = 0; own[used] > 0 && i < model->nresources; i++)
+            cycles[i] += resource_contains(model, i, used) ? own[used] : 0;
     for (size_t i = 0; i < model->nresources; i++)
-        busiest = fmax(busiest, resource_load(model, own, i));
+        busiest = fmax(busiest, cycles[i] / model->resources[i].units);
     return busiest;
 }

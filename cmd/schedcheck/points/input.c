@@ -1,9 +1,9 @@
 #include "input.h"
 
 #include <csv.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { PEEK_SIZE = 4096, TITLE_LIMIT = 8, CELL_LIMIT = 256 };
 
@@ -68,6 +68,18 @@ static void split_line(OpcodeTable *table, const char *line, size_t length)
     csv_free(&parser);
 }
 
+/* "Inverse throughput (cycles)" is inverse_throughput. */
+static void normalize_heading(char *name)
+{
+    size_t length = strcspn(name, "([");
+
+    while (length && name[length - 1] == ' ')
+        length--;
+    name[length] = '\0';
+    for (; *name; name++)
+        *name = (char)(*name == ' ' || *name == '-' ? '_' : tolower((unsigned char)*name));
+}
+
 static bool read_header(OpcodeTable *table, const char *line, size_t length)
 {
     table->separator = memchr(line, '\t', length) ? '\t' : memchr(line, ';', length) ? ';' : ',';
@@ -75,10 +87,12 @@ static bool read_header(OpcodeTable *table, const char *line, size_t length)
     table->ncolumns = table->ncells;
     for (size_t kind = 0; kind < NKINDS; kind++)
         table->columns[kind] = -1;
-    for (size_t i = 0; i < table->ncells; i++)
+    for (size_t i = 0; i < table->ncells; i++) {
+        normalize_heading(table->cells[i]);
         for (size_t h = 0; h < COUNT(headings); h++)
-            if (!strcasecmp(table->cells[i], headings[h].name))
+            if (!strcmp(table->cells[i], headings[h].name))
                 table->columns[headings[h].kind] = (int)i;
+    }
     const int *columns = table->columns;
     return columns[OPCODE] >= 0 && columns[POINTS] < 0 &&
            (columns[LATENCY] >= 0 || columns[THROUGHPUT] >= 0 || columns[UOPS] >= 0);
@@ -102,6 +116,23 @@ static size_t find_header(OpcodeTable *table, const char *text, size_t size)
     return 0;
 }
 
+/* Moves past the header, whose cells are still there. */
+static void start_table(OpcodeTable *table, size_t header)
+{
+    const char *line = "";
+    size_t length;
+
+    for (size_t i = 0; i < header; i++)
+        line = lines_next(&table->lines, &length);
+    if (strchr(line, '\r'))
+        die_at(table->lines.at, "lines end in CR alone; save the file with LF or CRLF");
+    for (int i = 0; i < (int)table->ncells; i++)
+        if (i != table->columns[LATENCY] && i != table->columns[THROUGHPUT] &&
+            (strstr(table->cells[i], "latency") || strstr(table->cells[i], "throughput")))
+            warn_at(table->lines.at, "the column \"%s\" is not read", table->cells[i]);
+    table->next = POINTS;
+}
+
 static void free_table(OpcodeTable *table)
 {
     arena_free(&table->arena);
@@ -121,9 +152,7 @@ bool input_open(Input *in, char *const paths[], int npaths, bool may_be_empty)
     if (header) {
         if (npaths > 1)
             die_at((Place){paths[0], 0}, "a table of opcodes must be the only input");
-        for (size_t i = 0; i < header; i++)
-            lines_next(&table->lines, &size);
-        table->next = POINTS;
+        start_table(table, header);
         in->table = table;
         in->rows = (Tsv){.at = table->lines.at,
                          .ncolumns = COUNT(point_names) - (table->columns[CPU] < 0),

@@ -65,6 +65,14 @@ static bool keeps_pace(const Point *point, double cycles, double ways, double la
     return fabs(point->value - pace) <= 0.05 * pace && point->value > entry->rthroughput;
 }
 
+static bool accumulates(const Opcode *opcode)
+{
+    for (size_t i = 0; i < opcode->noperands; i++)
+        if (opcode->operands[i].tied_to >= 0)
+            return true;
+    return false;
+}
+
 static bool waits_for_itself(const Point *point, double latency)
 {
     const Snippet *snippet = &point->snippet;
@@ -72,7 +80,10 @@ static bool waits_for_itself(const Point *point, double latency)
     const Chain all = snippet->own_chain, implicit = chain_implicit(snippet->opcode, all);
     const uint32_t updates = OPCODE_LOAD | OPCODE_STORE;
 
-    if (snippet->bare || snippet->idiom)
+    if (snippet->bare)
+        return accumulates(snippet->opcode) && latency >= 2 &&
+               keeps_pace(point, class_latency(class), 1, latency);
+    if (snippet->idiom)
         return false;
     if ((snippet->opcode->flags & updates) == updates && point->value > point->expected &&
         point->value * snippet->copies <= STORE_FORWARDING)
