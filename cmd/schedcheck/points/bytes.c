@@ -1,16 +1,9 @@
 #include "bytes.h"
 
-#include <ctype.h>
+#include "cmd/disasm/decode/hex.h"
+
 #include <stdlib.h>
 #include <string.h>
-
-static bool read_bytes(Buf *bytes, const char *hex)
-{
-    buf_clear(bytes);
-    for (; isxdigit((unsigned char)hex[0]) && isxdigit((unsigned char)hex[1]); hex += 2)
-        buf_putc(bytes, (char)strtol((char[]){hex[0], hex[1], '\0'}, NULL, 16));
-    return bytes->length && !*hex;
-}
 
 static void choose_decoder(SnippetDecoder *d, const char *arch)
 {
@@ -67,7 +60,7 @@ bool snippet_decode(SnippetDecoder *decoder, const char *arch, const char *hex, 
 
     for (const char *at = listed; (at = strchr(at, ';')); at++)
         length++;
-    if (!read_bytes(&decoder->bytes, hex))
+    if (!*hex || hex_decode(&decoder->bytes, hex))
         return false;
     choose_decoder(decoder, arch);
     const size_t start = list_function(decoder) ? find_snippet(decoder, length) : SIZE_MAX;
