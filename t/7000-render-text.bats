@@ -2,7 +2,12 @@ load helper
 load render
 
 first_line() {
-    render-text "$@" | sed -n 1p
+    render-text -w 0 "$@" | sed -n 1p
+}
+
+# answer [FLAG...]: the first block, unwrapped.
+answer() {
+    render-text -w 0 "$@" | awk '!NF { done = 1 } !done'
 }
 
 # section TITLE: the lines under that title in the text on stdin.
@@ -35,9 +40,9 @@ longer             -20"
 }
 
 @test "a simulation leads with the answer" {
-    same "$(first_line "$VIEWS")" "On toy, hash takes 4 cycles per iteration, limited by a \
-dependency chain through registers (xor, imul); without that limit it would take 1 cycle, limited \
-by pressure on P1."
+    same "$(answer "$VIEWS")" "On toy, hash takes 4 cycles per iteration, limited by a \
+dependency chain through registers (xor, imul).
+Without that limit it would take 1 cycle, limited by pressure on P1."
 }
 
 @test "the answer names a prefixed instruction, not just its prefix" {
@@ -51,12 +56,13 @@ by pressure on P1."
     same "$(table 'region|cpu|cycles_per_iteration|error' 'f|toy||no such opcode' | first_line)" \
         "On toy, f could not be simulated: no such opcode."
     same "$(table 'region|cpu|cycles_per_iteration|bound|lifted_cycles|skipped' '|toy|2|decode|2|1' |
-        first_line)" "On toy, the code takes 2 cycles per iteration with 1 of its instructions \
-skipped, limited by the front end's decoders; without that limit it would still take 2 cycles."
+        answer)" "On toy, the code takes 2 cycles per iteration with 1 of its instructions \
+skipped, limited by the front end's decoders.
+Without that limit it would still take 2 cycles."
 }
 
 @test "a chain that gives way to another is not named twice" {
-    contains "$(view 1 | sed 's/P1/register-recurrence/' | first_line)" \
+    contains "$(view 1 | sed 's/P1/register-recurrence/' | answer)" \
         "it would take 1 cycle, limited by another such chain."
 }
 
@@ -64,21 +70,23 @@ skipped, limited by the front end's decoders; without that limit it would still 
     contains "$(view 2 | first_line)" "hash takes 4 cycles per iteration, limited by a dependency"
 }
 
-@test "several CPUs stand side by side, after the fastest and the slowest" {
+@test "several CPUs lead with the fastest and the slowest, and one that failed takes no part" {
     table 'region|cpu|cycles_per_iteration|bound|error' 'f|old|6|dispatch|' 'f|new|2.5|P0|' \
-        'f|odd|||no AVX' | render-text >out
-    same "$(sed -n 1p out)" "Across 3 CPUs, f takes from 2.5 cycles per iteration on new, limited \
-by pressure on P0, to 6 cycles on old, limited by the dispatch width; 1 of the 3 simulations failed."
-    contains "$(section Summary <out)" "cycles/iteration  6.00      2.50"
+        'f|odd|||no AVX' >three.tsv
+    same "$(answer three.tsv)" "Across 2 CPUs, f takes from 2.5 cycles per iteration on new, limited \
+by pressure on P0, to 6 cycles on old, limited by the dispatch width.
+On odd, f could not be simulated: no AVX."
+    contains "$(render-text three.tsv | section Overview)" "new    2.50  pressure on P0"
+    contains "$(grep -v old three.tsv | first_line)" "On new, f takes 2.5 cycles"
     contains "$(table 'region|cpu|cycles_per_iteration|bound' 'f|a|1|P0' 'f|b|1|P0' | first_line)" \
         "the same 1 cycle per iteration, limited by pressure on P0."
 }
 
-@test "several regions get the slowest, one summary, and their own views" {
+@test "several regions get the slowest, an overview, and their own views" {
     two_regions | render-text >out
     contains "$(sed -n 1p out)" "The slowest of 2 regions is hash, at 4 cycles per iteration on toy"
-    same "$(grep -E '^(==|Summary|Bounds)' out)" \
-        $'Summary\n== hash on toy ==\nBounds\n== copy on toy ==\nBounds'
+    same "$(grep -E '^(==|Overview|Bounds)' out)" \
+        $'Overview\n== hash on toy ==\nBounds\n== copy on toy ==\nBounds'
     same "$(table 'region|cycles_per_iteration|error' 'a||bad' 'b||bad' | first_line)" \
         "None of the 2 regions could be simulated."
 }
@@ -89,21 +97,20 @@ by pressure on P0, to 6 cycles on old, limited by the dispatch width; 1 of the 3
 }
 
 @test "pressure is a grid of the busy units, with the chain marked" {
-    same "$(render-text "$VIEWS" | section 'Port pressure')" \
+    same "$(render-text "$VIEWS" | section 'Port pressure' | head -n 5)" \
         "  #  instruction         P0    P1  Load.0
      per iteration     1.00  1.01    1.00
   0  mov (%rdi), %ecx     -     -    1.00
 > 1  xor %ecx, %eax    1.00  0.01       -
-> 2  imul %edx, %eax      -  1.00       -
-  idle: Load.1"
+> 2  imul %edx, %eax      -  1.00       -"
 }
 
 @test "a listing wider than the page is drawn in bands" {
-    same "$(view 5 | render-text -w 36 | grep instruction)" "  #  instruction         P0    P1
-  #  instruction       Load.0"
-    same "$(view 4 | render-text -w 40 | grep instruction)" "  #  instruction       uops  latency
-  #  instruction       rthroughput  load"
-    same "$(view 4 | render-text -w 0 | grep -c instruction)" 1
+    same "$(view 5 | render-text -w 36 | grep '#' | tr -s ' ')" \
+        $' # instruction P0 P1\n # instruction Load.0'
+    same "$(view 4 | render-text -w 40 | grep '#' | tr -s ' ')" \
+        $' # instruction uops latency\n # instruction rthroughput load'
+    same "$(view 4 | render-text -w 0 | grep -c "#")" 1
 }
 
 @test "every view of simulate is known, and has a title in both renderers" {
@@ -111,7 +118,7 @@ by pressure on P0, to 6 cycles on old, limited by the dispatch width; 1 of the 3
     disasm "$EXAMPLES/loop.s" | simulate -m znver4 -v "$names" >all.tsv
     render-text all.tsv | grep -E '^[A-Z][a-z -]*$' | grep -vx Summary >titles
     same "$(wc -l <titles)" "$(tr -cd , <<<"$names" | wc -c)"
-    same "$(render-html all.tsv | grep -oE '<h3>[^<]*' | cut -c5-)" "$(<titles)"
+    same "$(render-html all.tsv | grep -oE '<h3>[^<]*' | cut -c5- | sort)" "$(sort titles)"
 }
 
 @test "the timeline has llvm-mca's letters, and runs to the edge if a stage is missing" {
@@ -142,6 +149,140 @@ by pressure on P0, to 6 cycles on old, limited by the dispatch width; 1 of the 3
     same "$(grep -c 'Average waits' out)" 3
     run ! grep -q $'\033' out
     run -2 render-text -c sometimes "$VIEWS"
+}
+
+@test "the default report has the loop beside its source, the blame, the work and advice" {
+    cp "$EXAMPLES/kernel.c" .
+    cc -g -O2 -c kernel.c
+    disasm -l -s dot kernel.o | simulate -m "$(simulate -l | columns cpu arch |
+        awk -v arch="$(uname -m)" '$2 == arch && /skylake |neoverse-n1 / { print $1 }')" >dot.tsv
+    render-text -w 0 dot.tsv >out
+    grep -E '^On .*, dot:loop1 \(kernel.c:2[01]\) takes [0-9.]+ cycles per iteration, limited by a dep' out
+    grep -E '^That is .* per byte .* per flop' out
+    grep -E '^> +[0-9]+ +[a-z]*add' out
+    contains "$(section 'The code' <out)" "sum += a[i] * b[i];"
+    contains "$(section 'What would help' <out)" accumulators
+}
+
+@test "source is read from -S, not at all with -n, and only from plain files" {
+    contains "$(render-text -w 0 -S "$DATA/render" "$PROFILE")" "micro-fused  4     s += a[i];"
+    contains "$(render-text -w 70 -S "$DATA/render" "$PROFILE")" $'  line 4: s += a[i];\n> 0  addsd'
+    printf '\xef\xbb\xbf\r\n\r\nfor\033[2J\r\n' >sum.c
+    contains "$(render-text -w 0 "$PROFILE")" $'for\\x1b[2J\n'
+    render-text -n "$PROFILE" >without
+    run ! grep -F 'x1b' without
+    rm sum.c && mkfifo sum.c
+    same "$(timeout 20 render-text "$PROFILE")" "$(<without)"
+    run -2 render-text -S nowhere "$PROFILE"
+    contains "$output" '"nowhere" is none'
+}
+
+@test "a loop goes by its demangled name, and by the line that the user wrote" {
+    contains "$(render-text "$PROFILE")" "== sum(double const*, unsigned long):loop1 on toy =="
+    contains "$(first_line "$PROFILE")" "sum(...):loop1 (sum.c:3)"
+    contains "$(table 'region|cycles_per_iteration|source|callers' \
+        'f|1|/usr/x.h:1|src/inline.h:2 < src/f.c:3' | first_line)" "f (inline.h:2) takes"
+}
+
+@test "a profile leads with the hottest loop, and says where the rest of the time went" {
+    contains "$(answer "$PROFILE")" "The hottest code is sum(...):loop1 (sum.c:3), with 55% of the time"
+    contains "$(answer "$PROFILE")" "90% of its time in its own code, 6% in the kernel, 4% asleep.
+The regions with a figure hold 95% of the user time."
+    same "$(render-text -w 0 "$PROFILE" | section Overview | awk '/:loop1/ { print $3 }' | xargs)" \
+        "55.0 30.0 0.5"
+    contains "$(head -n 2 "$PROFILE" | sed s/exit=0/signal=9/ | answer)" "The profile is flat: the \
+regions with a figure hold only 0.6% of the user time.
+The program was ended by signal 9."
+}
+
+@test "cold loops of a profile are left out, unless -a is given" {
+    { table 'region|cycles_per_iteration|share' && seq 20 | sed 's/.*/r&\t1\t0.&/'; } >cold.tsv
+    contains "$(render-text cold.tsv)" "12 colder rows are left out"
+    same "$(render-text -a cold.tsv | grep -c '^r[0-9]')" 20
+}
+
+@test "the paths of a loop add up by their weights, or else the likeliest stands for it" {
+    contains "$(render-text -w 0 "$PROFILE")" "scan:loop1 (sum.c:7) takes 4 cycles per iteration on \
+average over 2 paths, mostly limited by the dispatch width.
+Assumes unpredictable-branch"
+    same "$(table 'region|cycles_per_iteration|loop|paths|assumes' 'f|2|f|5|path' 'f:path2|9|f|5|path' |
+        answer)" "f takes 2 cycles per iteration.
+Assumes path (1 of 5): this is one path through the loop, picked without running it.
+Its paths take from 2 to 9 cycles."
+}
+
+@test "what a figure assumes stands beside it, and a call makes it a lower bound" {
+    same "$(table 'region|cycles_per_iteration|assumes' 'f|2|call novel' | answer)" \
+        "f takes at least 2 cycles per iteration.
+Assumes call: a callee is not counted, so the figure is a lower bound.
+Assumes novel."
+}
+
+@test "the measurement, its gap, and a pace above the bound are said" {
+    contains "$(render-text -w 0 "$PROFILE")" "That limit alone needs 3 cycles; the pace is 0.5 above \
+it because instructions wait for a busy port.
+It was measured at 4 cycles (spread 0.02); the prediction is 13% lower."
+    contains "$(table 'region|cycles_per_iteration|measure_error' 'f|2|it crashed' | answer)" \
+        "It could not be measured: it crashed."
+}
+
+@test "regions of one name, from two files, stay two" {
+    table 'region|cycles_per_iteration|loop' 'f|2|f' 'f|7|f' | render-text >out
+    same "$(section Overview <out | awk '$1 == "f" { print $2 }' | xargs)" "2.00 7.00"
+}
+
+@test "a chain that does not bind is not marked, and gives its total" {
+    sed '2s/register-recurrence/dispatch/' "$VIEWS" | render-text >out
+    run ! grep '^>' out
+    contains "$(<out)" "In all: 4 cycles per iteration, which does not set the pace."
+}
+
+@test "no line is wider than the page" {
+    disasm "$EXAMPLES/loop.s" | simulate -m znver4,skylake \
+        -v summary,bounds,critical,what-if,info,resources,pressure,timeline,waits,sequence,stalls >all.tsv
+    for width in 60 72 80 97 120; do
+        for stream in all.tsv "$PROFILE" "$PREDICTED" "$POINTS"; do
+            render-text -w "$width" -S "$DATA/render" "$stream" >out
+            [[ -s out ]]
+            empty "$(LC_ALL=C.UTF-8 grep -E "^.{$((width + 1))}" out)"
+        done
+    done
+}
+
+@test "a timeline names what each wait is for, comes in bands, and says if it is cut short" {
+    disasm "$EXAMPLES/loop.s" | simulate -m skylake -o timeline-cycles=40 -v timeline >cut.tsv
+    render-text -w 80 cut.tsv >out
+    grep -E '^. \[2,2\] .* \[1,2\] +vaddsd' out
+    (($(grep -c '^  cycle ' out) > 1))
+    contains "$(<out)" "The timeline is cut short after 40 cycles"
+    disasm "$EXAMPLES/loop.s" | simulate -m skylake -v timeline | render-text >out
+    run ! grep 'cut short' out
+}
+
+@test "a stream that was cut off says so" {
+    head -c -9 "$VIEWS" >cut.tsv
+    contains "$(render-text cut.tsv)" "The stream may be cut off"
+    head -c -16 "$VIEWS" >cut.tsv
+    run -2 --separate-stderr render-text cut.tsv
+    contains "$output" "The stream is cut off"
+}
+
+@test "predicted points make one table, with columns for each CPU" {
+    render-text -w 0 "$PREDICTED" >out
+    same "$(section 'Instruction table' <out | sed -n 2,5p | tr -s ' ')" \
+        "ADD64rm 1..6 0.5 2 p0156+p23 1..5 0.25 2 p0156+p23
+XOR64rr 1 1 p0156 1 1 p0156
+MOVPQIto64rr ≤6 1 p0 ≤3 1 p0
+VPERMBZrr - 1 1 p5"
+    contains "$(section 'Latency by operand' <out | tr -s ' ')" "ADD64rm op2 -> op0 6 5"
+}
+
+@test "comparisons lead with what changed" {
+    same "$(table 'cpu|opcode|change|old_verdict|old_cpu' 'b|X|broke|ok|a' 'b|Y|same|ok|a' | answer)" \
+        $'Of 2 compared: 0 mended, 1 broke, 1 same.\nBefore is a, and now is b.'
+    table 'region|old_cycles|new_cycles|percent|verdict|unit' 'f|4|2|300|slower|byte' >diff.tsv
+    same "$(answer diff.tsv)" "Of 1 region: 1 slower, 0 faster."
+    contains "$(render-text diff.tsv | tr -s ' ')" "f slower 300.0 byte"
 }
 
 @test "views come in the stream's order" {

@@ -22,7 +22,7 @@ without() {
 @test "a sweep opens with the answer, the triple, the CPU and the tolerance" {
     render-html "$POINTS" | words >out
     contains "$(<out)" "disagrees with the measurements in 2 of 3 scheduling classes; the worst is \
-WriteDiv , measured at 30.00 where the model has 12.00."
+WriteDiv , measured at 30.00 cycles where the model has 12.00."
     contains "$(<out)" "CPU toy · triple x86_64-unknown-linux · tolerance 0.1"
 }
 
@@ -35,9 +35,9 @@ WriteDiv , measured at 30.00 where the model has 12.00."
     text=$(render-html "$POINTS" | card WriteMul | words)
     contains "$text" "1 IMUL64rr 3.98 IMUL32rr 4.02 4.00 [3.98;4.02] 3.00 +1.00 mismatch"
     contains "$text" "2 unstable IMUL16rr low 3.00 3.00 0.00 ok"
-    contains "$text" "Proposed fix latency 3 -&gt; 4 "
-    contains "$text" "valid yes variant no micro-ops 1 latencies 3 1 rthroughput 0.33 \
-resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
+    contains "$text" $'mismatch Proposed fix latency 3 -&gt; 4 \n 3 unstable'
+    contains "$text" "micro-ops 1 latencies 3 1 inverse throughput 0.33 \
+cycles on units P015=1 spread evenly P0=0.33 P1=0.33 P5=0.33"
 }
 
 @test "a card says why there is no fix" {
@@ -82,9 +82,24 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
         "Nothing could be judged against the model: unknown opcode GONE64rr."
 }
 
-@test "classes of one name keep cards and links of their own" {
-    sed 's/WriteDiv/WriteMul/' "$POINTS" | render-html | grep -oE ' id="[^"]*WriteMul[^"]*' >ids
-    same "$(sort -u ids | wc -l)" 2
+@test "classes of one name have links of their own, whatever the order of the points" {
+    sed 's/WriteDiv/WriteMul/' "$POINTS" >twice.tsv
+    contains "$(render-html twice.tsv | card WriteMul.2 | words)" IMUL64rr
+    contains "$({ head -n 1 twice.tsv && sed 1d twice.tsv | tac; } | render-html | card WriteMul.2 |
+        words)" IMUL64rr
+}
+
+@test "schedcheck's groups, ranks and labels are followed, and what it sets aside comes later" {
+    table 'mode|opcode|instructions|value|expected|verdict|class|class_label|group|class_set_aside|class_usage|class_fix' \
+        'latency|TRAP|TRAP|900|1|mismatch|A_B_C|A|3|implausible|1|' \
+        'latency|RARE|RARE|9|1|mismatch|R|R|2||2|class R: latency 1 -> 9' \
+        'latency|FMA|FMA|4|5|mismatch|F|F|1||700|class F: latency 5 -> 4' \
+        'latency|ODD|ODD|2|5|mismatch|F|F|4|no chain|3|' | render-html >page
+    same "$(grep -oE '<article id="[^"]*' page | cut -d- -f3 | xargs)" "F R A"
+    contains "$(words <page)" "in 2 of 3 scheduling classes; the most important is F ,"
+    contains "$(card F <page | words | tr -d '\n')" "FMA 4.00 5.00 -1.00 mismatch Proposed fix latency \
+5 -&gt; 4  ODD 2.00 5.00 -3.00 set aside Set aside no chain"
+    contains "$(card A <page | words)" "LLVM's name A_B_C"
 }
 
 @test "the order of the columns makes no difference" {
@@ -98,27 +113,55 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
     done
 }
 
-@test "assembly is cut to keep a page within 8 MB, that of the findings last, unless -a is given" {
-    awk -F'\t' -v OFS='\t' 'NR == 1 { print } $4 ~ /^(ADD|IMUL)64rr/ {
-        for (i = 0; i < 49; i++) $7 = $7 "; nopw %cs:0x100(%rax,%rax,1) # padding padding"
-        for (i = 0; i < 2000; i++) print }' "$POINTS" >big.tsv
-    render-html big.tsv >page
-    same "$(card WriteMul <page | grep -c nopw) $(card WriteMul <page | grep -c '… .* more')" "98000 0"
-    same "$(card WriteALU <page | grep -c '… .* more')" 2000
-    (($(wc -c <page) <= 8000000))
-    same "$(render-html -a big.tsv | grep -c nopw)" 196000
+@test "much assembly is packed, unless -a is given" {
+    awk -F'\t' -v OFS='\t' 'NR == 1 { print } $4 == "ADD64rr" {
+        $7 = "add 8(%r9), %r10"
+        for (i = 0; i < 49; i++) $7 = $7 "; add 16(%rsi), %r11"
+        for (i = 0; i < 1200; i++) print }' "$POINTS" >big.tsv
+    same "$(render-html big.tsv | grep -oF 'r10" data-rest=";,16,rsi,11;;' | wc -l)" 1200
+    same "$(render-html -a big.tsv | grep -c '^add 16')" 58800
 }
 
 @test "a simulation leads with the answer, and has every view in order" {
     render-html "$VIEWS" >page
-    same "$(sed -n 's/^<p class=lead>\(.*\)<\/p>/\1/p' page)" "$(render-text "$VIEWS" | sed -n 1p)"
+    same "$(sed -n 's/^<p class=lead>\(.*\)<\/p>/\1/p' page)" "$(render-text -w 0 "$VIEWS" | sed -n 1p)"
     same "$(grep -oE '<h3>[^<]*' page | cut -c5- | paste -sd,)" \
         "Bounds,Critical chain,Instructions,Port pressure,Timeline,Average waits,Dispatch stalls"
 }
 
 @test "bars and heat are to scale" {
     same "$(view 2 | render-html | grep -oE 'width:[0-9.]+%' | xargs)" "width:100.0% width:25.0% width:18.8%"
-    contains "$(view 5 | sed '2s/0.995/2/' | render-html)" '<td style="--h:1.00">2.00<td style="--h:0.50">1.01'
+    view 5 | sed '2s/0.995/2/' | render-html >page
+    contains "$(<page)" '<td style="--h:1.00">2.00<td style="--h:0.50">1.01'
+    grep -q 'imul.*<td style="--h:1.00">1.00' page
+}
+
+@test "a heat map marks the units of the group that binds" {
+    printf 'imul %%r%s, %%r%s\n' 8 9 10 11 12 13 14 15 | sed 's/imul/shlx %rax,/' | disasm -t x86_64 |
+        simulate -m skylake -v summary,bounds,pressure | render-html >page
+    same "$(grep -oE '◆ SKLPort[0-9]+' page | xargs)" "◆ SKLPort0 ◆ SKLPort6"
+}
+
+@test "a profile has its loops hottest first, with their paths, source, advice and assumptions" {
+    render-html -S "$DATA/render" "$PROFILE" >page
+    same "$(grep -oE 'class=(region|path) id="[^"]*' page | cut -d'"' -f2 | xargs)" "region-_Z3sumPKdm_loop1 \
+loop-scan_loop1 region-scan_loop1 region-scan_loop1_path2 region-log_loop1"
+    contains "$(words <page)" "◆ 0 addsd (%rdi), %xmm0 3.00 3 1 p01+p23 micro-fused 4 s += a[i];"
+    contains "$(words <page)" "3.00 3 accumulators would give 1 cycle"
+    contains "$(<page)" "while (*p++ != '&lt;') ;"
+    grep -A1 'class=lead>On toy, log' page | grep -q 'class=caution>Assumes call'
+    render-html -n -S "$DATA/render" "$PROFILE" >page
+    run ! grep -F 'a[i]' page
+}
+
+@test "a stream that was cut off says so at the top" {
+    head -c -16 "$VIEWS" >cut.tsv
+    run -2 --separate-stderr render-html cut.tsv
+    contains "$(grep -m1 '^<p' <<<"$output")" "The stream is cut off"
+}
+
+@test "predicted points make an instruction table" {
+    contains "$(render-html "$PREDICTED" | words)" "ADD64rm 1..6 0.5 2 p0156+p23 1..5 0.25 2 p0156+p23"
 }
 
 @test "the chain, the binding limit and long waits have signs beside their colours" {
@@ -135,7 +178,7 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
 }
 
 @test "several regions get an index, with or without a summary" {
-    contains "$(two_regions | render-html)" '<td><a href="#region-copy">copy</a>'
+    contains "$(two_regions | render-html)" '<td class=text><a href="#region-copy">copy</a>'
     contains "$(two_regions | sed 1,4d | render-html)" '<a href="#region-copy">copy</a> </nav>'
 }
 
@@ -146,13 +189,13 @@ resources P015=1 ideal pressure P0=0.33 P1=0.33 P5=0.33"
 }
 
 @test "an unknown table is plain, and so is any with -p" {
-    contains "$(table 'a|b' 'x|1.23456' | render-html)" '<tr><td>x<td class=n>1.23456'
-    contains "$(render-html -p "$POINTS")" '<th>model_pressure'
+    contains "$(table 'a|b' 'x|1.23456' | render-html)" '<tr><td class=text>x<td class=n>1.23456'
+    contains "$(render-html -p "$POINTS")" '>model_pressure'
     contains "$(head -n 1 "$POINTS" | render-html | words)" "Measurements 0 rows"
 }
 
 @test "markup and control characters are escaped" {
-    contains "$(table '<a>' $'"&\033' | render-html)" $'<th>&lt;a&gt;<tbody>\n<tr><td>&quot;&amp;\\x1b'
+    contains "$(table '<a>' $'"&\033' | render-html)" $'>&lt;a&gt;<tbody>\n<tr><td class=text>&quot;&amp;\\x1b'
 }
 
 @test "input without a header is trouble, and gives no page" {

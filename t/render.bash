@@ -1,7 +1,9 @@
-# For the tests of the renderers.  The values in both files are synthetic.
+# For the tests of the renderers.  The values in these files are synthetic.
 # shellcheck disable=SC2034,SC2154 # the variables come from helper.bash, and are for the tests
 VIEWS=$DATA/render/views.tsv
 POINTS=$DATA/render/points.tsv
+PROFILE=$DATA/render/profile.tsv
+PREDICTED=$DATA/render/predicted.tsv
 
 # table LINE...: a table, with | for the tabs.
 table() {

@@ -1,52 +1,34 @@
 /* render-html: draws a stream as one self-contained page. */
 #include "lib/cli.h"
-#include "sweep/sweep.h"
-
-#include <stdlib.h>
-
-enum { PAGE_LIMIT = 8 * 1000 * 1000 }; /* bytes; assembly is cut to keep within it */
+#include "report.h"
 
 static const Cli cli = {
-    "render-html", "ap", "[-ap] [FILE...]",
-    "Draws measurements, simulate's views or any other table as one self-contained page.\n"
-    "  -a  keep all the assembly of every snippet, however large the page\n"
-    "  -p  draw every table plain, with all its columns as they are\n"};
-
-static Sheet *read_sheets(Tsv *in, bool plain, size_t *count)
-{
-    Sheet *sheets = NULL;
-    size_t capacity = 0;
-
-    *count = 0;
-    do {
-        const SheetType *type = plain ? &plain_sheet : sheet_type(in);
-        RESERVE(sheets, capacity, *count + 1);
-        Sheet *sheet = &sheets[(*count)++];
-        sheet_open(sheet, type, in, type->kind == SHEET_POINTS ? point_columns : NULL, P_COUNT);
-        sheet_read(sheet, in, SIZE_MAX);
-    } while (tsv_next_table(in));
-    return sheets;
-}
+    "render-html", "anpS:", "[-anp] [-S FOLDER] [FILE...]",
+    "Draws measurements, simulate's output or any other table as one self-contained page.\n"
+    "  -a         write all the assembly of every snippet out, however large the page\n"
+    "  -n         read no source files\n"
+    "  -p         draw every table plain, with all its columns as they are\n"
+    "  -S FOLDER  where the relative names of source files start (.)\n"};
 
 int main(int argc, char *argv[])
 {
-    size_t limit = PAGE_LIMIT, count;
-    bool plain = false;
+    const char *folder = ".";
+    bool all = false, no_source = false, plain = false;
+    Stream stream = {0};
     Tsv in;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == 'a')
-            limit = SIZE_MAX;
+        if (option == 'S')
+            folder = optarg;
         else
-            plain = true;
+            *(option == 'a' ? &all : option == 'n' ? &no_source : &plain) = true;
     }
+    SourceFiles files = source_files(folder, !no_source);
     tsv_open(&in, argv + optind, argc - optind);
-    in.several = true;
-    Sheet *sheets = read_sheets(&in, plain, &count);
+    stream_read(&stream, &in, plain);
     tsv_close(&in);
-    html_page(sheets, count, limit);
-    while (count)
-        sheet_free(&sheets[--count]);
-    free(sheets);
+    html_page(&stream, &files, !all);
+    stream_free(&stream);
+    source_files_free(&files);
     return finish(STATUS_DONE);
 }

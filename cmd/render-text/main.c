@@ -1,5 +1,6 @@
 /* render-text: draws a stream for a terminal. */
 #include "lib/cli.h"
+#include "lib/render/opcodes.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -7,20 +8,26 @@
 #include <sys/ioctl.h>
 
 enum { PAGE_WIDTH = 120 };
-enum { HELD_CELLS = 500 * 1000 }; /* a longer table is drawn as it arrives, if it can be */
+/* A longer table is drawn as it arrives, if it can be. */
+enum { HELD_CELLS = 500 * 1000, HELD_REGIONS = 50 * 1000 };
 
 static const Cli cli = {
-    "render-text", "c:pw:", "[-p] [-c WHEN] [-w WIDTH] [FILE...]",
-    "Draws simulate's views for a terminal, the answer first, and any other table aligned.\n"
-    "  -c WHEN   use colour always, never or auto (on a terminal, unless NO_COLOR is set)\n"
-    "  -p        draw every table plain, with all its columns as they are\n"
-    "  -w WIDTH  draw wider listings in bands; 0 never does (the terminal's width, or 120)\n"};
+    "render-text", "ac:npS:w:", "[-anp] [-c WHEN] [-S FOLDER] [-w WIDTH] [FILE...]",
+    "Draws simulate's output for a terminal, the answer first, and any other table aligned.\n"
+    "  -a         show all the loops of a profile, and not only those with 1% of the time\n"
+    "  -c WHEN    use colour always, never or auto (on a terminal, unless NO_COLOR is set)\n"
+    "  -n         read no source files\n"
+    "  -p         draw every table plain, with all its columns as they are\n"
+    "  -S FOLDER  where the relative names of source files start (.)\n"
+    "  -w WIDTH   fit this width; 0 for no limit (the terminal's width, or 120)\n"};
 
-/* The views of a simulation, which are kept until all are there. */
 typedef struct {
-    Sheet *sheets;
-    size_t count, capacity;
-} Views;
+    Terminal term;
+    SourceFiles files;
+    bool all;
+    Sheet *views; /* of a simulation, which are kept until all are there */
+    size_t nviews, capacity;
+} Report;
 
 static bool wants_colour(const char *when)
 {
@@ -40,79 +47,98 @@ static size_t page_width(void)
     return !ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) && window.ws_col ? window.ws_col : PAGE_WIDTH;
 }
 
-static void draw_views(Terminal *term, Views *views)
+static void draw_views(Report *report)
 {
-    if (views->count)
-        text_runs(term, views->sheets, views->count);
-    while (views->count)
-        sheet_free(&views->sheets[--views->count]);
-}
-
-static void draw_verdict_counts(Terminal *term, Rows rows)
-{
-    size_t ok = 0, mismatches = 0;
+    Runs runs;
     Buf line = {0};
 
-    for (size_t row = 0; row < rows.count; row++) {
-        ok += !strcmp(rows_text(rows, row, "verdict"), "ok");
-        mismatches += !strcmp(rows_text(rows, row, "verdict"), "mismatch");
+    runs_gather(&runs, report->views, report->nviews, &report->files);
+    text_runs(&report->term, &runs, report->all);
+    runs_free(&runs);
+    for (size_t i = 0; i < report->nviews; i++, buf_clear(&line)) {
+        buf_printf(&line, "%s: none", report->views[i].type->title);
+        if (!report->views[i].nrows)
+            term_block(&report->term, buf_text(&line));
+        sheet_free(&report->views[i]);
     }
-    buf_printf(&line, "The model disagrees with %zu of %zu %s", mismatches, ok + mismatches,
-               rows.sheet->type->kind == SHEET_POINTS ? "measurements" : "groups of measurements");
-    if (ok + mismatches < rows.count)
-        buf_printf(&line, "; %zu more could not be judged", rows.count - ok - mismatches);
-    buf_putc(&line, '.');
-    term_block(term, buf_text(&line));
+    report->nviews = 0;
     buf_free(&line);
 }
 
-static void take_table(Terminal *term, Views *views, Tsv *in, const SheetType *type)
+static void draw_opcodes(Terminal *term, Rows points)
 {
+    Arena arena = {0};
+    Rows tables[OPCODE_TABLES];
+
+    opcode_tables(&arena, points, tables);
+    for (size_t i = 0; i < OPCODE_TABLES && tables[i].count; i++) {
+        term_block(term, tables[i].sheet->type->title);
+        text_table(term, tables[i], NULL);
+    }
+    arena_free(&arena);
+}
+
+static void take_table(Report *report, Tsv *in, const SheetType *type)
+{
+    Terminal *term = &report->term;
     Sheet sheet;
 
     sheet_open(&sheet, type, in, NULL, 0);
-    const bool whole = type->kind > SHEET_SUMMARY;
-    const bool more = sheet_read(&sheet, in, whole ? SIZE_MAX : HELD_CELLS / sheet.ncolumns);
+    const bool whole = type->kind > SHEET_SUMMARY ||
+                       (type->kind == SHEET_POINTS && tsv_find(in, "predicted") >= 0);
+    const size_t limit = type->kind == SHEET_SUMMARY ? HELD_REGIONS : HELD_CELLS / sheet.ncolumns;
+    const bool more = sheet_read(&sheet, in, whole ? SIZE_MAX : limit);
     if (type->kind >= SHEET_SUMMARY && !more) {
-        RESERVE(views->sheets, views->capacity, views->count + 1);
-        views->sheets[views->count++] = sheet;
+        RESERVE(report->views, report->capacity, report->nviews + 1);
+        report->views[report->nviews++] = sheet;
         return;
     }
-    draw_views(term, views);
-    if (!more && type->kind != SHEET_PLAIN && tsv_find(in, "verdict") >= 0)
-        draw_verdict_counts(term, sheet_rows(&sheet));
-    term_block(term, NULL);
-    if (more)
+    draw_views(report);
+    if (more) {
+        if (type->kind == SHEET_SUMMARY)
+            sheet.type = sheet_type_named("long-summary");
+        term_block(term, NULL);
         text_stream(term, &sheet, in);
-    else
+    } else if (type->kind == SHEET_POINTS && only_predicted(sheet_rows(&sheet))) {
+        draw_opcodes(term, sheet_rows(&sheet));
+    } else {
+        term_answer(term, answer_table(sheet_rows(&sheet)), true);
+        term_block(term, NULL);
         text_table(term, sheet_rows(&sheet), NULL);
+    }
     sheet_free(&sheet);
 }
 
 int main(int argc, char *argv[])
 {
-    const char *when = "auto";
+    const char *when = "auto", *folder = ".";
     size_t width = page_width();
-    bool plain = false;
-    Views views = {0};
+    bool plain = false, all = false, no_source = false;
     Tsv in;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         if (option == 'c')
             when = optarg;
+        else if (option == 'S')
+            folder = optarg;
         else if (option == 'w')
             width = (size_t)cli_int(option, optarg, 0, INT32_MAX);
         else
-            plain = true;
+            *(option == 'a' ? &all : option == 'n' ? &no_source : &plain) = true;
     }
-    Terminal term = {.colour = wants_colour(when), .width = width ? width : SIZE_MAX};
+    Report report = {.term = {.colour = wants_colour(when), .width = width ? width : SIZE_MAX},
+                     .files = source_files(folder, !no_source),
+                     .all = all};
     tsv_open(&in, argv + optind, argc - optind);
     in.several = true;
     do
-        take_table(&term, &views, &in, plain ? &plain_sheet : sheet_type(&in));
+        take_table(&report, &in, plain ? sheet_type_named("plain") : sheet_type(&in));
     while (tsv_next_table(&in));
-    draw_views(&term, &views);
-    free(views.sheets);
+    draw_views(&report);
+    term_answer(&report.term, answer_stream(&in), true);
     tsv_close(&in);
+    free(report.views);
+    source_files_free(&report.files);
+    map_free(&report.term.notes);
     return finish(STATUS_DONE);
 }

@@ -1,15 +1,29 @@
+/* A known table that is wider than the page wraps its headings, then its text, and is at last drawn
+ * in bands of columns. */
 #include "text.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAR_WIDTH = 24 };
+enum { BAR_WIDTH = 24, LEAST_BAR = 6, WIDTH_LIMIT = 120 };
+/* The least widths to which text is wrapped, and at which source stands beside its instructions. */
+enum { LEAST_TEXT = 14, LEAST_NAME = 20, LEAST_CODE = 28, LEAST_SOURCE = 30 };
+
+static const char binds[] = "<- binds";
 
 typedef struct {
+    Rows rows;
+    const Run *run;
     Column *columns;
     size_t *widths, count;
+    bool wraps;
+    bool interleaved;        /* the source has lines of its own */
     size_t keys, start, end; /* the columns being drawn: the first `keys`, and the band */
+
+    const char **rest;          /* of each cell of the row being drawn */
+    char (*number)[SHOWN_SIZE]; /* room for each */
+    Attribute *attributes;
 } Layout;
 
 static const char *cell_text(Rows rows, size_t row, const Column *column, char out[SHOWN_SIZE])
@@ -23,23 +37,143 @@ static const char *cell_text(Rows rows, size_t row, const Column *column, char o
     return text;
 }
 
-/* Columns only ever widen, so that a table drawn in parts stays in line. */
-static void measure(Layout *layout, Rows rows, bool tidy)
+static Layout start_layout(Rows rows, const Run *run)
 {
-    char number[SHOWN_SIZE];
-    Buf label = {0};
+    const size_t most = rows.sheet->ncolumns + 1;
 
+    return (Layout){.rows = rows,
+                    .run = run,
+                    .widths = xcalloc(most, sizeof(size_t)),
+                    .rest = xcalloc(most, sizeof(const char *)),
+                    .number = xcalloc(most, SHOWN_SIZE),
+                    .attributes = xcalloc(most, sizeof(Attribute))};
+}
+
+static void free_layout(Layout *layout)
+{
     free(layout->columns);
-    layout->columns = rows_columns(rows, tidy, &layout->count);
+    free(layout->widths);
+    free(layout->rest);
+    free(layout->number);
+    free(layout->attributes);
+}
+
+/* A very wide cell is wrapped, or else juts out so that it does not widen every other row. */
+static void widen(Layout *layout, size_t column, const char *text)
+{
+    size_t width = text_width(text);
+
+    if (width > WIDTH_LIMIT)
+        width = layout->wraps ? WIDTH_LIMIT : 0;
+    if (width > layout->widths[column])
+        layout->widths[column] = width;
+}
+
+/* Columns only ever widen, so that a table drawn in parts stays in line. */
+static void measure_cells(Layout *layout, bool tidy)
+{
+    free(layout->columns);
+    layout->columns = rows_columns(layout->rows, tidy, &layout->count);
     layout->end = layout->count;
-    if (!layout->widths)
-        layout->widths = xcalloc(layout->count + 1, sizeof *layout->widths);
-    for (size_t i = 0; i < layout->count; i++)
-        text_widen(&layout->widths[i], column_label(rows.sheet, layout->columns[i].name, &label));
-    for (size_t row = 0; row < rows.count; row++)
+    for (size_t row = 0; row < layout->rows.count; row++)
         for (size_t i = 0; i < layout->count; i++)
-            text_widen(&layout->widths[i], cell_text(rows, row, &layout->columns[i], number));
-    buf_free(&label);
+            widen(layout, i, cell_text(layout->rows, row, &layout->columns[i], layout->number[i]));
+}
+
+/* Makes room for the headings, or only for each of their words. */
+static void measure_headings(Layout *layout, bool whole)
+{
+    char word[SHOWN_SIZE];
+    Buf scratch = {0};
+
+    for (size_t i = 0; i < layout->count; i++) {
+        const char *label = column_label(layout->rows.sheet, layout->columns[i].name, &scratch);
+        if (whole)
+            widen(layout, i, label);
+        while (take_word(&label, word))
+            widen(layout, i, word);
+    }
+    buf_free(&scratch);
+}
+
+/* Of the first `count` columns, with the margin and what must follow them. */
+static size_t width_of(const Layout *layout, size_t count)
+{
+    size_t width = layout->run ? GAP : 0;
+
+    for (size_t i = 0; i < count; i++)
+        width += layout->widths[i] + (i ? GAP : 0);
+    return width + (layout->rows.sheet->type->kind == SHEET_BOUNDS ? GAP + strlen(binds) : 0);
+}
+
+static void drop_column(Layout *layout, const char *name)
+{
+    size_t kept = 0;
+
+    for (size_t i = 0; i < layout->count; i++) {
+        layout->columns[kept] = layout->columns[i];
+        layout->widths[kept] = layout->widths[i];
+        kept += strcmp(layout->columns[i].name, name) != 0;
+    }
+    layout->count = layout->end = kept;
+}
+
+/* The source is a listing's last column: it is cut to what is left of the line, or moved. */
+static void place_source(const Terminal *term, Layout *layout)
+{
+    const size_t last = layout->count - 1;
+
+    if (!layout->count || strcmp(layout->columns[last].name, "source_text") != 0 ||
+        width_of(layout, layout->count) <= term->width)
+        return;
+    layout->interleaved = width_of(layout, last) + GAP + LEAST_SOURCE > term->width;
+    if (layout->interleaved) {
+        drop_column(layout, "source_text");
+        drop_column(layout, "place");
+    } else {
+        layout->widths[last] = term->width - width_of(layout, last) - GAP;
+    }
+}
+
+/* Takes a character off the widest column of text; false if none can spare it. */
+static bool narrow(const Terminal *term, Layout *layout)
+{
+    size_t *widest = NULL;
+
+    for (size_t i = 0; i < layout->count; i++) {
+        const Style style = layout->columns[i].style;
+        const size_t least = style == STYLE_CODE                                   ? LEAST_CODE
+                             : has_word("region assumes", layout->columns[i].name) ? LEAST_NAME
+                                                                                   : LEAST_TEXT;
+        if (style < STYLE_NUMBER && (!widest || layout->widths[i] > *widest) &&
+            (layout->widths[i] > least || layout->widths[i] > 1 + term->width / 3))
+            widest = &layout->widths[i];
+    }
+    if (widest)
+        --*widest;
+    return widest;
+}
+
+static void fit(const Terminal *term, Layout *layout)
+{
+    const bool overview = !strcmp(layout->rows.sheet->type->name, "overview");
+    const char *spare = overview ? "per_flop per_byte" : ""; /* each region says them again */
+    const size_t size = layout->count * sizeof *layout->widths;
+    size_t *cells = memcpy(xcalloc(size + 1, 1), layout->widths, size);
+    char name[SHOWN_SIZE];
+
+    measure_headings(layout, true);
+    if (width_of(layout, layout->count) > term->width &&
+        layout->rows.sheet->type->kind != SHEET_LISTING) {
+        memcpy(layout->widths, cells, size);
+        measure_headings(layout, false);
+    }
+    free(cells);
+    place_source(term, layout);
+    while (width_of(layout, layout->count) > term->width && take_word(&spare, name))
+        drop_column(layout, name);
+    while (width_of(layout, layout->count) > term->width && narrow(term, layout))
+        ;
 }
 
 static size_t next_column(const Layout *layout, size_t column)
@@ -47,131 +181,171 @@ static size_t next_column(const Layout *layout, size_t column)
     return column + 1 == layout->keys ? layout->start : column + 1;
 }
 
-static void draw_header(Terminal *term, const Layout *layout, const Sheet *sheet)
+/* Draws one line of the cells in `rest`; true if some have more. */
+static bool draw_line(Terminal *term, Layout *layout)
 {
-    Buf label = {0};
-
-    for (size_t i = 0; i < layout->end; i = next_column(layout, i))
-        term_cell(term, column_label(sheet, layout->columns[i].name, &label), layout->widths[i],
-                  layout->columns[i].style >= STYLE_NUMBER, ATTR_NONE);
-    term_newline(term);
-    buf_free(&label);
-}
-
-static void draw_cells(Terminal *term, const Layout *layout, Rows rows, size_t row)
-{
-    static const Attribute attributes[] = {
-        [WAIT_HALF] = ATTR_YELLOW, [WAIT_FULL] = ATTR_RED, [WAIT_UNBUFFERED] = ATTR_MAGENTA};
-    char number[SHOWN_SIZE];
+    bool more = false;
 
     for (size_t i = 0; i < layout->end; i = next_column(layout, i)) {
-        const Column *column = &layout->columns[i];
-        term_cell(term, cell_text(rows, row, column, number), layout->widths[i],
-                  column->style >= STYLE_NUMBER, attributes[wait_level(rows, row, column)]);
+        const bool right = layout->columns[i].style >= STYLE_NUMBER;
+        const char *text = layout->rest[i];
+        layout->rest[i] = "";
+        if (!layout->wraps)
+            term_cell(term, text, layout->widths[i], right, layout->attributes[i]);
+        else if (!strcmp(layout->columns[i].name, "source_text"))
+            term_clipped_cell(term, text, layout->widths[i], layout->attributes[i]);
+        else
+            layout->rest[i] =
+                term_wrapped_cell(term, text, layout->widths[i], right, layout->attributes[i]);
+        more = more || *layout->rest[i];
+    }
+    return more;
+}
+
+/* Ends the row's first line, and draws the others. */
+static void end_row(Terminal *term, Layout *layout, bool more)
+{
+    for (term_newline(term); more; term_newline(term)) {
+        term->padding = layout->run ? GAP : 0;
+        more = draw_line(term, layout);
     }
 }
 
-static void draw_bar(Terminal *term, double share)
+static void draw_header(Terminal *term, Layout *layout)
 {
-    char bar[BAR_WIDTH + 1] = "";
+    Arena labels = {0};
+    Buf scratch = {0};
 
-    if (share > 0)
-        memset(bar, '#', (size_t)lround(fmin(share, 1) * BAR_WIDTH));
-    term_cell(term, bar, BAR_WIDTH, false, ATTR_NONE);
+    for (size_t i = 0; i < layout->count; i++) {
+        layout->rest[i] = arena_strdup(
+            &labels, column_label(layout->rows.sheet, layout->columns[i].name, &scratch));
+        layout->attributes[i] = ATTR_NONE;
+    }
+    term->padding = layout->run ? GAP : 0;
+    end_row(term, layout, draw_line(term, layout));
+    buf_free(&scratch);
+    arena_free(&labels);
 }
 
-static void draw_band(Terminal *term, const Layout *layout, Rows rows, const Run *run)
+static void draw_source(Terminal *term, Rows rows, size_t row)
 {
-    const SheetKind kind = rows.sheet->type->kind;
-    double longest = 0;
+    const char *place = rows_text(rows, row, "place"), *text = rows_text(rows, row, "source_text");
+    Buf line = {0};
 
-    for (size_t row = 0; kind == SHEET_BOUNDS && row < rows.count; row++)
-        longest = fmax(longest, rows_number(rows, row, "cycles"));
-    if (run)
-        term_margin(term, false);
-    draw_header(term, layout, rows.sheet);
+    if (!*place && !*text)
+        return;
+    buf_printf(&line, "%s%s%s%s", !*place || strchr(place, ':') ? "" : "line ", place,
+               *place && *text ? ": " : "", text);
+    term->padding = GAP;
+    term_clipped_cell(term, buf_text(&line), term->width > GAP ? term->width - GAP : 1, ATTR_CYAN);
+    term_newline(term);
+    buf_free(&line);
+}
+
+/* Draws the first line of a row, and returns whether it has more. */
+static bool start_row(Terminal *term, Layout *layout, size_t row)
+{
+    static const Attribute waits[] = {
+        [WAIT_HALF] = ATTR_YELLOW, [WAIT_FULL] = ATTR_RED, [WAIT_UNBUFFERED] = ATTR_MAGENTA};
+    const Rows rows = layout->rows;
+    const bool blamed = layout->run && run_blames(layout->run, rows, rows_text(rows, row, "index"));
+
+    if (layout->interleaved)
+        draw_source(term, rows, row);
+    if (layout->run)
+        term_margin(term, blamed);
+    for (size_t i = 0; i < layout->count; i++) {
+        const Column *column = &layout->columns[i];
+        layout->rest[i] = cell_text(rows, row, column, layout->number[i]);
+        layout->attributes[i] = !layout->run                                     ? ATTR_NONE
+                                : blamed && has_word("text blame", column->name) ? ATTR_RED
+                                : has_word("place source_text", column->name)
+                                    ? ATTR_CYAN
+                                    : waits[wait_level(rows, row, column)];
+    }
+    return draw_line(term, layout);
+}
+
+static void draw_band(Terminal *term, Layout *layout)
+{
+    const Rows rows = layout->rows;
+    const size_t used = width_of(layout, layout->count) + GAP;
+    const size_t room = term->width < used + LEAST_BAR ? 0 : term->width - used;
+    const size_t length = room < BAR_WIDTH ? room : BAR_WIDTH;
+    const double scale = layout->run && length ? bar_scale(rows) : 0;
+
+    draw_header(term, layout);
     for (size_t row = 0; row < rows.count; row++) {
-        if (run)
-            term_margin(term, run_chains(run, rows_text(rows, row, "index")));
-        draw_cells(term, layout, rows, row);
-        if (kind == SHEET_STATISTICS)
-            draw_bar(term, rows_number(rows, row, "percent") / 100);
-        if (kind == SHEET_BOUNDS) {
-            draw_bar(term, rows_number(rows, row, "cycles") / longest);
-            term_text(term, rows_number(rows, row, "binding") == 1 ? "<- binds" : "", ATTR_BOLD);
+        const bool more = start_row(term, layout, row);
+        if (scale > 0) {
+            const double share = rows_number(rows, row, rows.sheet->type->bar) / scale;
+            char bar[BAR_WIDTH + 1] = "";
+            memset(bar, '#', share > 0 ? (size_t)lround(share * (double)length) : 0);
+            term_cell(term, bar, length, false, ATTR_NONE);
         }
+        if (rows.sheet->type->kind == SHEET_BOUNDS && rows_number(rows, row, "binding") == 1)
+            term_text(term, binds, ATTR_RED);
+        end_row(term, layout, more);
+    }
+}
+
+/* Each band repeats the columns that name a row, and has at least one more. */
+static void draw_bands(Terminal *term, Layout *layout)
+{
+    while (layout->keys < layout->count &&
+           (!layout->keys ||
+            has_word("iteration index text region opcode cpu", layout->columns[layout->keys].name)))
+        layout->keys++;
+    for (layout->start = layout->keys;; layout->start = layout->end) {
+        size_t used = width_of(layout, layout->keys);
+        for (layout->end = layout->start; layout->end < layout->count; layout->end++)
+            if ((used += GAP + layout->widths[layout->end]) > term->width &&
+                layout->end > layout->start && layout->wraps)
+                break;
+        draw_band(term, layout);
+        if (layout->end == layout->count)
+            return;
         term_newline(term);
     }
 }
 
 void text_table(Terminal *term, Rows rows, const Run *run)
 {
-    Layout layout = {0};
+    Layout layout = start_layout(rows, run);
+    Buf terms = {0};
 
-    measure(&layout, rows, true);
-    while (run && layout.keys < layout.count &&
-           has_word("iteration index text", layout.columns[layout.keys].name))
-        layout.keys++;
-    layout.start = layout.keys;
-    do {
-        if (layout.start > layout.keys)
-            term_newline(term);
-        size_t used = 0;
-        for (size_t i = 0; layout.keys && i < layout.count; i = next_column(&layout, i)) {
-            used += GAP + layout.widths[i];
-            if (used <= term->width || i <= layout.start)
-                layout.end = i + 1;
-        }
-        draw_band(term, &layout, rows, run);
-        layout.start = layout.end;
-    } while (layout.end < layout.count);
-    free(layout.columns);
-    free(layout.widths);
-}
-
-void text_transposed(Terminal *term, Rows rows)
-{
-    char number[SHOWN_SIZE];
-    size_t count, label_width = 0, *widths = xcalloc(rows.count + 1, sizeof *widths);
-    Column *columns = rows_columns(rows, true, &count);
-    Buf label = {0};
-
-    for (size_t i = 0; i < count; i++) {
-        text_widen(&label_width, column_label(rows.sheet, columns[i].name, &label));
-        for (size_t row = 0; row < rows.count; row++)
-            text_widen(&widths[row], cell_text(rows, row, &columns[i], number));
-    }
-    for (size_t i = 0; i < count; i++) {
-        term_margin(term, false);
-        term_cell(term, column_label(rows.sheet, columns[i].name, &label), label_width, false,
-                  ATTR_NONE);
-        for (size_t row = 0; row < rows.count; row++)
-            term_cell(term, cell_text(rows, row, &columns[i], number), widths[row], false,
-                      ATTR_NONE);
-        term_newline(term);
-    }
-    buf_free(&label);
-    free(columns);
-    free(widths);
+    layout.wraps = rows.sheet->type->kind != SHEET_PLAIN && term->width != SIZE_MAX;
+    measure_cells(&layout, true);
+    if (rows.sheet->type->kind == SHEET_INSTRUCTIONS && rows_find(rows, "ports") >= 0)
+        drop_column(&layout, "resources"); /* the same, with every group that holds those ports */
+    if (layout.wraps)
+        fit(term, &layout);
+    else
+        measure_headings(&layout, true);
+    draw_bands(term, &layout);
+    explain_terms(&terms, rows, layout.columns, layout.count);
+    term_notes(term, rows.sheet->type->about);
+    term_notes(term, buf_text(&terms));
+    buf_free(&terms);
+    free_layout(&layout);
 }
 
 void text_stream(Terminal *term, Sheet *sheet, Tsv *in)
 {
     const size_t limit = sheet->nrows;
-    Layout layout = {0};
+    Layout layout = start_layout(sheet_rows(sheet), NULL);
 
-    measure(&layout, sheet_rows(sheet), false);
-    draw_header(term, &layout, sheet);
+    measure_cells(&layout, false);
+    measure_headings(&layout, true);
+    draw_header(term, &layout);
     for (bool more = true; sheet->nrows && !ferror(stdout);) {
-        for (size_t row = 0; row < sheet->nrows; row++) {
-            draw_cells(term, &layout, sheet_rows(sheet), row);
-            term_newline(term);
-        }
+        for (size_t row = 0; row < sheet->nrows; row++)
+            end_row(term, &layout, start_row(term, &layout, row));
         if (!more)
             break;
         more = sheet_read(sheet, in, limit);
-        measure(&layout, sheet_rows(sheet), false);
+        layout.rows = sheet_rows(sheet);
+        measure_cells(&layout, false);
     }
-    free(layout.columns);
-    free(layout.widths);
+    free_layout(&layout);
 }

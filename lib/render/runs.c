@@ -1,12 +1,10 @@
 #include "lib/render/runs.h"
 
-#include "lib/map.h"
+#include "lib/bound.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { UNIT_LIMIT = 256, TIMELINE_LIMIT = 100 * 1000, TIMELINE_AREA_LIMIT = 200 * 1000 * 1000 };
 
 /* A row of a view, with the numbers that sort it into place. */
 typedef struct {
@@ -31,87 +29,216 @@ static int compare_reals(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-static Entry *sorted_entries(Runs *runs, const Sheet *sheets, size_t nsheets, size_t *count)
+static size_t intern_numbers(Map *map, size_t first, size_t second)
 {
-    Map regions = {0}, pairs = {0};
-    Buf key = {0};
-    size_t capacity = 1;
-    Entry *entries = xcalloc(capacity, sizeof *entries);
+    const size_t key[] = {first, second};
+    const MapEntry *entry = map_add(map, key, sizeof key);
 
+    return (size_t)(entry - map->entries);
+}
+
+/* Two files may each have a region of one name. Their rows in the summary make two regions; those
+ * in other views cannot be told apart, and go to the first. */
+static Entry *sorted_entries(const Sheet *sheets, size_t nsheets, size_t *count)
+{
+    Map names = {0}, pairs = {0}, regions = {0}, runs = {0};
+    size_t total = 1;
+
+    for (size_t i = 0; i < nsheets; i++)
+        total += sheets[i].type->kind >= SHEET_SUMMARY ? sheets[i].nrows : 0;
+    Entry *entries = xcalloc(total, sizeof *entries);
+    size_t *seen = xcalloc(total, sizeof *seen);
     *count = 0;
     for (size_t i = 0; i < nsheets; i++) {
         const Rows rows = sheet_rows(&sheets[i]);
         for (size_t row = 0; sheets[i].type->kind >= SHEET_SUMMARY && row < rows.count; row++) {
-            const char *region = rows_text(rows, row, "region"), *cpu = rows_text(rows, row, "cpu");
-            buf_clear(&key);
-            buf_printf(&key, "%s\t%s", region, cpu); /* no cell holds a tab */
-            RESERVE(entries, capacity, *count + 1);
-            entries[(*count)++] =
-                (Entry){map_intern(&regions, region), map_intern(&pairs, key.data), i, row};
+            const size_t name = map_intern(&names, rows_text(rows, row, "region"));
+            const size_t cpu = map_intern(&names, rows_text(rows, row, "cpu"));
+            const size_t repeat = sheets[i].type->kind == SHEET_SUMMARY
+                                      ? seen[intern_numbers(&pairs, name, cpu)]++
+                                      : 0;
+            const size_t region = intern_numbers(&regions, name, repeat);
+            entries[(*count)++] = (Entry){region, intern_numbers(&runs, region, cpu), i, row};
         }
     }
     qsort(entries, *count, sizeof *entries, compare_entries);
-    runs->nregions = regions.count;
-    runs->list = arena_alloc(&runs->arena, pairs.count, sizeof *runs->list);
-    map_free(&regions);
+    free(seen);
+    map_free(&names);
     map_free(&pairs);
-    buf_free(&key);
+    map_free(&regions);
+    map_free(&runs);
     return entries;
 }
 
-static void find_chain(Run *run, Arena *arena)
+/* A region is named after its function's symbol, which may be mangled: "_Z1fi:loop1". */
+static const char *region_title(Arena *arena, const char *region, const char *function)
 {
-    const Rows critical = run_view(run, SHEET_CRITICAL);
-
-    run->chain = arena_alloc(arena, critical.count, sizeof *run->chain);
-    for (size_t row = 0; row < critical.count; row++) {
-        run->chain[run->nchain] = rows_number(critical, row, "index");
-        if (!isnan(run->chain[run->nchain]))
-            run->nchain++;
+    /* "all" is disasm's name for a file without markers. */
+    if (!*region || !strcmp(region, "all"))
+        return "the code";
+    if (!*function || strstr(region, function))
+        return isnan(number_of(region)) ? region : cell_printf(arena, "region %s", region);
+    for (const char *part = region, *end; *part; part = end + (*end == ':')) {
+        const size_t prefix = strspn(part, "_");
+        end = part + strcspn(part, ":");
+        if (*part == '?' || (prefix && (part[prefix] == 'Z' || part[prefix] == 'R')))
+            return cell_printf(arena, "%.*s%s%s", (int)(part - region), region, function, end);
     }
-    qsort(run->chain, run->nchain, sizeof *run->chain, compare_reals);
+    return cell_printf(arena, "%s in %s", region, function);
 }
 
-/* Makes the next run of `count` entries. */
-static void add_run(Runs *runs, const Sheet *sheets, const Entry *entries, size_t count)
+/* C++ and Rust names run to lines, mostly between brackets; "f<...>(...)" is enough to know one by.
+ */
+static const char *brief_name(Arena *arena, const char *title)
 {
-    Run *run = &runs->list[runs->count];
-    size_t *pick = arena_alloc(&runs->arena, count, sizeof *pick), nviews = 0;
+    enum { BRIEF = 32 };
+    Buf name = {0};
+    size_t depth = 0;
 
-    for (size_t i = 0; i < count; i++)
-        nviews += i == 0 || entries[i].sheet != entries[i - 1].sheet;
-    run->views = arena_alloc(&runs->arena, nviews, sizeof *run->views);
+    if (strlen(title) <= BRIEF)
+        return title;
+    for (const char *at = title; *at; at++) {
+        const bool opens = strchr("<(", *at) && (depth || (at > title && at[-1] != ':'));
+        depth -= depth && strchr(">)", *at);
+        if (!depth)
+            buf_printf(&name, opens && at[1] != ')' ? "%c..." : "%c", *at);
+        depth += opens;
+    }
+    /* An operator's brackets need not pair up. */
+    if (!depth && name.length < strlen(title))
+        title = arena_strdup(arena, buf_text(&name));
+    buf_free(&name);
+    return title;
+}
+
+const char *limit_words(Arena *arena, const char *name, const char *text)
+{
+    if (*text || !*name)
+        return text;
+    return bound_phrase(name) ? bound_phrase(name) : cell_printf(arena, "pressure on %s", name);
+}
+
+/* From the summary, and from the bounds where that is silent. */
+static void find_figures(Run *run, Arena *arena)
+{
+    const Rows summary = run->summary, bounds = run_view(run, SHEET_BOUNDS);
+    const double iterations = rows_number(summary, 0, "iterations");
+    const char *words = rows_text(summary, 0, "bound_text");
+
+    run->title = region_title(arena, run->region, rows_text(summary, 0, "function"));
+    run->name = brief_name(arena, run->title);
+    run->place = short_place(own_place(arena, summary, 0));
+    run->cycles = rows_number(summary, 0, "cycles_per_iteration");
+    run->lifted = rows_number(summary, 0, "lifted_cycles");
+    run->share = rows_number(summary, 0, "share");
+    run->weight = rows_number(summary, 0, "weight");
+    run->bound = rows_text(summary, 0, "bound");
+    run->assumes = rows_text(summary, 0, "assumes");
+    run->once = !strcmp(rows_text(summary, 0, "repeat"), "once");
+    if ((isnan(run->cycles) || run->once) && iterations > 0)
+        run->cycles = rows_number(summary, 0, "total_cycles") / iterations;
+    for (size_t row = 0; row < bounds.count && !*run->bound; row++) {
+        if (rows_number(bounds, row, "binding") != 1)
+            continue;
+        run->bound = rows_text(bounds, row, "limit");
+        words = rows_text(bounds, row, "description");
+        run->lifted = rows_number(bounds, row, "lifted_cycles");
+        if (isnan(run->cycles))
+            run->cycles = rows_number(bounds, row, "cycles");
+    }
+    run->limit = limit_words(arena, run->bound, words);
+}
+
+static void find_blamed(Run *run, Arena *arena)
+{
+    const Rows critical = run_view(run, SHEET_CRITICAL), listing = run_view(run, SHEET_LISTING);
+    const Rows rows = listing.count ? listing : critical;
+
+    run->chain_binds = *rows_text(critical, 0, "binding")
+                           ? rows_number(critical, 0, "binding") == 1
+                           : strstr(run->bound, "recurrence") != NULL;
+    /* All the instructions share the width of the front end and of dispatch: none stands out. */
+    if (!run->chain_binds && bound_phrase(run->bound) && !strstr(run->bound, "cache-"))
+        return;
+    run->blamed = arena_alloc(arena, rows.count, sizeof *run->blamed);
+    for (size_t row = 0; row < rows.count; row++) {
+        const bool blamed = listing.count ? rows_number(rows, row, "blame") > 0 ||
+                                                rows_number(rows, row, "chain") == 1
+                                          : run->chain_binds;
+        if (blamed && !isnan(rows_number(rows, row, "index")))
+            run->blamed[run->nblamed++] = rows_number(rows, row, "index");
+    }
+    qsort(run->blamed, run->nblamed, sizeof *run->blamed, compare_reals);
+}
+
+/* Puts a view that the summary holds in front, unless the stream has it as a table too. */
+static void add_packed(Run *run, Arena *arena, const char *name)
+{
+    if (run_view(run, sheet_type_named(name)->kind).count)
+        return;
+    const Rows rows = sheet_unpack(arena, run->summary, name);
+    if (rows.count) {
+        *--run->views = rows;
+        run->nviews++;
+    }
+}
+
+static void make_run(Run *run, Arena *arena, const Sheet *sheets, const Entry *entries,
+                     size_t count)
+{
+    enum { PACKED_VIEWS = 2 };
+    size_t *pick = arena_alloc(arena, count, sizeof *pick), nviews = PACKED_VIEWS;
+    const Rows first = {&sheets[entries->sheet], pick, 1};
+
     for (size_t i = 0; i < count; i++) {
-        if (i == 0 || entries[i].sheet != entries[i - 1].sheet)
-            run->views[run->nviews++] = (Rows){&sheets[entries[i].sheet], &pick[i], 0};
         pick[i] = entries[i].row;
-        run->views[run->nviews - 1].count++;
+        nviews += i == 0 || entries[i].sheet != entries[i - 1].sheet;
     }
-    run->region = rows_text(run->views[0], 0, "region");
-    run->cpu = rows_text(run->views[0], 0, "cpu");
-    run->first = runs->count && !strcmp(run->region, run[-1].region) ? run[-1].first : runs->count;
-    find_chain(run, &runs->arena);
-    runs->count++;
+    *run = (Run){.region = rows_text(first, 0, "region"), .cpu = rows_text(first, 0, "cpu")};
+    run->views = (Rows *)arena_alloc(arena, nviews, sizeof *run->views) + PACKED_VIEWS;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && entries[end].sheet == entries[start].sheet)
+            end++;
+        const Rows rows = {&sheets[entries[start].sheet], pick + start, end - start};
+        if (rows.sheet->type->kind == SHEET_SUMMARY)
+            run->summary = rows;
+        else
+            run->views[run->nviews++] = rows;
+    }
+    add_packed(run, arena, "listing");
+    add_packed(run, arena, "advice");
+    find_figures(run, arena);
+    find_blamed(run, arena);
 }
 
-void runs_gather(Runs *runs, const Sheet *sheets, size_t nsheets)
+void runs_gather(Runs *runs, const Sheet *sheets, size_t nsheets, SourceFiles *files)
 {
-    size_t count;
+    size_t count, nregions = 0;
+    Entry *entries = sorted_entries(sheets, nsheets, &count);
 
     *runs = (Runs){0};
-    Entry *entries = sorted_entries(runs, sheets, nsheets, &count);
-    for (size_t start = 0, end = 0; start < count; start = end) {
+    for (size_t i = 0; i < count; i++)
+        runs->nruns += i == 0 || entries[i].run != entries[i - 1].run;
+    Run *run = arena_alloc(&runs->arena, runs->nruns, sizeof *run);
+    Region *regions = arena_alloc(&runs->arena, runs->nruns, sizeof *regions);
+    for (size_t start = 0, end = 0; start < count; start = end, run++) {
         while (end < count && entries[end].run == entries[start].run)
             end++;
-        add_run(runs, sheets, entries + start, end - start);
+        make_run(run, &runs->arena, sheets, entries + start, end - start);
+        for (Rows *view = run->views; view < run->views + run->nviews; view++)
+            if (view->sheet->type->kind == SHEET_LISTING)
+                *view = with_source(&runs->arena, *view, run->place, files);
+        if (start == 0 || entries[start].region != entries[start - 1].region)
+            regions[nregions++].runs = run;
+        regions[nregions - 1].count++;
+        runs->profiled = runs->profiled || !isnan(run->share);
+        runs->has_summary = runs->has_summary || run->summary.count;
+        runs->has_details = runs->has_details || run->nviews;
     }
+    gather_loops(runs, regions, nregions);
+    runs->ranked = runs->nloops > 1 ||
+                   (nregions && runs->profiled && *rows_text(regions->runs->summary, 0, "run"));
     free(entries);
-    for (size_t i = 0; i < nsheets; i++) {
-        if (sheets[i].type->kind == SHEET_SUMMARY && !runs->summary.sheet)
-            runs->summary = sheet_rows(&sheets[i]);
-        else if (sheets[i].type->kind >= SHEET_SUMMARY && sheets[i].nrows)
-            runs->has_details = true;
-    }
 }
 
 void runs_free(Runs *runs)
@@ -127,116 +254,12 @@ Rows run_view(const Run *run, SheetKind kind)
     return (Rows){0};
 }
 
-bool run_chains(const Run *run, const char *index)
+bool run_blames(const Run *run, Rows view, const char *index)
 {
-    const double key = number_of(index);
-    return !isnan(key) && bsearch(&key, run->chain, run->nchain, sizeof key, compare_reals);
-}
-
-static const char *unit_name(Rows rows, size_t row, Buf *name)
-{
-    buf_clear(name);
-    buf_puts(name, rows_text(rows, row, "resource"));
-    if (rows_number(rows, row, "units") > 1 || rows_number(rows, row, "unit") > 0)
-        buf_printf(name, ".%s", rows_text(rows, row, "unit"));
-    return buf_text(name);
-}
-
-/* Numbers the units and the instructions. The whole iteration's rows go first, as they list every
- * unit in the model's order. */
-static void name_axes(Rows rows, Map *units, Map *indexes, Buf *name)
-{
-    for (int whole = 1; whole >= 0; whole--) {
-        for (size_t row = 0; row < rows.count; row++) {
-            if (whole != !*rows_text(rows, row, "index"))
-                continue;
-            map_intern(indexes, rows_text(rows, row, "index"));
-            if (*unit_name(rows, row, name))
-                map_intern(units, buf_text(name));
-        }
-    }
-}
-
-static bool fill_grid(Pressure *grid, Rows rows, Map *units, Map *indexes, Buf *name)
-{
-    grid->units = arena_alloc(&grid->arena, grid->nunits, sizeof *grid->units);
-    grid->busy = arena_alloc(&grid->arena, grid->nunits, sizeof *grid->busy);
-    grid->indexes = arena_alloc(&grid->arena, grid->nrows, sizeof *grid->indexes);
-    grid->texts = arena_alloc(&grid->arena, grid->nrows, sizeof *grid->texts);
-    grid->cycles = arena_alloc(&grid->arena, grid->nrows * grid->nunits, sizeof *grid->cycles);
-    for (size_t i = 0; i < units->count; i++)
-        grid->units[i] = arena_strdup(&grid->arena, units->entries[i].key);
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *index = rows_text(rows, row, "index"), *cycles = rows_text(rows, row, "cycles");
-        const size_t line = map_intern(indexes, index);
-        grid->indexes[line] = index;
-        grid->texts[line] = *index ? rows_text(rows, row, "text") : "per iteration";
-        if (!*unit_name(rows, row, name) || !*cycles || number_of(cycles) == 0)
-            continue;
-        const size_t unit = map_intern(units, buf_text(name));
-        if (grid->cycles[line * grid->nunits + unit])
-            return false;
-        grid->cycles[line * grid->nunits + unit] = cycles;
-        grid->busy[unit] = true;
-    }
-    return true;
-}
-
-bool pressure_grid(Pressure *grid, Rows rows)
-{
-    Map units = {0}, indexes = {0};
-    Buf name = {0};
-
-    name_axes(rows, &units, &indexes, &name);
-    *grid = (Pressure){.nunits = units.count, .nrows = indexes.count};
-    const bool done = units.count <= UNIT_LIMIT && fill_grid(grid, rows, &units, &indexes, &name);
-    if (!done)
-        arena_free(&grid->arena);
-    map_free(&units);
-    map_free(&indexes);
-    buf_free(&name);
-    return done;
-}
-
-static const char *const stage_names[] = {"dispatched", "ready", "issued", "executed", "retired"};
-
-long timeline_end(Rows rows)
-{
-    double end = 0;
-
-    for (size_t row = 0; row < rows.count; row++) {
-        for (size_t i = 0; i < COUNT(stage_names); i++) {
-            const char *text = rows_text(rows, row, stage_names[i]);
-            const double cycle = number_of(text);
-            if (*text && !(cycle >= 0 && cycle < TIMELINE_LIMIT))
-                return 0;
-            end = fmax(end, cycle + 1);
-        }
-    }
-    return end * (double)rows.count <= TIMELINE_AREA_LIMIT ? (long)end : 0;
-}
-
-Stages timeline_stages(Rows rows, size_t row, long end)
-{
-    long at[COUNT(stage_names)];
-
-    for (size_t i = 0; i < COUNT(stage_names); i++)
-        at[i] = (long)fmin(rows_number(rows, row, stage_names[i]), (double)end);
-    return (Stages){at[0], at[1] < at[2] ? at[1] : at[2], at[2], at[3], at[4]};
-}
-
-WaitLevel wait_level(Rows rows, size_t row, const Column *column)
-{
-    if (rows.sheet->type->kind != SHEET_WAITS ||
-        !has_word("queue_wait ready_wait retire_wait", column->name))
-        return WAIT_SHORT;
-    const char *buffer = strcmp(column->name, "retire_wait") != 0 ? "buffer_size" : "rob_size";
-    const double wait = number_of(rows_cell(rows, row, column->at));
-    const double size = rows_number(rows, row, buffer);
-
-    if (!(wait > 0) || rows_find(rows, buffer) < 0 || !*rows_text(rows, row, "index"))
-        return WAIT_SHORT;
-    if (!(size > 0))
-        return WAIT_UNBUFFERED;
-    return wait >= size ? WAIT_FULL : 2 * wait >= size ? WAIT_HALF : WAIT_SHORT;
+    if (view.sheet->type->kind == SHEET_CRITICAL)
+        return run->chain_binds;
+    if (!has_word(view.sheet->type->needs, "text") && view.sheet->type->kind != SHEET_GRID)
+        return false;
+    const double key = run->nblamed ? number_of(index) : NAN;
+    return !isnan(key) && bsearch(&key, run->blamed, run->nblamed, sizeof key, compare_reals);
 }

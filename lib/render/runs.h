@@ -1,63 +1,76 @@
-/* For the renderers: a simulation's views, taken apart by run (one region on one CPU), and what
- * they say. Runs point into the sheets, which must outlive them. */
+/* For the renderers: a simulation's views, sorted into loops, their paths (regions), and the runs
+ * of each region on a CPU. Runs point into the sheets, which must outlive them. */
 #ifndef LIB_RUNS_H
 #define LIB_RUNS_H
 
-#include "lib/render/sheet.h"
+#include "lib/render/source.h"
 
+enum { COLD_BELOW = 1 }; /* percent of a profile */
+
+/* A text is "" and a number NaN where the stream does not give it. */
 typedef struct {
     const char *region, *cpu;
-    size_t first; /* the number of its region's first run */
-    Rows *views;  /* one for each sheet that has rows of this run, in the stream's order */
+    const char *title; /* the region's name for people: demangled, or "the code" */
+    const char *name;  /* the same in brief, for sentences and tables */
+    const char *place; /* the file and line in the user's own code */
+    Rows summary;
+    Rows *views; /* the others: those packed in the summary, then as in the stream */
     size_t nviews;
-    double *chain; /* the indexes of the critical chain's instructions, sorted */
-    size_t nchain;
+
+    double cycles, lifted; /* per iteration: with the binding limit, and without */
+    double share;          /* of the profiled run, in percent */
+    double weight;         /* of the loop's iterations, up to 1 */
+    const char *bound;     /* the binding limit's name */
+    const char *limit;     /* and its words */
+    const char *assumes;
+    bool once;     /* it is one whole call, and not a loop */
+    size_t npaths; /* if it stands for several paths of a loop, added up by their weights */
+
+    bool chain_binds;
+    double *blamed; /* the indexes of the instructions behind the binding limit, sorted */
+    size_t nblamed;
 } Run;
 
 typedef struct {
-    Run *list; /* a region's runs stand together, in the order of their first rows */
-    size_t count, nregions;
-    Rows summary;     /* all of it; no sheet if there is none */
-    bool has_details; /* some view is not the summary */
+    Run *runs; /* one for each CPU; never none */
+    size_t count;
+    const char *link; /* the renderer's name for its section, or NULL */
+} Region;
+
+/* A region that is no path of a loop counts as a loop with one path. */
+typedef struct {
+    Region whole; /* the paths added up, or the likeliest if they have no weights */
+    Region *paths;
+    size_t npaths;
+} Loop;
+
+typedef struct {
+    Loop *loops; /* hottest first in a profile; otherwise as in the stream */
+    size_t nloops, nruns;
+    bool profiled; /* some region has a share */
+    bool ranked;   /* the report opens with an overview: of several loops, or of a whole program */
+    bool has_summary; /* some view is the summary */
+    bool has_details; /* some view is not */
     Arena arena;
 } Runs;
 
 /* Sheets that are not views of a simulation are passed over. */
-void runs_gather(Runs *runs, const Sheet *sheets, size_t nsheets);
+void runs_gather(Runs *runs, const Sheet *sheets, size_t nsheets, SourceFiles *files);
 void runs_free(Runs *runs);
 /* The run's first view of a kind; it has no rows if there is none. */
 Rows run_view(const Run *run, SheetKind kind);
-bool run_chains(const Run *run, const char *index);
+/* Whether to mark an instruction in this view as one that sets the pace. */
+bool run_blames(const Run *run, Rows view, const char *index);
+/* A limit in words: `text` if the stream has that, or else from its name. */
+const char *limit_words(Arena *arena, const char *name, const char *text);
 
-/* Pressure as a grid, whose rows are instructions after that of the whole iteration, if any. */
-typedef struct {
-    size_t nunits, nrows;
-    const char **units, **indexes, **texts;
-    const char **cycles; /* nrows * nunits; NULL where there is no pressure */
-    bool *busy;          /* per unit */
-    Arena arena;
-} Pressure;
+/* loops.c: sorts the regions into runs->loops. */
+void gather_loops(Runs *runs, const Region *regions, size_t count);
 
-/* False, with nothing to free, if the rows make no grid; they are then best drawn as they are. */
-bool pressure_grid(Pressure *grid, Rows rows);
-
-/* A timeline's row in cycles. A stage that was not reached is at `end`. */
-typedef struct {
-    long dispatched, ready, issued, executed, retired;
-} Stages;
-
-/* The cycle after a timeline's last, or 0 if it is too large or too odd to be a picture. */
-long timeline_end(Rows rows);
-Stages timeline_stages(Rows rows, size_t row, long end);
-
-typedef enum { WAIT_SHORT, WAIT_HALF, WAIT_FULL, WAIT_UNBUFFERED } WaitLevel;
-
-/* Judges a cell of the waits view against the buffer in which the instruction waits. */
-WaitLevel wait_level(Rows rows, size_t row, const Column *column);
-
-/* Each appends one plain sentence, or nothing if the views hold no answer. */
-void answer_run(Buf *out, const Run *run);
-void answer_region(Buf *out, const Run *runs, size_t count) __attribute__((nonnull));
-void answer_all(Buf *out, const Runs *runs);
+/* overview.c: a table with a row for each run, which is freed with the arena. */
+Rows overview_of_loops(Arena *arena, const Runs *runs);
+Rows overview_of_regions(Arena *arena, const Region *regions, size_t count);
+/* How many of its rows matter: in a profile the hot ones, and a few at least; otherwise all. */
+size_t overview_fold(Rows overview);
 
 #endif

@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <locale.h>
 #include <math.h>
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -16,7 +17,7 @@ static bool sets_direction(wchar_t c)
     return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
 }
 
-static const char *printable_copy(Arena *arena, const char *text)
+const char *printable_copy(Arena *arena, const char *text)
 {
     static bool have_locale;
     size_t length = 0;
@@ -54,13 +55,19 @@ void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *
     for (size_t i = 0; i < sheet->ncolumns; i++) {
         sheet->names[i] = names ? names[i] : printable_copy(&sheet->header, in->names[i]);
         sheet->source[i] = names ? tsv_find(in, names[i]) : (int)i;
-        if (type == &plain_sheet || names)
+        if (type->kind == SHEET_PLAIN || names)
             continue;
         char *name = arena_strdup(&sheet->header, sheet->names[i]);
         for (char *c = name; *c; c++)
             *c = (char)tolower((unsigned char)*c);
         sheet->names[i] = name;
     }
+}
+
+/* Such a field keeps its tabs and newlines for sheet_unpack(), and is never shown. */
+static bool is_packed(const Sheet *sheet, size_t column)
+{
+    return sheet->type->kind == SHEET_SUMMARY && has_word("listing advice", sheet->names[column]);
 }
 
 bool sheet_read(Sheet *sheet, Tsv *in, size_t limit)
@@ -77,7 +84,11 @@ bool sheet_read(Sheet *sheet, Tsv *in, size_t limit)
             /* Most cells repeat the one above, and can share its text. */
             const char *text = tsv_get(in, sheet->source[i]);
             const char *above = sheet->nrows ? *(cell - width) : "";
-            *cell = strcmp(text, above) != 0 ? printable_copy(&sheet->text, text) : above;
+            if (!strcmp(text, above))
+                *cell = above;
+            else
+                *cell = (is_packed(sheet, i) ? arena_strdup(&sheet->text, text)
+                                             : printable_copy(&sheet->text, text));
         }
     }
     return true;
@@ -88,6 +99,57 @@ void sheet_free(Sheet *sheet)
     free(sheet->cells);
     arena_free(&sheet->header);
     arena_free(&sheet->text);
+}
+
+Sheet *sheet_new(Arena *arena, const char *type, const char *const names[], size_t ncolumns,
+                 size_t nrows)
+{
+    Sheet *sheet = arena_alloc(arena, 1, sizeof *sheet);
+
+    *sheet = (Sheet){.type = sheet_type_named(type),
+                     .ncolumns = ncolumns,
+                     .nrows = nrows,
+                     .names = arena_copy(arena, names, ncolumns * sizeof *names),
+                     .cells = arena_alloc(arena, nrows * ncolumns, sizeof *sheet->cells)};
+    for (size_t i = 0; i < nrows * ncolumns; i++)
+        sheet->cells[i] = "";
+    return sheet;
+}
+
+/* Fills in at most `count` cells from a line, which it overwrites; returns how many it had. Of the
+ * escapes only that of a backslash is undone, as the others would not be printable. */
+static size_t unpack_line(Arena *arena, char *line, const char **cells, size_t count)
+{
+    size_t found = 0;
+
+    for (char *end; line && found < count; line = end) {
+        if ((end = strchr(line, '\t')))
+            *end++ = '\0';
+        char *to = line;
+        for (const char *from = line; *from; from += from[0] == '\\' && from[1] == '\\' ? 2 : 1)
+            *to++ = *from;
+        *to = '\0';
+        cells[found++] = printable_copy(arena, line);
+    }
+    return found;
+}
+
+Rows sheet_unpack(Arena *arena, Rows summary, const char *view)
+{
+    enum { PACKED_COLUMN_LIMIT = 32 };
+    const char *packed = rows_text(summary, 0, view), *names[PACKED_COLUMN_LIMIT];
+    size_t lines = 0;
+
+    for (const char *at = packed; (at = strchr(at, '\n')); at++)
+        lines++;
+    char *copy = xstrdup(packed), *rest = copy;
+    const size_t width = unpack_line(arena, next_word(&rest, "\n"), names, COUNT(names));
+    Sheet *sheet = lines ? sheet_new(arena, view, names, width, lines) : NULL;
+    size_t row = 0;
+    for (char *line; sheet && (line = next_word(&rest, "\n")); row++)
+        unpack_line(arena, line, sheet->cells + row * width, width);
+    free(copy);
+    return (Rows){sheet, NULL, row};
 }
 
 Rows sheet_rows(const Sheet *sheet)
@@ -125,4 +187,25 @@ double number_of(const char *text)
 double rows_number(Rows rows, size_t row, const char *name)
 {
     return number_of(rows_text(rows, row, name));
+}
+
+const char *cell_printf(Arena *arena, const char *format, ...)
+{
+    va_list args, again;
+
+    va_start(args, format);
+    va_copy(again, args);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
+    char *text = arena_alloc(arena, size, 1);
+    vsnprintf(text, size, format, again);
+    va_end(again);
+    va_end(args);
+    return text;
+}
+
+const char *number_cell(Arena *arena, double value, int decimals)
+{
+    char number[NUMBER_SIZE];
+
+    return isfinite(value) ? arena_strdup(arena, format_real(number, value, decimals)) : "";
 }

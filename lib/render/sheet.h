@@ -10,25 +10,30 @@
 typedef enum {
     SHEET_PLAIN,
     SHEET_POINTS,
-    SHEET_CLASSES,
+    SHEET_OPCODES, /* made from predicted points */
+    SHEET_RESULTS, /* any other that is known, and is no view */
     SHEET_SUMMARY,
+    SHEET_ADVICE,
+    SHEET_LISTING,
     SHEET_BOUNDS,
     SHEET_CRITICAL,
     SHEET_PRESSURE,
     SHEET_GRID, /* pressure, with a column for each unit */
     SHEET_TIMELINE,
     SHEET_WAITS,
-    SHEET_LISTING,    /* any other with a row per instruction */
-    SHEET_STATISTICS, /* any other */
+    SHEET_INSTRUCTIONS, /* any other with a row per instruction */
+    SHEET_STATISTICS,   /* any other */
 } SheetKind;
 
 /* Lists of column names are joined by spaces. */
 typedef struct {
     SheetKind kind;
-    const char *title;
+    const char *name, *title;
     const char *needs;  /* the columns by which it is known */
     const char *order;  /* the columns that come first */
     const char *hidden; /* those that are not shown */
+    const char *bar;    /* the column that is also drawn as bars */
+    const char *about;  /* what it tells a newcomer */
 } SheetType;
 
 typedef struct {
@@ -55,10 +60,17 @@ typedef struct {
     int decimals; /* 0 shows a number as it was written */
 } Column;
 
-extern const SheetType plain_sheet;
-
+/* sheet_type.c */
+/* The type of that name, which must exist. */
+const SheetType *sheet_type_named(const char *name);
 /* What the reader's current table is. Dies if its header cannot be one. */
 const SheetType *sheet_type(const Tsv *in);
+/* Takes the next word off a list, cut to fit; false at the end. */
+enum { SHOWN_SIZE = 32 };
+bool take_word(const char **list, char word[SHOWN_SIZE]);
+
+/* sheet.c */
+const char *printable_copy(Arena *arena, const char *text);
 /* Starts a sheet with these columns in this order, empty where the stream lacks them; or with all
  * of the stream's if `names` is NULL. */
 void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *const names[],
@@ -66,6 +78,12 @@ void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *
 /* Replaces the rows with at most `limit` new ones; true if the table may have more. */
 bool sheet_read(Sheet *sheet, Tsv *in, size_t limit);
 void sheet_free(Sheet *sheet);
+/* A sheet of empty cells, for the caller to fill in. It is freed with the arena. */
+Sheet *sheet_new(Arena *arena, const char *type, const char *const names[], size_t ncolumns,
+                 size_t nrows);
+/* The view that a summary's row holds in the field of that name; it has no rows if there is none.
+ */
+Rows sheet_unpack(Arena *arena, Rows summary, const char *view);
 
 Rows sheet_rows(const Sheet *sheet);
 /* A column's position, or -1. */
@@ -76,18 +94,28 @@ const char *rows_text(Rows rows, size_t row, const char *name);
 /* NaN unless the text is a finite number. */
 double number_of(const char *text);
 double rows_number(Rows rows, size_t row, const char *name);
+const char *cell_printf(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A cell for a number; "" for NaN. */
+const char *number_cell(Arena *arena, double value, int decimals);
 
+/* sheet_columns.c */
 /* The columns to show, in a new array. `tidy` leaves out those that say nothing in these rows. */
 Column *rows_columns(Rows rows, bool tidy, size_t *count);
-/* A heading for a column of a known table; it may be the name itself. */
-const char *column_label(const Sheet *sheet, const char *name, Buf *scratch);
-enum { SHOWN_SIZE = 32 };
 /* A plain decimal rounded to so many places; any other text as it is. */
 const char *shown_number(const char *text, int decimals, char out[SHOWN_SIZE]);
 /* A cell, rounded or spelt out as its column asks. */
 const char *column_text(Rows rows, size_t row, const Column *column, char out[SHOWN_SIZE]);
+/* The value that a bar of full length stands for. */
+double bar_scale(Rows rows);
 
-/* Takes the next word off one of a SheetType's lists; false at the end. */
-bool take_word(const char **list, char word[SHOWN_SIZE]);
+/* terms.c: the words for columns and cells. */
+/* A heading for a column of a known table; it may be the name itself. */
+const char *column_label(const Sheet *sheet, const char *name, Buf *scratch);
+/* What a column means, or NULL if its heading says it all. */
+const char *column_meaning(const Sheet *sheet, const char *name);
+/* The plain words for a cell that holds a keyword, or the cell as it is. */
+const char *cell_words(const char *column, const char *text);
+/* What a word of `assumes` means, or NULL. */
+const char *assumption_meaning(const char *word);
 
 #endif

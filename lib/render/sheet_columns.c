@@ -1,45 +1,20 @@
 /* How the columns of a table are shown. */
 #include "lib/render/sheet.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const labels[][2] = {
-    {"cycles_per_iteration", "cycles/iteration"},
-    {"lifted_cycles", "if lifted"},
-    {"lifted_bound", "next bound"},
-    {"uops_per_cycle", "uops/cycle"},
-    {"bypass_latency", "bypass"},
-    {"may_load", "load"},
-    {"may_store", "store"},
-    {"ipc", "IPC"},
-    {"index", "#"},
-    {"text", "instruction"},
-    {"percent", "%"},
-    {"rob_size", "size"},
-    {"rob_maximum", "maximum"},
-    {"rob_average", "average"},
-};
-
-/* For the cells of the columns stall and cause. */
-static const char *const glosses[][2] = {
-    {"RAT", "RAT: no free register"},     {"RCU", "RCU: reorder buffer full"},
-    {"SCHEDQ", "SCHEDQ: scheduler full"}, {"LQ", "LQ: load queue full"},
-    {"SQ", "SQ: store queue full"},       {"GROUP", "GROUP: dispatch group rules"},
-    {"USH", "USH: other hazards"},        {"pressure", "pressure rose"},
-    {"resources", "from busy units"},     {"resource", "from one unit"},
-    {"data", "from dependencies"},        {"register", "through registers"},
-    {"memory", "through memory"},
-};
-
 static const char real_columns[] =
-    "cycles_per_iteration lifted_cycles ipc uops_per_cycle "
-    "block_rthroughput rthroughput queue_wait ready_wait retire_wait average rob_average percent";
+    "cycles_per_iteration lifted_cycles ipc uops_per_cycle block_rthroughput rthroughput "
+    "queue_wait ready_wait retire_wait average rob_average percent share measured speedup blame "
+    "per_byte per_flop trips gap";
+static const char percent_columns[] = "percent probability share instruction_share trips gap";
 static const char flag_columns[] = "may_load may_store side_effects load_barrier store_barrier";
-static const char code_columns[] = "text opcode bytes resources on members";
-static const char name_columns[] = "region cpu class name";
+static const char code_columns[] = "text opcode asm bytes resources on members ports source_text";
+static const char name_columns[] = "region cpu class name place";
 static const char quiet_when_zero[] = "skipped optimizable_moves eliminated_moves zero_moves "
-                                      "max_per_cycle";
+                                      "max_per_cycle blame";
 
 /* Where the digits before the point end, or NULL if the text is no plain decimal. */
 static const char *decimal_point(const char *text)
@@ -85,10 +60,14 @@ const char *shown_number(const char *text, int decimals, char out[SHOWN_SIZE])
 /* Fills in how a column is shown; false if it says nothing in these rows. */
 static bool describe(Rows rows, Column *column)
 {
-    const bool known = rows.sheet->type->kind != SHEET_PLAIN;
+    const SheetKind kind = rows.sheet->type->kind;
+    const bool known = kind != SHEET_PLAIN;
     const bool flag = known && has_word(flag_columns, column->name);
     const char *nothing = flag || has_word(quiet_when_zero, column->name) ? "0" : "";
-    const bool unit = rows.sheet->type->kind == SHEET_GRID && column->at > 1;
+    const char *space = known ? strrchr(column->name, ' ') : NULL;
+    const char *last_word = space ? space + 1 : column->name; /* "skylake ports" */
+    /* These hold dashes and ranges among their numbers. */
+    const bool figure = column->at > 1 && (kind == SHEET_OPCODES || kind == SHEET_GRID);
     size_t numbers = 0, words = 0;
     bool speaks = false, fraction = false;
 
@@ -101,13 +80,14 @@ static bool describe(Rows rows, Column *column)
     }
     if (flag)
         column->style = STYLE_FLAG;
-    else if (has_word(code_columns, column->name))
+    else if (has_word(code_columns, last_word))
         column->style = STYLE_CODE;
-    else if (unit || (numbers > words && !has_word(name_columns, column->name)))
+    else if (figure || (numbers > words && !has_word(name_columns, column->name)))
         column->style = STYLE_NUMBER;
-    if (known && (fraction || unit || has_word(real_columns, column->name)) &&
+    if (known && kind != SHEET_OPCODES &&
+        (fraction || figure || has_word(real_columns, column->name)) &&
         column->style == STYLE_NUMBER)
-        column->decimals = has_word("percent probability", column->name) ? 1 : 2;
+        column->decimals = has_word(percent_columns, column->name) ? 1 : 2;
     return speaks;
 }
 
@@ -121,6 +101,10 @@ static size_t add_column(Rows rows, bool tidy, int at, Column *column)
     if (has_word(type->hidden, column->name) ||
         (type->kind > SHEET_SUMMARY && has_word("region cpu", column->name)))
         return 0;
+    /* Words say it better than the model's name for it. */
+    if (type->kind == SHEET_BOUNDS && !strcmp(column->name, "limit") &&
+        *rows_text(rows, 0, "description"))
+        return 0;
     return describe(rows, column) || !tidy || !rows.count;
 }
 
@@ -130,7 +114,7 @@ Column *rows_columns(Rows rows, bool tidy, size_t *count)
     Column *columns = xcalloc(sheet->ncolumns + 1, sizeof *columns);
     char word[SHOWN_SIZE];
 
-    tidy = tidy && sheet->type != &plain_sheet;
+    tidy = tidy && sheet->type->kind != SHEET_PLAIN;
     *count = 0;
     for (const char *list = sheet->type->order; take_word(&list, word);)
         *count += add_column(rows, tidy, rows_find(rows, word), &columns[*count]);
@@ -140,28 +124,24 @@ Column *rows_columns(Rows rows, bool tidy, size_t *count)
     return columns;
 }
 
-const char *column_label(const Sheet *sheet, const char *name, Buf *scratch)
-{
-    if (sheet->type->kind < SHEET_SUMMARY)
-        return name;
-    for (size_t i = 0; i < COUNT(labels); i++)
-        if (!strcmp(name, labels[i][0]))
-            return labels[i][1];
-    if (sheet->type->kind == SHEET_GRID)
-        return name;
-    buf_clear(scratch);
-    for (; *name; name++)
-        buf_putc(scratch, (char)(*name == '_' ? ' ' : *name));
-    return buf_text(scratch);
-}
-
 const char *column_text(Rows rows, size_t row, const Column *column, char out[SHOWN_SIZE])
 {
     const char *text = rows_cell(rows, row, column->at);
 
-    if (rows.sheet->type->kind == SHEET_STATISTICS && has_word("stall cause", column->name))
-        for (size_t i = 0; i < COUNT(glosses); i++)
-            if (!strcmp(text, glosses[i][0]))
-                return glosses[i][1];
+    if (rows.sheet->type->kind > SHEET_SUMMARY && column->style == STYLE_TEXT)
+        return cell_words(column->name, text);
+    if (column->decimals && !strcmp(text, "0") && !strcmp(column->name, "blame"))
+        return "";
     return shown_number(text, column->decimals, out);
+}
+
+double bar_scale(Rows rows)
+{
+    const char *name = rows.sheet->type->bar;
+    const int column = rows_find(rows, name);
+    double most = column >= 0 && !strcmp(name, "percent") ? 100 : 0;
+
+    for (size_t row = 0; column >= 0 && row < rows.count; row++)
+        most = fmax(most, number_of(rows_cell(rows, row, column)));
+    return most;
 }

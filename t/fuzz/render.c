@@ -2,45 +2,39 @@
 // seeds: t/data/render/*.tsv
 #include "harness.h"
 
-#include "cmd/render-html/sweep/sweep.h"
+#include "cmd/render-html/report.h"
 #include "cmd/render-text/text.h"
-
-enum { MOST_SHEETS = 16 };
 
 typedef struct {
     char *path;
     Tsv in;
-    Sheet sheets[MOST_SHEETS];
-    size_t count;
-} Stream;
+    Stream stream;
+} Input;
 
-static void read_stream(void *context)
+static void read_input(void *context)
 {
-    Stream *stream = context;
+    Input *input = context;
 
-    tsv_open(&stream->in, &stream->path, 1);
-    stream->in.several = true;
-    do {
-        const SheetType *type = sheet_type(&stream->in);
-        Sheet *sheet = &stream->sheets[stream->count++];
-        sheet_open(sheet, type, &stream->in, type->kind == SHEET_POINTS ? point_columns : NULL,
-                   P_COUNT);
-        sheet_read(sheet, &stream->in, SIZE_MAX);
-    } while (stream->count < MOST_SHEETS && tsv_next_table(&stream->in));
+    tsv_open(&input->in, &input->path, 1);
+    stream_read(&input->stream, &input->in, false);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Stream stream = {.path = fuzz_file(data, size)};
-    Terminal term = {.colour = true, .width = size % 200};
+    Input input = {.path = fuzz_file(data, size)};
+    Terminal term = {.colour = true, .width = 1 + size % 200};
+    SourceFiles files = source_files(".", false);
+    Runs runs;
 
-    if (fuzz_survive(read_stream, &stream)) {
-        html_page(stream.sheets, stream.count, size % 2 ? SIZE_MAX : 30000 + size);
-        text_runs(&term, stream.sheets, stream.count);
-        text_table(&term, sheet_rows(stream.sheets), NULL);
+    if (fuzz_survive(read_input, &input)) {
+        html_page(&input.stream, &files, true);
+        runs_gather(&runs, input.stream.sheets, input.stream.count, &files);
+        text_runs(&term, &runs, size % 2);
+        text_table(&term, sheet_rows(input.stream.sheets), NULL);
+        runs_free(&runs);
     }
-    while (stream.count)
-        sheet_free(&stream.sheets[--stream.count]);
-    tsv_close(&stream.in);
+    map_free(&term.notes);
+    stream_free(&input.stream);
+    tsv_close(&input.in);
     return 0;
 }

@@ -5,13 +5,11 @@
 #include <stdarg.h>
 #include <string.h>
 
-extern const char page_css[], sweep_css[], region_css[], page_js[];
+extern const char page_css[], sweep_css[], simulation_css[];
+extern const char table_js[], sweep_js[], page_js[];
 
 /* In an id, a longer name is its start and a hash; those of classes run to hundreds of bytes. */
-enum { ID_SCOPE_LIMIT = 64, ID_NAME_LIMIT = 28, ID_NAME_START = 12 };
-
-/* The page so far. It is held back so that its size is known before its hover texts are cut. */
-static Buf page;
+enum { ID_SCOPE_LIMIT = 64, ID_NAME_LIMIT = 40, ID_NAME_START = 24 };
 
 static void put_escaped(const char *text, size_t length)
 {
@@ -23,9 +21,9 @@ static void put_escaped(const char *text, size_t length)
         const char *stop = text;
         while (stop < end && *stop != '&' && *stop != '<' && *stop != '>' && *stop != '"')
             stop++;
-        buf_add(&page, text, (size_t)(stop - text));
+        fwrite(text, 1, (size_t)(stop - text), stdout);
         if (stop < end)
-            buf_puts(&page, entities[strchr(special, *stop) - special]);
+            fputs(entities[strchr(special, *stop) - special], stdout);
         text = stop + (stop < end);
     }
 }
@@ -37,7 +35,7 @@ void html(const char *format, ...)
     va_start(args, format);
     for (const char *at = format; *at; at++) {
         const size_t markup = strcspn(at, "%");
-        buf_add(&page, at, markup);
+        fwrite(at, 1, markup, stdout);
         at += markup;
         if (!*at++)
             break;
@@ -47,30 +45,17 @@ void html(const char *format, ...)
             at += 2;
         }
         if (*at == '%')
-            buf_putc(&page, '%');
+            putchar('%');
         else if (*at == 's')
             put_escaped(va_arg(args, const char *), (size_t)precision);
         else if (*at == 'f')
-            buf_printf(&page, "%.*f", precision, va_arg(args, double));
+            printf("%.*f", precision, va_arg(args, double));
         else if (*at++ == 'z')
-            buf_printf(&page, "%zu", va_arg(args, size_t));
+            printf("%zu", va_arg(args, size_t));
         else
-            buf_printf(&page, "%ld", va_arg(args, long));
+            printf("%ld", va_arg(args, long));
     }
     va_end(args);
-}
-
-size_t html_size(void)
-{
-    return page.length;
-}
-
-Buf html_take(void)
-{
-    const Buf taken = page;
-
-    page = (Buf){0};
-    return taken;
 }
 
 void html_clipped(const char *text, size_t limit)
@@ -101,11 +86,35 @@ void html_real_cell(double value, bool sign)
         html("%s%.2f", sign && value > 0 ? "+" : "", value);
 }
 
-void html_sentence(Buf *sentence, bool lead)
+/* Each line is an element of its own. */
+static void write_lines(const char *class, const char *lines, size_t limit)
 {
-    if (sentence->length)
-        html("<p%s>%s</p>\n", lead ? " class=lead" : "", buf_text(sentence));
-    buf_clear(sentence);
+    for (; *lines && limit--; lines += strcspn(lines, "\n") + 1)
+        html("<p class=%s>%.*s</p>\n", class, (int)strcspn(lines, "\n"), lines);
+}
+
+void html_answer(Answer answer, bool lead)
+{
+    const char *facts = buf_text(&answer.facts), *others = strchr(facts, '\n');
+
+    write_lines(lead ? "lead" : "fact", facts, 1);
+    write_lines("caution", buf_text(&answer.cautions), SIZE_MAX);
+    write_lines("fact", others ? others + 1 : "", SIZE_MAX);
+    answer_free(&answer);
+}
+
+void html_notes(const char *about, const char *terms)
+{
+    if (!*about && !*terms)
+        return;
+    html("<p class=note>%s", about);
+    while (*terms) {
+        const int term = (int)strcspn(terms, "\t\n"), line = (int)strcspn(terms, "\n");
+        html(" <span><dfn>%.*s</dfn>: %.*s.</span>", term, terms, line - term - (term < line),
+             terms + term + 1);
+        terms += line + (terms[line] != '\0');
+    }
+    html("</p>\n");
 }
 
 const char *html_id(Map *ids, const char *scope, const char *name)
@@ -121,9 +130,12 @@ const char *html_id(Map *ids, const char *scope, const char *name)
     for (char *c = id.data; *c; c++)
         if (*c & 0x80 || !(isalnum((unsigned char)*c) || *c == '.' || *c == '-'))
             *c = '_';
-    /* No name yields a tilde, and the count of entries is new each time. */
-    if (map_find(ids, id.data, id.length))
-        buf_printf(&id, "~%zu", ids->count);
+    /* No name yields a tilde. An entry's value counts the uses of its name. */
+    MapEntry *first = map_add(ids, id.data, id.length);
+    const uintptr_t uses = (uintptr_t)first->value + 1;
+    first->value = (void *)uses; /* NOLINT(performance-no-int-to-ptr) */
+    if (uses > 1)
+        buf_printf(&id, "~%zu", (size_t)uses);
     const char *key = map_add(ids, id.data, id.length)->key;
     buf_free(&id);
     return key;
@@ -137,11 +149,11 @@ void html_begin(const char *kind, const char *subject)
          "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
          "<link rel=icon href=\"data:,\">\n<title>%s%s%s</title>\n",
          subject, *subject ? " · " : "", kind);
-    buf_printf(&page, "<style>\n%s%s%s</style>\n", page_css, sweep_css, region_css);
+    printf("<style>\n%s%s%s</style>\n", page_css, sweep_css, simulation_css);
     html("<main>\n<h1><b>uopkit</b> %s</h1>\n", kind);
 }
 
 void html_end(void)
 {
-    buf_printf(&page, "</main>\n<script>\n%s</script>\n</html>\n", page_js);
+    printf("</main>\n<script>\n%s%s%s</script>\n</html>\n", table_js, sweep_js, page_js);
 }

@@ -41,32 +41,83 @@ void sorted_table_end(const SortedTable *table)
 /* Such a column would crowd a listing, and is shown on request. */
 static bool is_long(const Sheet *sheet, const Column *column)
 {
-    return sheet->type->kind == SHEET_LISTING && has_word("class resources", column->name);
+    return sheet->type->kind == SHEET_INSTRUCTIONS && has_word("class resources", column->name);
 }
 
-static const char *class_attribute(const Sheet *sheet, const Column *column)
+/* In a narrow window, text has lines of its own above the figures, unless it is `brief`. */
+static const char *class_of(const Sheet *sheet, const Column *column)
 {
-    static const char *const attributes[] = {[STYLE_TEXT] = "",
-                                             [STYLE_CODE] = " class=code",
-                                             [STYLE_NUMBER] = " class=n",
-                                             [STYLE_FLAG] = " class=flag"};
+    static const char *const classes[] = {
+        [STYLE_TEXT] = "text", [STYLE_CODE] = "code", [STYLE_NUMBER] = "n", [STYLE_FLAG] = "flag"};
+    const char *space = strrchr(column->name, ' ');
 
-    return is_long(sheet, column) ? " class=long" : attributes[column->style];
+    if (is_long(sheet, column))
+        return "long";
+    if (has_word("place source_text assumes", column->name))
+        return column->name;
+    if (has_word("ports fusion through on cpu mode dependency change verdict unit",
+                 space ? space + 1 : column->name))
+        return "brief";
+    return classes[column->style];
 }
 
-static void write_heading(const Sheet *sheet, const Column *column)
+typedef struct {
+    Rows rows;
+    Column *columns;
+    const char **classes;
+    size_t count;
+    int bar; /* the column that is also drawn as bars, or -1 */
+    double scale;
+} Layout;
+
+/* With `named`, the caller writes the cells that name an instruction. */
+static Layout start_layout(Rows rows, bool named, double scale)
+{
+    Layout layout = {.rows = rows, .scale = fmax(scale, bar_scale(rows))};
+    size_t all;
+
+    layout.columns = rows_columns(rows, true, &all);
+    layout.classes = xcalloc(all + 1, sizeof *layout.classes);
+    layout.bar = layout.scale > 0 ? rows_find(rows, rows.sheet->type->bar) : -1;
+    for (size_t i = 0; i < all; i++) {
+        layout.classes[layout.count] = class_of(rows.sheet, &layout.columns[i]);
+        if (!named || !has_word("iteration index text", layout.columns[i].name))
+            layout.columns[layout.count++] = layout.columns[i];
+    }
+    return layout;
+}
+
+static void end_layout(Layout *layout)
+{
+    Buf terms = {0};
+
+    explain_terms(&terms, layout->rows, layout->columns, layout->count);
+    html_notes(layout->rows.sheet->type->about, buf_text(&terms));
+    buf_free(&terms);
+    free(layout->columns);
+    free(layout->classes);
+}
+
+static void write_headings(const Layout *layout)
 {
     Buf label = {0};
 
-    html("<th%s>%s", class_attribute(sheet, column), column_label(sheet, column->name, &label));
+    for (size_t i = 0; i < layout->count; i++) {
+        html("<th class=%s>%s", layout->classes[i],
+             column_label(layout->rows.sheet, layout->columns[i].name, &label));
+        if (layout->columns[i].at == layout->bar)
+            html("<td class=bar>");
+    }
     buf_free(&label);
 }
 
-static void write_cell(Rows rows, size_t row, const Column *column)
+static void write_cell(Rows rows, size_t row, const Column *column, const char *class)
 {
     static const char *const waits[][2] = {[WAIT_HALF] = {"half", "!"},
                                            [WAIT_FULL] = {"full", "!!"},
                                            [WAIT_UNBUFFERED] = {"unbuffered", "◇"}};
+    static const char verdicts[] =
+        "ok mismatch unknown error slower faster incomparable mended broke better worse";
     char number[SHOWN_SIZE];
     const char *text = column_text(rows, row, column, number);
     const WaitLevel level = wait_level(rows, row, column);
@@ -75,108 +126,81 @@ static void write_cell(Rows rows, size_t row, const Column *column)
         text = !strcmp(text, "1") ? "✓" : !strcmp(text, "0") ? "" : text;
     if (level)
         html("<td class=\"n %s\">%s %s", waits[level][0], waits[level][1], text);
-    else if (!strcmp(column->name, "verdict") && has_word("ok mismatch unknown error", text))
-        html("<td><span class=\"verdict %s\">%s</span>", text, text);
+    else if (!strcmp(class, "brief") && has_word(verdicts, text))
+        html("<td class=%s><span class=\"verdict %s\">%s</span>", class, text, text);
+    else if (!strcmp(column->name, "region") && *rows_text(rows, row, "link") &&
+             rows.sheet->type->kind != SHEET_PLAIN)
+        html("<td class=%s><a href=\"#%s\">%s</a>", class, rows_text(rows, row, "link"), text);
     else
-        html("<td%s>%s", class_attribute(rows.sheet, column), text);
+        html("<td class=%s>%s", class, text);
 }
 
-void html_table(Rows rows, const Map *links)
+static void write_cells(const Layout *layout, size_t row, bool binds)
 {
-    SortedTable table = {.count = rows.count, .fold = TABLE_FOLD};
-    size_t count;
-    Column *columns = rows_columns(rows, true, &count);
+    for (size_t i = 0; i < layout->count; i++) {
+        write_cell(layout->rows, row, &layout->columns[i], layout->classes[i]);
+        if (i == 0 && binds)
+            html("&nbsp;◀&nbsp;binds");
+        if (layout->columns[i].at != layout->bar)
+            continue;
+        const double share = number_of(rows_cell(layout->rows, row, layout->bar)) / layout->scale;
+        html("<td class=bar>");
+        if (share > 0)
+            html("<i style=\"width:%.1f%%\"></i>", 100 * share);
+    }
+}
 
-    sorted_table_begin(&table, true);
-    for (size_t i = 0; i < count; i++)
-        write_heading(rows.sheet, &columns[i]);
+void html_table(Rows rows, size_t fold, bool search)
+{
+    SortedTable table = {.count = rows.count, .fold = fold < TABLE_FOLD ? fold : TABLE_FOLD};
+    Layout layout = start_layout(rows, false, 0);
+
+    sorted_table_begin(&table, search);
+    write_headings(&layout);
     for (size_t row = 0; row < rows.count; row++) {
         sorted_table_row(&table);
-        for (size_t i = 0; i < count; i++) {
-            const char *text = rows_cell(rows, row, columns[i].at);
-            const bool region = links && !strcmp(columns[i].name, "region");
-            const MapEntry *link = region ? map_find(links, text, strlen(text)) : NULL;
-            if (link)
-                html("<td><a href=\"#%s\">%s</a>", (const char *)link->value, text);
-            else
-                write_cell(rows, row, &columns[i]);
-        }
+        write_cells(&layout, row, false);
     }
     sorted_table_end(&table);
-    free(columns);
+    end_layout(&layout);
 }
 
-void html_instruction(const Run *run, const char *classes, const char *iteration, const char *index,
+void html_instruction(bool blamed, const char *classes, const char *iteration, const char *index,
                       const char *text)
 {
-    const bool chained = run_chains(run, index);
-
-    html("\n<tr class=\"%s%s\"><td class=\"n index\">%s%s%s%s<td class=\"code text\">%s", classes,
-         chained  ? " chain"
+    html("\n<tr class=\"%s%s\"><td class=index>%s%s%s%s<td class=instruction>%s", classes,
+         blamed   ? " blamed"
          : *index ? ""
                   : " total",
-         chained ? "◆ " : "", iteration, *iteration ? "," : "", index,
+         blamed ? "◆ " : "", iteration, *iteration ? "," : "", index,
          *index || *text ? text : "all");
-}
-
-static double bar_scale(Rows rows, int bar)
-{
-    double most = bar == rows_find(rows, "percent") ? 100 : 0;
-
-    for (size_t row = 0; row < rows.count; row++)
-        most = fmax(most, number_of(rows_cell(rows, row, bar)));
-    return most;
-}
-
-static void write_view_row(Rows rows, size_t row, const Run *run, const Column *columns,
-                           size_t count, bool listing)
-{
-    if (listing)
-        html_instruction(run, "", rows_text(rows, row, "iteration"), rows_text(rows, row, "index"),
-                         rows_text(rows, row, "text"));
-    else
-        html("\n<tr%s>", rows_number(rows, row, "binding") == 1 ? " class=binding" : "");
-    for (size_t i = 0; i < count; i++) {
-        write_cell(rows, row, &columns[i]);
-        if (i == 0 && rows_number(rows, row, "binding") == 1)
-            html("&nbsp;◀&nbsp;binds");
-    }
 }
 
 void html_view(Rows rows, const Run *run, double scale)
 {
-    const bool listing = has_word(rows.sheet->type->needs, "text");
-    const SheetKind kind = rows.sheet->type->kind;
-    const int bar = rows_find(rows, kind == SHEET_BOUNDS     ? "cycles"
-                                    : kind == SHEET_CRITICAL ? "latency"
-                                                             : "percent");
-    size_t all, count = 0;
+    const bool named = has_word(rows.sheet->type->needs, "text");
+    Layout layout = start_layout(rows, named, scale);
     bool any_long = false;
-    Column *columns = rows_columns(rows, true, &all);
 
-    for (size_t i = 0; i < all; i++) {
-        any_long = any_long || is_long(rows.sheet, &columns[i]);
-        if (!listing || !has_word("iteration index text", columns[i].name))
-            columns[count++] = columns[i];
-    }
-    html("<div class=scroll><table><thead><tr>");
-    if (listing)
-        html("<th class=n>#<th>instruction");
-    for (size_t i = 0; i < count; i++)
-        write_heading(rows.sheet, &columns[i]);
-    if (bar >= 0)
-        html("<th>");
+    html("<div class=scroll><table class=\"view %s\"><thead><tr>", rows.sheet->type->name);
+    if (named)
+        html("<th class=index>#<th class=instruction>instruction");
+    write_headings(&layout);
     html("<tbody>");
-    scale = fmax(scale, bar_scale(rows, bar));
     for (size_t row = 0; row < rows.count; row++) {
-        write_view_row(rows, row, run, columns, count, listing);
-        const double share = number_of(rows_cell(rows, row, bar)) / scale;
-        if (bar >= 0)
-            html(share > 0 ? "<td class=bar><i style=\"width:%.1f%%\"></i>" : "<td class=bar>",
-                 100 * fmin(share, 1));
+        const char *index = rows_text(rows, row, "index");
+        const bool binds = !named && rows_number(rows, row, "binding") == 1;
+        if (named)
+            html_instruction(run_blames(run, rows, index), "", rows_text(rows, row, "iteration"),
+                             index, rows_text(rows, row, "text"));
+        else
+            html(binds ? "\n<tr class=binding>" : "\n<tr>");
+        write_cells(&layout, row, binds);
     }
     html("</table></div>\n");
+    for (size_t i = 0; i < layout.count; i++)
+        any_long = any_long || is_long(rows.sheet, &layout.columns[i]);
     if (any_long)
         html("<label class=unfold><input type=checkbox> Show classes and resources</label>");
-    free(columns);
+    end_layout(&layout);
 }

@@ -1,5 +1,5 @@
 /* Port pressure as a heat map, and the timeline as a picture. */
-#include "cmd/render-html/page/html.h"
+#include "simulation.h"
 
 #include <math.h>
 #include <string.h>
@@ -7,31 +7,52 @@
 /* In pixels: the width that a timeline aims at, and the bounds on that of a cycle. */
 enum { TIMELINE_WIDTH = 900, CYCLE_LEAST = 6, CYCLE_MOST = 20 };
 
-void html_heat_map(const Pressure *grid, const Run *run)
+/* The whole iteration has a scale of its own, or it would leave every instruction pale. */
+static double heat_scale(const Pressure *grid, bool whole)
 {
-    char number[SHOWN_SIZE];
     double most = 0;
 
     for (size_t i = 0; i < grid->nrows * grid->nunits; i++)
-        if (grid->cycles[i])
+        if (grid->cycles[i] && whole == !*grid->indexes[i / grid->nunits])
             most = fmax(most, number_of(grid->cycles[i]));
-    html("<div class=scroll><table class=heat><thead><tr><th class=n>#<th>instruction");
-    for (size_t unit = 0; unit < grid->nunits; unit++)
-        html("<th class=\"unit%s\"><span>%s</span>", grid->busy[unit] ? "" : " idle",
-             grid->units[unit]);
+    return most;
+}
+
+void html_heat_map(const Pressure *grid, Rows rows, const Run *run)
+{
+    const double scales[] = {heat_scale(grid, false), heat_scale(grid, true)};
+    char number[SHOWN_SIZE];
+    bool any_binds = false;
+    Buf terms = {0};
+
+    html("<div class=\"scroll picture\" tabindex=0><table class=heat><thead><tr><th class=index>#"
+         "<th class=instruction>instruction");
+    for (const PressureUnit *unit = grid->units; unit < grid->units + grid->nunits; unit++) {
+        html("<th class=\"unit%s\" title=\"%s\"><span>%s%s</span>", unit->binds ? " binds" : "",
+             unit->description, unit->binds ? "◆ " : "", unit->name);
+        any_binds = any_binds || unit->binds;
+    }
     html("<tbody>");
     for (size_t row = 0; row < grid->nrows; row++) {
-        html_instruction(run, "", "", grid->indexes[row], grid->texts[row]);
+        const char *index = grid->indexes[row];
+        html_instruction(run_blames(run, rows, index), "", "", index, grid->texts[row]);
         for (size_t unit = 0; unit < grid->nunits; unit++) {
             const char *cycles = grid->cycles[row * grid->nunits + unit];
+            html(grid->units[unit].binds ? "<td class=binds" : "<td");
             if (cycles)
-                html("<td style=\"--h:%.2f\">%s", fmin(1, fmax(0.06, number_of(cycles) / most)),
+                html(" style=\"--h:%.2f\">%s",
+                     fmin(1, fmax(0.06, number_of(cycles) / scales[!*index])),
                      shown_number(cycles, 2, number));
             else
-                html("<td>");
+                html(">");
         }
     }
-    html("</table></div>\n<p class=note>Cycles for which each unit is busy in an iteration.</p>");
+    html("</table></div>\n");
+    if (any_binds)
+        buf_puts(&terms, "◆\tthese units together set the pace\n");
+    pressure_legend(&terms, grid);
+    html_notes(rows.sheet->type->about, buf_text(&terms));
+    buf_free(&terms);
 }
 
 /* Draws the stages between their cycles' marks, `step` pixels to a cycle. */
@@ -89,18 +110,27 @@ static void describe_stages(Rows rows, size_t row)
 void html_timeline(Rows rows, long end, const Run *run)
 {
     const long step = (long)fmax(CYCLE_LEAST, fmin(CYCLE_MOST, TIMELINE_WIDTH / (double)end));
+    const bool waits = rows_find(rows, "producer") >= 0;
+    Buf wait = {0};
 
-    html("<div class=scroll><table class=timeline style=\"--five:%ldpx\"><thead><tr><th class=n>#"
-         "<th>instruction<th><svg width=%ld height=14 role=img aria-label=cycle>",
-         5 * step, end * step);
+    draw_legend();
+    html("<div class=\"scroll picture\" tabindex=0><table class=timeline style=\"--five:%ldpx\">"
+         "<thead><tr><th class=index>#<th class=instruction>instruction",
+         5 * step);
+    if (waits)
+        html("<th>waits for");
+    html("<th><svg width=%ld height=14 role=img aria-label=cycle>", end * step);
     for (long cycle = 0; cycle < end; cycle += 5)
         html("<text x=%ld y=11>%ld</text>", cycle * step, cycle);
     html("</svg><tbody>");
     for (size_t row = 0; row < rows.count; row++) {
         const char *iteration = rows_text(rows, row, "iteration");
         const bool first = !row || strcmp(iteration, rows_text(rows, row - 1, "iteration")) != 0;
-        html_instruction(run, first ? "first" : "", iteration, rows_text(rows, row, "index"),
+        const char *index = rows_text(rows, row, "index");
+        html_instruction(run_blames(run, rows, index), first ? "first" : "", iteration, index,
                          rows_text(rows, row, "text"));
+        if (waits)
+            html("<td class=wait>%s", timeline_wait(rows, row, &wait));
         html("<td><svg width=%ld height=18 role=img><title>", end * step);
         describe_stages(rows, row);
         html("</title>");
@@ -108,5 +138,6 @@ void html_timeline(Rows rows, long end, const Run *run)
         html("</svg>");
     }
     html("</table></div>\n");
-    draw_legend();
+    html_notes("Time runs to the right, in cycles.", waits ? TIMELINE_WAITS : "");
+    buf_free(&wait);
 }

@@ -1,183 +1,84 @@
-/* The report of a simulation: an index, and a section for each region. */
-#include "cmd/render-html/page/html.h"
+#include "simulation.h"
 
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
-
-/* With nothing but a summary, more regions than this get only their rows in the index. */
+/* With nothing but a summary, more loops than this get only their rows in the overview. */
 enum { SUMMARY_SECTIONS = 20 };
 
-static void write_notes(SheetKind kind)
+static void write_heading(const Region *region, const char *up, const char *up_words)
 {
-    if (kind == SHEET_BOUNDS)
-        html("<p class=note>Cycles per iteration that each limit alone would allow.</p>");
-    else if (kind == SHEET_CRITICAL)
-        html("<p class=note>Each step feeds the next, and the last feeds the first in a later "
-             "iteration. <span class=key>◆</span> marks these instructions in every view.</p>");
-    else if (kind == SHEET_WAITS)
-        html("<p class=note>In cycles. Against the size of the buffer in which it waits: "
-             "!&nbsp;half or more, !!&nbsp;all or more, ◇&nbsp;there is no buffer.</p>");
+    const Run *run = region->runs;
+
+    html("<h2><a href=\"#%s\">%s</a>", region->link, run->title);
+    if (*run->place)
+        html(" <small>%s</small>", run->place);
+    if (up)
+        html(" <a class=up href=\"#%s\">↑ %s</a>", up, up_words);
+    html("</h2>\n");
 }
 
-static void write_panel(Rows rows, const Run *run, bool name_cpu)
+static void write_loop(const Loop *loop, bool indexed, Arena *arena)
 {
-    const SheetKind kind = rows.sheet->type->kind;
-    const long end = kind == SHEET_TIMELINE ? timeline_end(rows) : 0;
-    Pressure grid;
-
-    html("<section class=panel><h3>%s", rows.sheet->type->title);
-    if (name_cpu)
-        html(" <small>on %s</small>", run->cpu);
-    html("</h3>");
-    if (kind == SHEET_PRESSURE && pressure_grid(&grid, rows)) {
-        html_heat_map(&grid, run);
-        arena_free(&grid.arena);
-    } else if (end) {
-        html_timeline(rows, end, run);
+    html("<section class=region id=\"%s\">", loop->whole.link);
+    write_heading(&loop->whole, indexed ? "index" : NULL, "overview");
+    if (loop->npaths == 1) {
+        html_answer(answer_region(loop->paths), true);
+        html_panels(loop->paths);
     } else {
-        html_view(rows, run, 0);
-        write_notes(kind);
+        html_answer(answer_loop(loop), true);
+        const Rows paths = overview_of_regions(arena, loop->paths, loop->npaths);
+        html_table(paths, overview_fold(paths), false);
+        for (const Region *path = loop->paths; path < loop->paths + loop->npaths; path++) {
+            html("<section class=path id=\"%s\">", path->link);
+            write_heading(path, loop->whole.link, "paths");
+            html_answer(answer_region(path), false);
+            html_panels(path);
+            html("</section>\n");
+        }
     }
     html("</section>\n");
 }
 
-static void write_tiles(Rows summary)
+static void write_index(const Runs *runs, Arena *arena)
 {
-    char number[SHOWN_SIZE];
-    size_t count;
-    Column *columns = rows_columns(summary, true, &count);
-    Buf label = {0};
-
-    html("<dl class=tiles>");
-    for (const Column *column = columns; column < columns + count; column++)
-        if (!has_word("region cpu error bound lifted_cycles lifted_bound", column->name))
-            html("<div><dt>%s<dd>%s</div>", column_label(summary.sheet, column->name, &label),
-                 column_text(summary, 0, column, number));
-    html("</dl>\n");
-    buf_free(&label);
-    free(columns);
-}
-
-/* One CPU's figures, with its bounds to the same scale as those of the others. */
-static void write_cpu(const Run *run, double scale)
-{
-    const Rows summary = run_view(run, SHEET_SUMMARY), bounds = run_view(run, SHEET_BOUNDS);
-    Buf sentence = {0};
-
-    if (!summary.count && !bounds.count)
-        return;
-    html("<section class=\"panel cpu\"><h3>%s</h3>", run->cpu);
-    answer_run(&sentence, run);
-    html_sentence(&sentence, false);
-    if (summary.count)
-        write_tiles(summary);
-    if (bounds.count)
-        html_view(bounds, run, scale);
-    html("</section>\n");
-    buf_free(&sentence);
-}
-
-static void write_cpus(const Run *runs, size_t count)
-{
-    double scale = 0;
-
-    for (size_t i = 0; i < count; i++) {
-        const Rows bounds = run_view(&runs[i], SHEET_BOUNDS);
-        for (size_t row = 0; row < bounds.count; row++)
-            scale = fmax(scale, rows_number(bounds, row, "cycles"));
-    }
-    html("<div class=columns>");
-    for (size_t i = 0; i < count; i++)
-        write_cpu(&runs[i], scale);
-    html("</div>\n");
-}
-
-/* View by view, so that a view of one CPU stands next to the same view of the next. */
-static void write_views(const Run *runs, size_t count)
-{
-    size_t *next = xcalloc(count, sizeof *next);
-
-    html("<div class=views>");
-    for (;;) {
-        const Run *first = NULL;
-        for (size_t i = 0; i < count; i++)
-            if (next[i] < runs[i].nviews &&
-                (!first || runs[i].views[next[i]].sheet < first->views[next[first - runs]].sheet))
-                first = &runs[i];
-        if (!first)
-            break;
-        const Rows rows = first->views[next[first - runs]++];
-        const SheetKind kind = rows.sheet->type->kind;
-        const bool shown =
-            kind == SHEET_SUMMARY ? rows.count == 1 : kind == SHEET_BOUNDS && count > 1;
-        if (!shown || rows.sheet != run_view(first, kind).sheet)
-            write_panel(rows, first, count > 1);
-    }
-    html("</div>\n");
-    free(next);
-}
-
-static void write_region(const Run *runs, size_t count, const char *id, bool indexed)
-{
-    const Rows summary = run_view(runs, SHEET_SUMMARY);
-    Buf sentence = {0};
-
-    html("<section class=region id=\"%s\"><h2><a href=\"#%s\">%s</a>", id, id,
-         *runs->region && strcmp(runs->region, "all") != 0 ? runs->region : "The code");
-    if (count == 1 && *runs->cpu)
-        html(" <small>on %s</small>", runs->cpu);
-    if (indexed)
-        html(" <a class=up href=\"#index\">↑ index</a>");
-    html("</h2>\n");
-    answer_region(&sentence, runs, count);
-    html_sentence(&sentence, true);
-    if (count > 1)
-        write_cpus(runs, count);
-    else if (summary.count)
-        write_tiles(summary);
-    write_views(runs, count);
-    html("</section>\n");
-    buf_free(&sentence);
-}
-
-static void write_index(const Runs *runs, const Map *links)
-{
-    Buf sentence = {0};
-
     html("<section id=index><h2>");
-    html_count(runs->nregions, "region", "s");
+    if (runs->profiled)
+        html("Where the time goes");
+    else
+        html_count(runs->nloops, "region", "s");
     html("</h2>\n");
-    answer_all(&sentence, runs);
-    html_sentence(&sentence, true);
-    if (runs->summary.sheet) {
-        html_table(runs->summary, links);
+    html_answer(answer_all(runs), true);
+    if (runs->has_summary) {
+        const Rows loops = overview_of_loops(arena, runs);
+        html_table(loops, overview_fold(loops), true);
     } else {
         html("<nav>");
-        for (const MapEntry *link = links->entries; link < links->entries + links->count; link++)
-            html("<a href=\"#%s\">%s</a> ", (const char *)link->value, link->key);
+        for (const Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++)
+            html("<a href=\"#%s\">%s</a> ", loop->whole.link, loop->whole.runs->title);
         html("</nav>");
     }
     html("</section>\n");
-    buf_free(&sentence);
 }
 
-void html_runs(const Runs *runs, Map *ids)
+/* A loop of one path is that region; a loop of more has a link of its own besides theirs. */
+static void name_links(Loop *loop, Map *ids)
 {
-    const bool sections = runs->has_details || runs->nregions <= SUMMARY_SECTIONS;
-    Map links = {0};
+    for (Region *path = loop->paths; path < loop->paths + loop->npaths; path++)
+        path->link = html_id(ids, "region", path->runs->region);
+    loop->whole.link = loop->npaths == 1
+                           ? loop->paths->link
+                           : html_id(ids, "loop", rows_text(loop->paths->runs->summary, 0, "loop"));
+}
 
-    for (size_t i = 0; sections && i < runs->count; i++) {
-        const char *region = runs->list[i].region;
-        if (runs->list[i].first == i)
-            map_add(&links, region, strlen(region))->value = (void *)html_id(ids, "region", region);
-    }
-    if (runs->nregions > 1)
-        write_index(runs, &links);
-    for (size_t i = 0, start = 0, end = 0; i < links.count; i++, start = end) {
-        while (end < runs->count && runs->list[end].first == start)
-            end++;
-        write_region(runs->list + start, end - start, links.entries[i].value, runs->nregions > 1);
-    }
-    map_free(&links);
+void html_runs(Runs *runs, Map *ids)
+{
+    const size_t sections =
+        runs->has_details || runs->nloops <= SUMMARY_SECTIONS ? runs->nloops : 0;
+    Arena arena = {0};
+
+    for (size_t i = 0; i < sections; i++)
+        name_links(&runs->loops[i], ids);
+    if (runs->ranked)
+        write_index(runs, &arena);
+    for (size_t i = 0; i < sections; i++)
+        write_loop(&runs->loops[i], runs->ranked, &arena);
+    arena_free(&arena);
 }

@@ -1,9 +1,9 @@
-/* A card for each class: its clusters, and beside them the proposed fix and the model's entry. */
+/* A card for each class: its groups, each with the fix that mends it, and the model's entry. */
 #include "sweep.h"
 
 #include <string.h>
 
-enum { NOTES_SHOWN = 4, FIX_BRIEF = 40 };
+enum { NOTES_SHOWN = 4, FIX_BRIEF = 60 };
 
 /* The distinct phrases in a field of the points, where several may be joined by "; ". */
 static Map phrases_of(const PointSet *set, PointField field)
@@ -12,7 +12,7 @@ static Map phrases_of(const PointSet *set, PointField field)
 
     for (size_t i = 0; i < set->count; i++) {
         for (const char *text = set->points[i]->field[field]; *text;) {
-            const char *end = field == P_FIX ? strstr(text, "; ") : NULL;
+            const char *end = field == P_FIX || field == P_CLASS_FIX ? strstr(text, "; ") : NULL;
             const size_t length = end ? (size_t)(end - text) : strlen(text);
             map_add(&phrases, text, length);
             text += length + (end ? 2 : 0);
@@ -22,38 +22,47 @@ static Map phrases_of(const PointSet *set, PointField field)
 }
 
 /* Next to its class, a fix need not name the class again. */
-static const char *brief_fix(const PointSet *class, const char *fix)
+static const char *brief_fix(const char *fix)
 {
-    const char *name = set_field(class, P_CLASS);
-    const size_t kind = strlen("class "), length = strlen(name);
-
-    if (!strncmp(fix, "class ", kind) && !strncmp(fix + kind, name, length) &&
-        !strncmp(fix + kind + length, ": ", 2))
-        return fix + kind + length + 2;
-    return fix;
+    const char *colon = strstr(fix, ": ");
+    return colon && !strncmp(fix, "class ", strlen("class ")) ? colon + 2 : fix;
 }
 
-void html_first_fix(const PointSet *class)
+static PointField fix_field(const PointSet *group)
 {
-    Map fixes = phrases_of(class, P_FIX);
+    return *set_field(group, P_GROUP) && *set_field(group, P_USAGE) ? P_CLASS_FIX : P_FIX;
+}
 
-    if (fixes.count > 1)
-        html("%zu changes: ", fixes.count);
+void html_remedy(const PointSet *group)
+{
+    Map fixes = phrases_of(group, fix_field(group)), reasons = phrases_of(group, P_NO_FIX);
+
     if (fixes.count)
-        html_clipped(brief_fix(class, fixes.entries[0].key), FIX_BRIEF);
+        html_clipped(brief_fix(fixes.entries[0].key), FIX_BRIEF);
+    if (fixes.count > 1)
+        html(" <small>and %zu more</small>", fixes.count - 1);
+    if (!fixes.count && reasons.count && group->standing != STANDING_AGREES) {
+        html("<small>none: ");
+        html_clipped(*set_field(group, P_SET_ASIDE) ? set_field(group, P_SET_ASIDE)
+                                                    : reasons.entries[0].key,
+                     FIX_BRIEF);
+        html("</small>");
+    }
     map_free(&fixes);
+    map_free(&reasons);
 }
 
-static void write_notes(const PointSet *class, PointField field, const char *title)
+static void write_notes(const PointSet *group, PointField field, const char *title)
 {
-    Map notes = phrases_of(class, field);
+    Map notes = phrases_of(group, field);
 
     if (notes.count)
-        html("<div class=%s><b>%s</b>", field == P_FIX ? "fix" : "why", title);
+        html("<tr class=under><td colspan=6><div class=%s><b>%s</b>",
+             field == fix_field(group) ? "fix" : "why", title);
     for (size_t i = 0; i < notes.count; i++) {
         if (i == NOTES_SHOWN)
             html("<details><summary>%zu more</summary>", notes.count - i);
-        html("<p>%s", brief_fix(class, notes.entries[i].key));
+        html("<p>%s", brief_fix(notes.entries[i].key));
     }
     if (notes.count > NOTES_SHOWN)
         html("</details>");
@@ -87,12 +96,12 @@ static void write_list(const char *list)
 static void write_entry(const SweepPoint *point, bool named)
 {
     static const char *const titles[P_COUNT] = {[P_VALID] = "valid",
-                                                [P_VARIANT] = "variant",
+                                                [P_VARIANT] = "depends on operands",
                                                 [P_UOPS] = "micro-ops",
                                                 [P_LATENCIES] = "latencies",
-                                                [P_RTHROUGHPUT] = "rthroughput",
-                                                [P_RESOURCES] = "resources",
-                                                [P_PRESSURE] = "ideal pressure"};
+                                                [P_RTHROUGHPUT] = "inverse throughput",
+                                                [P_RESOURCES] = "cycles on units",
+                                                [P_PRESSURE] = "spread evenly"};
     char number[SHOWN_SIZE];
 
     html("<dl>");
@@ -100,7 +109,8 @@ static void write_entry(const SweepPoint *point, bool named)
         html("<dt>as for<dd>%s", point->field[P_OPCODE]);
     for (PointField field = P_VALID; field <= P_PRESSURE; field++) {
         const char *text = point->field[field];
-        if (!*text)
+        if (!*text || (field == P_VALID && !strcmp(text, "1")) ||
+            (field == P_VARIANT && !strcmp(text, "0")))
             continue;
         html("<dt>%s<dd>", titles[field]);
         if (field >= P_RESOURCES)
@@ -131,6 +141,9 @@ static void write_entries(const PointSet *class)
     html("<h5>In the model</h5>");
     for (size_t i = 0; i < entries.count; i++)
         write_entry(entries.entries[i].value, entries.count > 1);
+    if (strcmp(class->points[0]->label, set_field(class, P_CLASS)) != 0)
+        html("<details><summary>LLVM's name</summary><span class=class>%s</span></details>",
+             set_field(class, P_CLASS));
     map_free(&entries);
     buf_free(&key);
 }
@@ -146,37 +159,41 @@ static void write_figures(const PointSet *group)
 
 static void write_group(const Sweep *sweep, const PointSet *group)
 {
-    html("\n<tr><td>%s", set_field(group, P_CLUSTER));
+    html("\n<tr><td class=brief>%s", set_field(group, P_CLUSTER));
     if (!strcmp(set_field(group, P_STABLE), "0"))
         html("<small>unstable</small>");
     html("<td>");
     html_snippets(sweep, group, group->count > 1 && !sweep->by_port);
     if (!sweep->by_port)
         write_figures(group);
-    html("<td>");
-    html_verdict(group->mismatch ? POINT_MISMATCH : POINT_OK);
+    html("<td class=brief>");
+    html_standing(group->standing);
     if (sweep->by_port) {
         html("<tr class=under><td colspan=3>");
         html_counters(group);
     }
+    write_notes(group, fix_field(group), "Proposed fix");
+    if (group->standing == STANDING_SET_ASIDE)
+        write_notes(group, P_SET_ASIDE, "Set aside");
+    else
+        write_notes(group, P_NO_FIX, "Left out of the patch");
+    write_notes(group, P_ARTEFACT, "Artefact of the snippet");
 }
 
 void html_class_card(const Sweep *sweep, const PointSet *class)
 {
     html("<article id=\"%s\"><header>", class->id);
-    html_verdict(class->mismatch ? POINT_MISMATCH : POINT_OK);
-    html("<h4><a class=class href=\"#%s\">%s</a></h4>", class->id, set_field(class, P_CLASS));
+    html_standing(class->standing);
+    html("<h4><a class=class href=\"#%s\">%s</a></h4>", class->id, class->points[0]->label);
     html(ASSEMBLY_BOX "</header>");
-    html("<div><div class=scroll><table><tr><th>%s<th>snippets", sweep->clustered ? "cluster" : "");
+    html("<div><div class=scroll><table class=view><thead><tr><th class=brief>%s<th>snippets",
+         sweep->clustered ? "cluster" : "");
     if (!sweep->by_port)
         html("<th class=n>measured<th class=n>model<th class=n>gap");
-    html("<th>");
+    html("<th class=brief><tbody>");
     for (size_t i = 0; i < class->groups.count; i++)
         write_group(sweep, &class->groups.list[i]);
     html("</table>");
-    write_notes(class, P_FIX, "Proposed fix");
-    write_notes(class, P_NO_FIX, "Left out of the patch");
-    write_notes(class, P_ARTEFACT, "Artefact of the snippet");
     html("</div><aside>");
     write_entries(class);
     html("</aside></div></article>\n");

@@ -82,7 +82,7 @@ void html_counters(const PointSet *set)
         const SweepPoint *point = set->points[i];
         add_list(&counters, point, P_MEASUREMENTS);
         add_list(&counters, point, P_EXPECTED_MEASUREMENTS);
-        if (set->mismatch)
+        if (set->standing != STANDING_AGREES)
             add_list(&counters, point,
                      *point->field[P_CLASS_DIFFERS] ? P_CLASS_DIFFERS : P_DIFFERS);
     }

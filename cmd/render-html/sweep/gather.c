@@ -1,8 +1,13 @@
 #include "sweep.h"
 
+#include "lib/render/opcodes.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { PACK_FROM = 1000 * 1000 }; /* bytes of assembly */
+enum { LABEL_LIMIT = 28 };
 
 #define AS_NAME(constant, name) name,
 const char *const point_columns[P_COUNT] = {POINT_FIELDS(AS_NAME)};
@@ -104,14 +109,13 @@ static bool by_class(const SweepPoint *point, Buf *name)
     return is_judged(point) && name_by(point, name, P_CLASS_ID, P_CLASS);
 }
 
-/* schedcheck may judge a class's noise in several groups, which their distances tell apart. */
+/* A stream from before the column `group` has only each group's cluster and distance to tell it by.
+ */
 static bool by_group(const SweepPoint *point, Buf *name)
 {
-    if (!*point->field[P_CLASS_VERDICT])
-        return name_by(point, name, P_CLUSTER, P_VERDICT);
-    buf_puts(name, point->field[P_CLUSTER]);
-    buf_putc(name, '\t');
-    return name_by(point, name, P_CLASS_VERDICT, P_CLASS_DISTANCE);
+    buf_puts(name, point->field[P_GROUP]);
+    return name->length || name_by(point, name, P_CLUSTER,
+                                   *point->field[P_CLASS_DISTANCE] ? P_CLASS_DISTANCE : P_VERDICT);
 }
 
 static bool by_cluster(const SweepPoint *point, Buf *name)
@@ -146,63 +150,94 @@ static bool by_failure(const SweepPoint *point, Buf *name)
     return point->state == POINT_FAILED;
 }
 
-/* Mismatches first and NaN last; ties keep the stream's order, so that the page is always the same.
- */
+/* Findings first and NaN last; ties keep the stream's order, so the page is always the same. */
 static int compare_ranks(const void *left, const void *right)
 {
     const PointSet *a = left, *b = right;
     const double x = fmin(a->rank, INFINITY), y = fmin(b->rank, INFINITY);
 
-    if (a->mismatch != b->mismatch)
-        return b->mismatch - a->mismatch;
+    if (a->standing != b->standing)
+        return a->standing < b->standing ? -1 : 1;
     if (x != y)
         return x < y ? -1 : 1;
     return (a->points[0] > b->points[0]) - (a->points[0] < b->points[0]);
 }
 
-typedef enum { WORST_FIRST, LOWEST_FIRST, WIDEST_FIRST, LARGEST_FIRST } Order;
+typedef enum { AS_RANKED, LOWEST_FIRST, WIDEST_FIRST, LARGEST_FIRST } Order;
 
 static PointSets sorted(PointSets sets, Order order)
 {
     for (PointSet *set = sets.list; set < sets.list + sets.count; set++)
         set->rank =
-            (double[]){-set->distance, set->mean, set->min - set->max, -(double)set->count}[order];
+            (double[]){set->rank, set->mean, set->min - set->max, -(double)set->count}[order];
     qsort(sets.list, sets.count, sizeof *sets.list, compare_ranks);
     return sets;
 }
 
-/* Takes schedcheck's verdict on the centroid; failing that, those on the points. */
+/* Takes schedcheck's verdict on the centroid, and its rank; failing that, those of the points. */
 static void judge(PointSet *group)
 {
-    for (size_t i = 0; i < group->count; i++) {
-        const SweepPoint *point = group->points[i];
-        const PointField verdict = *point->field[P_CLASS_VERDICT] ? P_CLASS_VERDICT : P_VERDICT;
-        group->mismatch = group->mismatch || holds(point, verdict, "mismatch");
-        group->distance = fmax(group->distance, number_of(point->field[P_CLASS_DISTANCE]));
-    }
+    const char *verdict =
+        set_field(group, *set_field(group, P_CLASS_VERDICT) ? P_CLASS_VERDICT : P_VERDICT);
+
+    group->standing = strcmp(verdict, "mismatch") != 0 ? STANDING_AGREES
+                      : *set_field(group, P_SET_ASIDE) ? STANDING_SET_ASIDE
+                                                       : STANDING_FINDING;
+    group->distance = number_of(set_field(group, P_CLASS_DISTANCE));
     if (isnan(group->distance))
         group->distance = fabs(group->mean - group->expected);
+    group->rank =
+        *set_field(group, P_GROUP) ? number_of(set_field(group, P_GROUP)) : -group->distance;
+}
+
+/* schedcheck's label is short, and unique in the model. Without one, the name is cut, and the link
+ * of a name that occurs twice has the class's number. */
+static void name_class(PointSet *class, const Sweep *sweep, Arena *arena, Map *ids, bool twice)
+{
+    const char *label = set_field(class, P_LABEL), *name = set_field(class, P_CLASS);
+    Buf text = {0};
+
+    buf_printf(&text, twice && !*label ? "%s.%s" : "%s", *label ? label : name,
+               set_field(class, P_CLASS_ID));
+    class->id = html_id(ids, sweep->id, buf_text(&text));
+    if (!*label) {
+        size_t length = strnlen(name, LABEL_LIMIT);
+        while ((name[length] & 0xc0) == 0x80)
+            length--;
+        buf_clear(&text);
+        buf_printf(&text, "%.*s%s", (int)length, name, name[length] ? "…" : "");
+        label = arena_strdup(arena, buf_text(&text));
+    }
+    for (size_t i = 0; i < class->count; i++) {
+        class->points[i]->card = class->id;
+        class->points[i]->label = label;
+    }
+    buf_free(&text);
 }
 
 static void gather_classes(Sweep *sweep, Arena *arena, Map *ids)
 {
-    sweep->classes = split(arena, &sweep->all, by_class);
-    for (size_t i = 0; i < sweep->classes.count; i++) {
-        PointSet *class = &sweep->classes.list[i];
-        class->id = html_id(ids, sweep->id, set_field(class, P_CLASS));
+    const PointSets classes = split(arena, &sweep->all, by_class);
+    size_t *uses = xcalloc(classes.count + 1, sizeof *uses); /* of each name */
+    Map names = {0};
+
+    for (size_t i = 0; i < classes.count; i++)
+        uses[map_intern(&names, set_field(&classes.list[i], P_CLASS))]++;
+    for (PointSet *class = classes.list; class < classes.list + classes.count; class ++) {
+        name_class(class, sweep, arena, ids,
+                   uses[map_intern(&names, set_field(class, P_CLASS))] > 1);
         class->groups = split(arena, class, by_group);
-        for (size_t j = 0; j < class->groups.count; j++)
-            judge(&class->groups.list[j]);
-        sorted(class->groups, WORST_FIRST);
-        class->mismatch = class->groups.list[0].mismatch;
-        class->distance = class->groups.list[0].distance;
-        sweep->nfindings += class->mismatch;
-        for (size_t j = 0; j < class->count; j++) {
-            class->points[j]->priority = class->mismatch ? PRIORITY_FINDING : PRIORITY_AGREES;
-            class->points[j]->card = class->id;
-        }
+        for (size_t i = 0; i < class->groups.count; i++)
+            judge(&class->groups.list[i]);
+        const PointSet *first = sorted(class->groups, AS_RANKED).list;
+        class->standing = first->standing;
+        class->rank = first->rank;
+        sweep->counts[class->standing]++;
+        sweep->ranked = sweep->ranked || *set_field(class, P_USAGE);
     }
-    sorted(sweep->classes, WORST_FIRST);
+    sweep->classes = sorted(classes, AS_RANKED);
+    free(uses);
+    map_free(&names);
 }
 
 static void gather_sweep(Sweep *sweep, Arena *arena, Map *ids)
@@ -227,38 +262,47 @@ static void gather_sweep(Sweep *sweep, Arena *arena, Map *ids)
     sweep->failed = sorted(split(arena, &sweep->all, by_failure), LARGEST_FIRST);
 }
 
+/* Points that were only predicted make an instruction table instead. */
+static size_t measured_rows(const Sheet *sheet)
+{
+    return sheet->type->kind == SHEET_POINTS && !only_predicted(sheet_rows(sheet)) ? sheet->nrows
+                                                                                   : 0;
+}
+
 static PointSet all_points(Arena *arena, const Sheet *sheets, size_t nsheets)
 {
     PointSet all = {0};
     size_t count = 0;
 
     for (size_t i = 0; i < nsheets; i++)
-        count += sheets[i].type->kind == SHEET_POINTS ? sheets[i].nrows : 0;
+        count += measured_rows(&sheets[i]);
     SweepPoint *point = arena_alloc(arena, count, sizeof *point);
     all.points = arena_alloc(arena, count, sizeof *all.points);
     for (const Sheet *sheet = sheets; sheet < sheets + nsheets; sheet++) {
-        for (size_t row = 0; sheet->type->kind == SHEET_POINTS && row < sheet->nrows; row++) {
+        for (size_t row = 0, nrows = measured_rows(sheet); row < nrows; row++) {
             point->field = sheet->cells + row * P_COUNT;
             point->value = number_of(point->field[P_VALUE]);
             point->expected = number_of(point->field[P_EXPECTED]);
             point->state = state_of(point);
-            point->priority = point->state == POINT_FAILED ? PRIORITY_FAILED : PRIORITY_FINDING;
             all.points[all.count++] = point++;
         }
     }
     return all;
 }
 
-void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids)
+void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids, bool pack)
 {
     *sweeps = (Sweeps){0};
     const PointSet all = all_points(&sweeps->arena, sheets, nsheets);
     const PointSets sets = split(&sweeps->arena, &all, by_sweep);
 
+    size_t assembly = 0;
+    for (size_t i = 0; i < all.count; i++)
+        assembly += strlen(point_assembly(all.points[i]));
     sweeps->count = sets.count;
     sweeps->list = arena_alloc(&sweeps->arena, sets.count, sizeof *sweeps->list);
     for (size_t i = 0; i < sets.count; i++) {
-        sweeps->list[i] = (Sweep){.all = sets.list[i], .tooltips = &sweeps->tooltips};
+        sweeps->list[i] = (Sweep){.all = sets.list[i], .packed = pack && assembly > PACK_FROM};
         gather_sweep(&sweeps->list[i], &sweeps->arena, ids);
     }
 }

@@ -4,38 +4,41 @@
 #include <math.h>
 #include <string.h>
 
-enum { RANKED_FOLD = 15, CLUSTER_FOLD = 12, LIST_FOLD = 25, NAME_BRIEF = 32, OPEN_GROUPS = 10 };
+enum { RANKED_FOLD = 15, CLUSTER_FOLD = 12, LIST_FOLD = 25, OPEN_GROUPS = 10 };
 
 void html_class_table(const Sweep *sweep)
 {
     SortedTable table = {.count = sweep->classes.count, .fold = RANKED_FOLD};
 
     sorted_table_begin(&table, false);
-    html("<th class=n>rank<th>class<th>opcodes");
+    html("<th class=n>rank<th>class<th class=opcodes>opcodes");
+    if (sweep->ranked)
+        html("<th class=n>use");
     if (sweep->by_port)
         html("<th>differs in<th class=n>distance");
     else
         html("<th class=n>measured<th class=n>model<th class=n>gap");
-    html("<th>verdict<th>proposed fix");
+    html("<th class=brief>verdict<th>proposed fix");
     for (size_t i = 0; i < table.count; i++) {
-        const PointSet *class = &sweep->classes.list[i], *worst = class->groups.list;
+        const PointSet *class = &sweep->classes.list[i], *first = class->groups.list;
         sorted_table_row(&table);
-        html("<td class=n>%zu<td class=class><a class=card href=\"#%s\">", i + 1, class->id);
-        html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
-        html("</a><td class=clip>");
-        html_opcodes(worst);
+        html("<td class=n>%zu<td class=class><a class=card href=\"#%s\">%s</a><td class=opcodes>",
+             i + 1, class->id, class->points[0]->label);
+        html_opcodes(first);
+        if (sweep->ranked)
+            html("<td class=n>%.0f", fmax(number_of(set_field(first, P_USAGE)), 0));
         if (sweep->by_port) {
-            html("<td class=code>%s", set_field(worst, P_CLASS_DIFFERS));
-            html_real_cell(worst->distance, false);
+            html("<td class=code>%s", set_field(first, P_CLASS_DIFFERS));
+            html_real_cell(first->distance, false);
         } else {
-            html_real_cell(worst->mean, false);
-            html_real_cell(worst->expected, false);
-            html_real_cell(worst->mean - worst->expected, true);
+            html_real_cell(first->mean, false);
+            html_real_cell(first->expected, false);
+            html_real_cell(first->mean - first->expected, true);
         }
-        html("<td>");
-        html_verdict(class->mismatch ? POINT_MISMATCH : POINT_OK);
-        html("<td class=clip>");
-        html_first_fix(class);
+        html("<td class=brief>");
+        html_standing(class->standing);
+        html("<td class=remedy>");
+        html_remedy(first);
     }
     sorted_table_end(&table);
 }
@@ -45,12 +48,13 @@ void html_cluster_table(const Sweep *sweep)
     SortedTable table = {.count = sweep->clusters.count, .fold = CLUSTER_FOLD};
 
     sorted_table_begin(&table, false);
-    html("<th class=n>cluster<th>opcodes<th class=n>snippets<th class=n>mean<th class=n>min"
+    html("<th class=n>cluster<th class=opcodes>opcodes<th class=n>snippets<th class=n>mean<th "
+         "class=n>min"
          "<th class=n>max");
     for (size_t i = 0; i < table.count; i++) {
         const PointSet *cluster = &sweep->clusters.list[i];
         sorted_table_row(&table);
-        html("<td class=n><a class=card href=\"#%s\">%s</a><td class=clip>", cluster->id,
+        html("<td class=n><a class=card href=\"#%s\">%s</a><td class=opcodes>", cluster->id,
              set_field(cluster, P_CLUSTER));
         html_opcodes(cluster);
         html("<td class=n>%zu", cluster->count);
@@ -80,10 +84,10 @@ static void write_judgement(const PointSet *set)
 
     html("<td class=class>");
     if (first->card)
-        html("<a href=\"#%s\">%s</a>", first->card, first->field[P_CLASS]);
+        html("<a href=\"#%s\">%s</a>", first->card, first->label);
     for (size_t i = 0; i < set->count; i++)
         state = set->points[i]->state > state ? set->points[i]->state : state;
-    html("<td>");
+    html("<td class=brief>");
     html_verdict(state);
 }
 
@@ -100,7 +104,7 @@ void html_unstable_table(const Sweep *sweep)
     begin_snippet_table(&table);
     html("<th>snippets<th>clusters<th class=n>min<th class=n>max<th class=n>spread");
     if (sweep->classes.count)
-        html("<th>class<th>verdict");
+        html("<th>class<th class=brief>verdict");
     for (size_t i = 0; i < table.count; i++) {
         const PointSet *set = &sweep->unstable.list[i];
         sorted_table_row(&table);
@@ -130,7 +134,7 @@ void html_unclustered_table(const Sweep *sweep)
     if (sweep->classes.count || predicted)
         html("<th class=n>model<th class=n>gap");
     if (sweep->classes.count)
-        html("<th>class<th>verdict");
+        html("<th>class<th class=brief>verdict");
     for (size_t i = 0; i < table.count; i++) {
         const PointSet *set = &sweep->unclustered.list[i];
         const double model =

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum { WIDTH = 620, HEIGHT = 340, LEFT = 56, RIGHT = WIDTH - 14, TOP = 10, BOTTOM = HEIGHT - 42 };
-enum { LEAST_POWER = -4, MOST_POWER = 20, MOST_TICKS = 11, NAME_BRIEF = 32 };
+enum { LEAST_POWER = -4, MOST_POWER = 20, MOST_TICKS = 11 };
 
 /* From 2^low to 2^high; a value beyond is drawn at the edge. */
 typedef struct {
@@ -20,6 +20,11 @@ const char *sweep_quantity(const Sweep *sweep)
     if (!strcmp(sweep->mode, "inverse_throughput"))
         return "inverse throughput";
     return !strcmp(sweep->mode, "uops") ? "micro-ops" : sweep->mode;
+}
+
+const char *sweep_unit(const Sweep *sweep)
+{
+    return has_word("latency inverse_throughput", sweep->mode) ? " in cycles" : "";
 }
 
 static Axis make_axis(double least, double most, double from, double to)
@@ -57,10 +62,10 @@ static void draw_ticks(const Axis *axis, bool across, double least)
 static void begin_plot(const char *title, const char *across, const char *up, const Sweep *sweep)
 {
     html("<figure class=panel><h4>%s</h4><svg class=plot viewBox=\"0 0 %ld %ld\" role=group "
-         "aria-label=\"%s\"><text x=%ld y=%ld>%s %s</text>"
+         "aria-label=\"%s\"><text x=%ld y=%ld>%s %s%s</text>"
          "<text transform=\"translate(11 %ld) rotate(-90)\">%s</text>",
          title, (long)WIDTH, (long)HEIGHT, title, (LEFT + RIGHT) / 2L, HEIGHT - 5L, across,
-         sweep_quantity(sweep), (TOP + BOTTOM) / 2L, up);
+         sweep_quantity(sweep), sweep_unit(sweep), (TOP + BOTTOM) / 2L, up);
 }
 
 /* The tables hold the same links, so the keyboard need not stop at each mark. */
@@ -72,19 +77,19 @@ static void begin_mark(const char *id)
         html("\n<a><title>");
 }
 
-static void draw_groups(const Sweep *sweep, const Axis *x, const Axis *y, bool mismatch)
+static void draw_groups(const Sweep *sweep, const Axis *x, const Axis *y, Standing standing)
 {
-    html("<g class=%s>", mismatch ? "differ" : "agree");
+    html("<g class=%s>", (const char *[]){"differ", "aside", "agree"}[standing]);
     for (size_t i = sweep->classes.count; i--;) {
         const PointSet *class = &sweep->classes.list[i];
         for (size_t j = class->groups.count; j--;) {
             const PointSet *group = &class->groups.list[j];
-            if (group->mismatch != mismatch || isnan(group->mean + group->expected))
+            if (group->standing != standing || isnan(group->mean + group->expected))
                 continue;
             begin_mark(class->id);
-            html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
-            html(": %.2f, model %.2f</title>", group->mean, group->expected);
-            if (mismatch)
+            html("%s: %.2f, model %.2f</title>", class->points[0]->label, group->mean,
+                 group->expected);
+            if (standing != STANDING_AGREES)
                 html("<path d=\"M%.0f %.0fl5 5-5 5-5-5z\"/></a>", place(x, group->expected),
                      place(y, group->mean) - 5);
             else
@@ -112,11 +117,13 @@ void html_model_plot(const Sweep *sweep)
     draw_ticks(&y, false, 0);
     html("<path class=equal d=\"M%ld %ldL%ld %ld\"/>", (long)LEFT, (long)BOTTOM, (long)RIGHT,
          (long)TOP);
-    draw_groups(sweep, &x, &y, false);
-    draw_groups(sweep, &x, &y, true);
-    html("</svg><figcaption><span class=differ>◆</span> mismatch, <span class=agree>○</span> ok. "
-         "Above the line, the hardware %s than the model. Each mark links to its class."
-         "</figcaption></figure>\n",
+    for (Standing standing = STANDING_COUNT; standing--;)
+        draw_groups(sweep, &x, &y, standing);
+    html("</svg><figcaption><span class=differ>◆</span> mismatch, ");
+    if (sweep->counts[STANDING_SET_ASIDE])
+        html("<span class=aside>◇</span> set aside, ");
+    html("<span class=agree>○</span> ok. Above the line, the hardware %s than the model. A mark "
+         "leads to its class, or lists all that lie there.</figcaption></figure>\n",
          sweep->by_port ? "has more micro-ops" : "is slower");
 }
 

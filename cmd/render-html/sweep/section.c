@@ -3,11 +3,10 @@
 
 #include <string.h>
 
-enum { NAME_BRIEF = 60 };
-
 typedef enum {
     CLASSES,
     FINDINGS,
+    SET_ASIDE,
     CLUSTERS,
     UNSTABLE,
     UNCLUSTERED,
@@ -34,9 +33,15 @@ typedef struct {
 static Heading section_heading(const Sweep *sweep, Section section)
 {
     const Heading headings[] = {
-        [CLASSES] = {sweep->classes.count, "Ranking", "Classes, worst first",
-                     "A row gives the class's worst cluster."},
-        [FINDINGS] = {sweep->nfindings, "Findings", "Findings", ""},
+        [CLASSES] = {sweep->classes.count, "Ranking",
+                     sweep->ranked ? "Classes, most important first" : "Classes, worst first", ""},
+        [FINDINGS] =
+            {sweep->counts[STANDING_FINDING], "Findings", "Findings",
+             "A class is a set of opcodes to which the model gives the same costs. Each row is a "
+             "group of its snippets that measured alike; a snippet shows its assembly on a click."},
+        [SET_ASIDE] =
+            {sweep->counts[STANDING_SET_ASIDE], "Aside", "Set aside",
+             "These differ from the model too, but the measurement is no evidence against it."},
         [CLUSTERS] = {sweep->classes.count ? 0 : sweep->clusters.count, "Clusters", "Clusters", ""},
         [UNSTABLE] = {sweep->unstable.count, "Unstable", "Unstable opcodes",
                       "Their snippets fell into different clusters, and were split off."},
@@ -44,7 +49,7 @@ static Heading section_heading(const Sweep *sweep, Section section)
                          "Snippets with too few others near them to make a cluster."},
         [UNKNOWN] = {count_points(&sweep->unknown), "Unknown", "Not judged", ""},
         [FAILED] = {count_points(&sweep->failed), "Failed", "Failed runs", ""},
-        [AGREEING] = {sweep->classes.count - sweep->nfindings, "Agreeing",
+        [AGREEING] = {sweep->counts[STANDING_AGREES], "Agreeing",
                       "Classes that agree with the model", ""}};
 
     if (section == UNCLUSTERED && !sweep->clustered)
@@ -52,16 +57,37 @@ static Heading section_heading(const Sweep *sweep, Section section)
     return headings[section];
 }
 
+static void explain_ranking(const Sweep *sweep)
+{
+    Buf terms = {0};
+
+    if (sweep->ranked)
+        buf_puts(&terms, "use\tinstructions in a million of real code that have these opcodes\n");
+    if (sweep->by_port)
+        buf_puts(&terms, "distance\tfrom the model, in micro-ops over all the counters\n");
+    else
+        buf_printf(&terms, "gap\tthe measured %s less the model's%s\n", sweep_quantity(sweep),
+                   sweep_unit(sweep));
+    if (!strcmp(sweep->mode, "inverse_throughput"))
+        buf_puts(&terms, "inverse throughput\tcycles from one independent copy to the next\n");
+    html_notes(sweep->ranked ? "Credible findings come first, by their error times their use. A "
+                               "row has the figures of the class's first group."
+                             : "A row has the figures of the class's worst group.",
+               buf_text(&terms));
+    buf_free(&terms);
+}
+
 static void write_section(const Sweep *sweep, Section section)
 {
     const Heading heading = section_heading(sweep, section);
 
-    html("<h3 id=\"%s:%s\">%s</h3>\n", sweep->id, heading.link, heading.title);
+    html("<section id=\"%s:%s\"><h3>%s</h3>\n", sweep->id, heading.link, heading.title);
     if (*heading.note)
         html("<p class=note>%s</p>", heading.note);
     switch (section) {
     case CLASSES:
         html_class_table(sweep);
+        explain_ranking(sweep);
         break;
     case CLUSTERS:
         for (size_t i = 0; i < sweep->clusters.count; i++)
@@ -79,9 +105,12 @@ static void write_section(const Sweep *sweep, Section section)
         break;
     default:
         for (size_t i = 0; i < sweep->classes.count; i++)
-            if (sweep->classes.list[i].mismatch == (section == FINDINGS))
+            if (sweep->classes.list[i].standing == (section == FINDINGS    ? STANDING_FINDING
+                                                    : section == SET_ASIDE ? STANDING_SET_ASIDE
+                                                                           : STANDING_AGREES))
                 html_class_card(sweep, &sweep->classes.list[i]);
     }
+    html("</section>\n");
 }
 
 static void write_worst(const Sweep *sweep)
@@ -89,11 +118,11 @@ static void write_worst(const Sweep *sweep)
     const PointSet *class = sweep->classes.list, *group = class->groups.list;
     const char *keys = set_field(group, P_CLASS_DIFFERS);
 
-    html("; the worst is <a href=\"#%s\">", class->id);
-    html_clipped(set_field(class, P_CLASS), NAME_BRIEF);
-    html("</a>");
+    html("; the %s is <a href=\"#%s\">%s</a>", sweep->ranked ? "most important" : "worst",
+         class->id, class->points[0]->label);
     if (!sweep->by_port)
-        html(", measured at %.2f where the model has %.2f", group->mean, group->expected);
+        html(", measured at %.2f%s where the model has %.2f", group->mean,
+             *sweep_unit(sweep) ? " cycles" : "", group->expected);
     else if (*keys)
         html(", which differs in %s", keys);
 }
@@ -105,10 +134,10 @@ static void write_answer(const Sweep *sweep)
     html("<p class=lead>");
     if (sweep->classes.count) {
         html("The model disagrees with the measurements in ");
-        html_count(sweep->nfindings, "of", "");
+        html_count(sweep->counts[STANDING_FINDING], "of", "");
         html(" ");
         html_count(sweep->classes.count, "scheduling class", "es");
-        if (sweep->nfindings)
+        if (sweep->counts[STANDING_FINDING])
             write_worst(sweep);
     } else if (sweep->unknown.count) {
         html("Nothing could be judged against the model: %s",
@@ -127,6 +156,11 @@ static void write_answer(const Sweep *sweep)
         html(" gave a measurement");
     }
     html(".</p>\n");
+    if (sweep->counts[STANDING_SET_ASIDE]) {
+        html("<p class=fact>Mismatches in ");
+        html_count(sweep->counts[STANDING_SET_ASIDE], "more class", "es");
+        html(" are <a href=\"#%s:Aside\">set aside</a>, each with its reason.</p>\n", sweep->id);
+    }
 }
 
 static void write_tile(size_t count, const char *label)
@@ -166,7 +200,8 @@ static void write_toolbar(const Sweep *sweep)
     }
     html("</nav><form class=filter data-unit=%s hidden><output></output>",
          sweep->classes.count ? "classes" : "clusters");
-    html("<input type=search name=opcode placeholder=Opcode aria-label=Opcode autocomplete=off>");
+    html("<input type=search name=opcode placeholder=\"Opcode or assembly\" aria-label=\"Opcode or "
+         "assembly\" autocomplete=off>");
     if (sweep->classes.count) {
         html("<input type=search name=class placeholder=Class aria-label=Class autocomplete=off>");
         html("<select name=verdict aria-label=Verdict autocomplete=off><option value=\"\">Any "
@@ -195,10 +230,11 @@ static void write_sweep(const Sweep *sweep)
     html("<p class=note>Mode <code>%s</code>", sweep->mode);
     write_setting(sweep, "CPU", P_CPU);
     write_setting(sweep, "triple", P_TRIPLE);
+    write_setting(sweep, "file", P_FILE);
     write_setting(sweep, "tolerance", P_TOLERANCE);
     html("</p>\n");
     write_toolbar(sweep);
-    html("<div class=columns>");
+    html("<div class=\"columns plots\">");
     if (sweep->classes.count)
         html_model_plot(sweep);
     if (sweep->clustered && sweep->clusters.count + sweep->unclustered.count)
@@ -220,7 +256,7 @@ void html_sweeps(const Sweeps *sweeps)
             html("<a href=\"#%s\">%s %s", sweep->id, sweep->cpu, sweep_quantity(sweep));
             if (sweep->classes.count) {
                 html(": ");
-                html_count(sweep->nfindings, "finding", "s");
+                html_count(sweep->counts[STANDING_FINDING], "finding", "s");
             }
             html("</a> ");
         }

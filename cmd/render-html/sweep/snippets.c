@@ -1,4 +1,4 @@
-/* A snippet is shown by its opcodes, with its assembly on hover. */
+/* A snippet is shown by its opcodes, with its assembly on hover or on a click. */
 #include "sweep.h"
 
 #include <string.h>
@@ -24,6 +24,8 @@ static void write_label(const SweepPoint *point)
     }
     if (*point->field[P_CONFIG])
         html(" %s", point->field[P_CONFIG]);
+    if (*point->field[P_CHAIN] && strcmp(point->field[P_MODE], "latency") == 0)
+        html(" <small>%s</small>", point->field[P_CHAIN]);
 }
 
 void html_snippets(const Sweep *sweep, const PointSet *set, bool values)
@@ -31,22 +33,25 @@ void html_snippets(const Sweep *sweep, const PointSet *set, bool values)
     /* A few more than the fold take no more room than the control that would hide them. */
     const bool folded = set->count > SNIPPET_FOLD + SNIPPET_FOLD / 4;
     char number[SHOWN_SIZE];
+    const PointState usual = set->points[0]->state;
 
-    html("<ul>");
+    html("<ul data-verdict=\"%s\">", state_word(usual));
     for (size_t i = 0; i < set->count; i++) {
         const SweepPoint *point = set->points[i];
         const char *value = shown_number(point->field[P_VALUE], 2, number);
         if (folded && i == SNIPPET_FOLD) {
             html("</ul><details class=more><summary>");
             html_count(set->count - i, "more", "");
-            html("</summary><ul>");
+            html("</summary><ul data-verdict=\"%s\">", state_word(usual));
         }
         html("<li");
-        tooltips_add(sweep->tooltips, point);
+        if (point->state != usual)
+            html(" data-verdict=\"%s\"", state_word(point->state));
+        html_assembly(point, sweep->packed);
         html(">");
         write_label(point);
         /* A point is marked where it mismatches though its set does not. */
-        if (values && point->state == POINT_MISMATCH && !set->mismatch)
+        if (values && point->state == POINT_MISMATCH && set->standing == STANDING_AGREES)
             html(" <b>%s</b>", value);
         else if (values && *value)
             html(" <i>%s</i>", value);
@@ -69,13 +74,26 @@ void html_opcodes(const PointSet *set)
     map_free(&seen);
 }
 
-void html_verdict(PointState state)
+const char *state_word(PointState state)
 {
-    static const char *const words[] = {[POINT_OK] = "ok",
+    static const char *const words[] = {[POINT_MEASURED] = "",
+                                        [POINT_OK] = "ok",
                                         [POINT_MISMATCH] = "mismatch",
                                         [POINT_UNKNOWN] = "unknown",
                                         [POINT_FAILED] = "error"};
+    return words[state];
+}
 
-    if (words[state])
-        html("<span class=\"verdict %s\">%s</span>", words[state], words[state]);
+void html_verdict(PointState state)
+{
+    if (state != POINT_MEASURED)
+        html("<span class=\"verdict %s\">%s</span>", state_word(state), state_word(state));
+}
+
+void html_standing(Standing standing)
+{
+    if (standing == STANDING_SET_ASIDE)
+        html("<span class=verdict>set aside</span>");
+    else
+        html_verdict(standing == STANDING_FINDING ? POINT_MISMATCH : POINT_OK);
 }

@@ -33,6 +33,19 @@
     X(P_ARTEFACT, "artefact")                                                                      \
     X(P_FIX, "fix")                                                                                \
     X(P_NO_FIX, "no_fix")                                                                          \
+    X(P_GROUP, "group")                                                                            \
+    X(P_LABEL, "class_label")                                                                      \
+    X(P_SET_ASIDE, "class_set_aside")                                                              \
+    X(P_USAGE, "class_usage")                                                                      \
+    X(P_CLASS_FIX, "class_fix")                                                                    \
+    X(P_CHAIN, "chain")                                                                            \
+    X(P_FILE, "file")                                                                              \
+    X(P_INFO, "info")                                                                              \
+    X(P_CASE, "case")                                                                              \
+    X(P_HELPERS, "helpers")                                                                        \
+    X(P_HELPER_LATENCY, "helper_latency")                                                          \
+    X(P_PREDICTED_UOPS, "predicted_uops")                                                          \
+    X(P_PREDICTED_PORTS, "predicted_ports")                                                        \
     X(P_VALID, "model_valid")                                                                      \
     X(P_VARIANT, "variant")                                                                        \
     X(P_UOPS, "model_uops")                                                                        \
@@ -46,21 +59,15 @@ typedef enum { POINT_FIELDS(AS_FIELD) P_COUNT } PointField;
 
 typedef enum { POINT_MEASURED, POINT_OK, POINT_MISMATCH, POINT_UNKNOWN, POINT_FAILED } PointState;
 
-/* How much a snippet matters when there is not room for the assembly of all. */
-typedef enum { PRIORITY_FINDING, PRIORITY_AGREES, PRIORITY_FAILED, PRIORITY_COUNT } Priority;
+/* Of a group or a class, in the order of the report. */
+typedef enum { STANDING_FINDING, STANDING_SET_ASIDE, STANDING_AGREES, STANDING_COUNT } Standing;
 
 typedef struct {
     const char **field; /* by PointField */
     double value, expected;
     PointState state;
-    Priority priority;
-    const char *card; /* the id of its class's, if it was judged */
+    const char *card, *label; /* of its class, if it was judged */
 } SweepPoint;
-
-typedef struct {
-    struct Tooltip *list;
-    size_t count, capacity;
-} Tooltips;
 
 typedef struct PointSet PointSet;
 
@@ -74,57 +81,61 @@ struct PointSet {
     SweepPoint **points;
     size_t count;
     double mean, min, max, expected;
-    double distance; /* of the mean from the model */
-    double rank;     /* by which sets are sorted, rising */
-    bool mismatch;
-    const char *id;   /* of its card, if it has one */
-    PointSets groups; /* of a class: its clusters, worst first */
+    double distance;   /* of the mean from the model */
+    double rank;       /* by which sets are sorted, rising */
+    Standing standing; /* of a class, that of its first group */
+    const char *id;    /* of its card, if it has one */
+    PointSets groups;  /* of a class: the groups that schedcheck judged, by rank */
 };
 
 typedef struct {
     const char *id, *cpu, *mode;
     PointSet all;
-    PointSets classes; /* worst first */
-    size_t nfindings;  /* the classes that mismatch */
+    PointSets classes;             /* by rank */
+    size_t counts[STANDING_COUNT]; /* of the classes */
     PointSets clusters, unstable, unclustered, unknown, failed;
     bool clustered; /* if not, every point that has no class is unclustered; if so, the noise is */
     bool by_port;   /* points have several measurements */
-    Tooltips *tooltips;
+    bool ranked;    /* schedcheck ranked the groups; if not, they go by their distance */
+    bool packed;    /* assembly is written short, for the script to unpack */
 } Sweep;
 
 typedef struct {
     Sweep *list;
     size_t count;
-    Tooltips tooltips;
     Arena arena;
 } Sweeps;
 
-/* gather.c: sorts points into sweeps, classes and clusters. They point into the sheets. */
 extern const char *const point_columns[P_COUNT];
-void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids);
+
+/* gather.c: sorts points into sweeps, classes and clusters. They point into the sheets.
+ * With `pack`, assembly is packed if there is much of it. */
+void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids, bool pack);
 /* A field of the set's first point. */
 const char *set_field(const PointSet *set, PointField field);
 
-/* tooltips.c */
+/* assembly.c */
 /* The length of the first of some instructions; `next` is set to the second. */
 size_t take_instruction(const char *text, const char **next);
-/* Keeps the present place in the page for a point's title attribute. */
-void tooltips_add(Tooltips *tooltips, const SweepPoint *point);
-/* Sends the finished page to stdout, with as much of each title as fits in `limit` bytes. */
-void tooltips_flush(Tooltips *tooltips, size_t limit);
+const char *point_assembly(const SweepPoint *point);
+/* The attributes that hold a snippet's assembly. */
+void html_assembly(const SweepPoint *point, bool packed);
 
 /* snippets.c */
 #define ASSEMBLY_BOX "<label class=assembly><input type=checkbox> assembly</label>"
 void html_snippets(const Sweep *sweep, const PointSet *set, bool values);
 /* The first few opcodes. */
 void html_opcodes(const PointSet *set);
+/* The word for a state; "" if it has none. */
+const char *state_word(PointState state);
 void html_verdict(PointState state);
+void html_standing(Standing standing);
 
 /* cards.c */
 void html_class_card(const Sweep *sweep, const PointSet *class);
 void html_cluster_card(const Sweep *sweep, const PointSet *cluster);
-/* The first change that is proposed for a class, in brief. */
-void html_first_fix(const PointSet *class);
+/* In brief: the change that is proposed for a group, or why there is none. */
+void html_remedy(const PointSet *group);
 
 /* counters.c: a set's measurements key by key, against the model's. */
 void html_counters(const PointSet *set);
@@ -134,6 +145,8 @@ void html_model_plot(const Sweep *sweep);
 void html_cluster_plot(const Sweep *sweep);
 /* What a sweep's values are, such as "latency". */
 const char *sweep_quantity(const Sweep *sweep);
+/* " in cycles", or "". */
+const char *sweep_unit(const Sweep *sweep);
 
 /* lists.c */
 void html_class_table(const Sweep *sweep);
