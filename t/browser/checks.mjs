@@ -1,32 +1,370 @@
-// usage: node checks.mjs CHECK PAGE...
-// Runs one check on each page, and fails on any console message or request.
+// usage: node checks.mjs chromium|firefox [PATTERN]
+// Checks the pages that reports.bats has left in the current folder.  Every check also fails on a
+// console message, an exception or a request.
 import assert from "node:assert/strict";
-import {resolve} from "node:path";
+import {existsSync, readFileSync} from "node:fs";
+import {after, test} from "node:test";
 
-import {withBrowser} from "./chromium.mjs";
+import {addressOf, launch} from "./browsers.mjs";
 
-const RANKED = "[id$=':Ranking'] ~ .table";
-const target = (page) => page.run(() => document.querySelector(":target")?.id);
-const column = (page, table, n) => page.run(
-    (t, i) => [...document.querySelector(t).querySelectorAll("tbody tr")].map(
-        (r) => r.cells[i].textContent),
-    table, n - 1);
-const cards = (page) => page.texts("article .class");
+const [browserName, pattern = ""] = process.argv.slice(2);
+const browser = await launch(browserName);
+after(() => browser.close());
 
-async function fill(page, selector, text) {
-  await page.click(selector);
-  await page.type(text);
+const RANKED = "[id$=':Ranking'] table";
+const NARROW = 420;
+
+// What a reader can do with a page, and see on it.
+class Reader {
+  problems = [];
+
+  static async open(file, {width = 1360, prepare = async () => {}} = {}) {
+    const reader = Object.assign(new Reader(), {page: await browser.newPage()});
+    const {page, problems} = reader;
+    page.on("console", (message) => problems.push(message.text()));
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("request", (request) => {
+      if (!/^(file|data):/.test(request.url())) problems.push(request.url());
+    });
+    await page.setViewport({width, height: 900});
+    await prepare(page);
+    await page.goto(addressOf(file));
+    return reader;
+  }
+
+  // Returns when the page has not moved for a few frames.
+  rest() {
+    return this.page.evaluate(async () => {
+      for (let still = 0, last; still < 5; last = scrollY) {
+        await new Promise(requestAnimationFrame);
+        still = last === scrollY ? still + 1 : 0;
+      }
+    });
+  }
+
+  async click(selector) {
+    await this.page.$eval(selector, (e) => e.scrollIntoView({block: "center"}));
+    await this.rest();
+    await this.page.click(selector);
+    await this.rest();
+  }
+
+  async type(selector, text) {
+    await this.page.focus(selector);
+    await this.page.keyboard.type(text);
+    await this.rest();
+  }
+
+  async press(key) {
+    await this.page.keyboard.press(key);
+    await this.rest();
+  }
+
+  async back() {
+    await this.page.evaluate(() => new Promise((resolve) => {
+                               addEventListener("popstate", () => resolve(), {once: true});
+                               history.back();
+                             }));
+    await this.rest();
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.rest();
+  }
+
+  // The text of each element that matches and is displayed, from the top of the page down.
+  texts(selector) {
+    return this.page.$$eval(
+        selector,
+        (elements) => elements.filter((e) => e.checkVisibility())
+                          .map((e) => [e.getBoundingClientRect().top, e.textContent.trim()])
+                          .sort((a, b) => a[0] - b[0])
+                          .map(([, text]) => text));
+  }
+
+  column(table, heading) {
+    return this.page.$eval(table, (t, name) => {
+      const {cellIndex} = [...t.tHead.rows[0].cells].find((h) => h.textContent === name);
+      return [...t.querySelectorAll("tbody tr")].map((row) => row.cells[cellIndex].textContent);
+    }, heading);
+  }
+
+  cards() {
+    return this.texts("article h4");
+  }
+
+  hrefOf(selector) {
+    return this.page.$eval(selector, (a) => a.getAttribute("href"));
+  }
+
+  // Fails unless the address names this place, and the window shows its start near the top.
+  async isAt(href, within = 200) {
+    const found = await this.page.evaluate((within) => {
+      const target = document.getElementById(location.hash.slice(1));
+      const top = target?.checkVisibility() ? target.getBoundingClientRect().top : NaN;
+      const last = scrollY + innerHeight >= document.documentElement.scrollHeight - 2;
+      return {href: location.hash, top, shown: top >= 0 && top < (last ? innerHeight : within)};
+    }, within);
+    assert.equal(found.href, href);
+    assert(found.shown, `${href} is at ${found.top}`);
+  }
+
+  async hasFocusOn(href) {
+    const found = await this.page.evaluate(() => {
+      const {top} = document.activeElement.getBoundingClientRect();
+      return [document.activeElement.getAttribute("href"), top >= 0 && top < innerHeight];
+    });
+    assert.deepEqual(found, [href, true]);
+  }
 }
 
-async function targetIsInView(page) {
-  await page.drawn();
-  const {top, height} =
-      await page.run(() => ({
-                       top: document.querySelector(":target").getBoundingClientRect().top,
-                       height: innerHeight,
-                     }));
-  assert(top >= 0 && top < height, `the target is at ${top}`);
+// Runs `work` on each page; `options.only` names a browser.
+function check(name, files, work, options = {}) {
+  if (!name.includes(pattern) || (options.only ?? browserName) !== browserName) return;
+  test(name, {timeout: 120000, skip: !files.every(existsSync) && options.optional}, async (t) => {
+    for (const file of files) {
+      const reader = await Reader.open(file, options);
+      await work(reader, t).finally(() => reader.page.close());
+      assert.deepEqual(reader.problems, []);
+    }
+  });
 }
+
+check("every link has a target", ["real.html", "clusters.html", "profile.html"], async ({page}) => {
+  const hrefs = await page.$$eval("a[href]", (links) => links.map((a) => a.getAttribute("href")));
+  const ids = await page.$$eval("[id]", (elements) => elements.map((e) => `#${e.id}`));
+  assert(hrefs.length > 4);
+  assert.deepEqual(hrefs.filter((href) => !ids.includes(href)), []);
+  assert.equal(new Set(ids).size, ids.length);
+});
+
+check(
+    "tables sort by number and by text, and a reload keeps the order", ["real.html"],
+    async (reader) => {
+      const measured = async () => (await reader.column(RANKED, "measured")).map(Number);
+      const sortBy = async (heading) => {
+        const n = (await reader.page.$$eval(`${RANKED} th`, (all) => all.map((h) => h.textContent)))
+                      .indexOf(heading);
+        await reader.click(`${RANKED} th:nth-child(${n + 1}) button`);
+      };
+      const ranked = await measured(), rising = [...ranked].sort((a, b) => a - b);
+      assert.notDeepEqual(ranked, rising);
+      await sortBy("measured");
+      assert.deepEqual(await measured(), rising);
+      await sortBy("measured");
+      await reader.reload();
+      assert.deepEqual(await measured(), rising.reverse());
+      await sortBy("class");
+      const names = await reader.column(RANKED, "class");
+      assert.deepEqual(names, [...names].sort(new Intl.Collator("en", {numeric: true}).compare));
+    });
+
+check(
+    "cards, tables and plots filter by opcode, assembly and class", ["latency.html"],
+    async (reader) => {
+      const marks = () => reader.texts(".plot a.card");
+      const before = await marks();
+      await reader.type("[name=opcode]", "imul16");
+      assert.deepEqual(await reader.cards(), ["WriteMul"]);
+      assert.deepEqual(await reader.column(RANKED, "class"), ["WriteMul"]);
+      assert((await marks()).every((mark) => mark.startsWith("WriteMul")));
+      await reader.press("Escape");
+      assert.deepEqual(await marks(), before);
+      await reader.type("[name=opcode]", "sub %rcx");
+      assert.deepEqual(await reader.cards(), ["WriteALU"]);
+      await reader.press("Escape");
+      await reader.type("[name=class]", "div");
+      assert.deepEqual(await reader.cards(), ["WriteDiv"]);
+    });
+
+check(
+    "the verdict is a snippet's, and a search finds one that only failed", ["latency.html"],
+    async (reader) => {
+      await reader.type("[name=opcode]", "SUB64rr");
+      await reader.page.select("[name=verdict]", "mismatch");
+      assert.deepEqual(await reader.cards(), ["WriteALU"]);
+      await reader.page.select("[name=verdict]", "ok");
+      assert.deepEqual(await reader.cards(), []);
+      await reader.press("Escape");
+      await reader.type("[name=opcode]", "ud2");
+      assert.deepEqual(
+          await reader.texts("output"), ["0 of 3 classes; 1 failed or unjudged snippet"]);
+      assert.deepEqual(await reader.texts("h3, li"), ["Failed runs", "UD2"]);
+    });
+
+check("a class that matches only through a helper comes last", ["helper.html"], async (reader) => {
+  assert.equal((await reader.column(RANKED, "class"))[0], "WriteDiv");
+  await reader.type("[name=opcode]", "ADD64");
+  assert.deepEqual(await reader.column(RANKED, "class"), ["WriteALU", "WriteDiv"]);
+});
+
+check(
+    "a class stays in view through a reload and Escape, and Back returns to its row", ["real.html"],
+    async (reader) => {
+      await reader.type("[name=opcode]", "v");
+      const rows = await reader.column(RANKED, "class");
+      const link = `${RANKED} tbody tr:nth-child(9) a`, href = await reader.hrefOf(link);
+      await reader.click(link);
+      await reader.isAt(href);
+      await reader.reload();
+      await reader.isAt(href);
+      assert.deepEqual(await reader.column(RANKED, "class"), rows);
+      await reader.press("Escape");
+      assert((await reader.column(RANKED, "class")).length > rows.length);
+      await reader.isAt(href, 850);
+      await reader.back();
+      assert.deepEqual(await reader.column(RANKED, "class"), rows);
+      await reader.hasFocusOn(href);
+    });
+
+check("a link, and Back, reveal a card that the filter hides", ["latency.html"], async (reader) => {
+  await reader.type("[name=class]", "alu");
+  await reader.click(".lead a");
+  await reader.isAt("#toy-latency-WriteDiv");
+  await reader.type("[name=class]", "mul");
+  assert.deepEqual(await reader.cards(), ["WriteMul"]);
+  await reader.back();
+  await reader.isAt("#toy-latency-WriteDiv");
+});
+
+check(
+    "a mark leads to its card, and marks in a stack can all be reached", ["stack.html"],
+    async (reader) => {
+      await reader.click(".plot .differ a:last-child");
+      assert.deepEqual(
+          (await reader.texts(".stack a")).map((text) => text.split(":")[0]),
+          ["WriteDiv", "WriteTwin"]);
+      await reader.click(".stack a:last-child");
+      await reader.isAt("#toy-latency-WriteTwin");
+      await reader.click(".plot .differ a:first-child");
+      await reader.isAt("#toy-latency-WriteMul");
+    });
+
+check("with two sweeps, / goes to the filter of the one in view", ["two.html"], async (reader) => {
+  const owner = () => reader.page.evaluate(() => document.activeElement.closest(".sweep").id);
+  await reader.click("nav.sweeps a:last-child");
+  await reader.press("/");
+  assert.equal(await owner(), "znver4-inverse_throughput");
+  await reader.click("nav.sweeps a:first-child");
+  await reader.press("/");
+  assert.equal(await owner(), "znver4-latency");
+});
+
+check(
+    "the keyboard alone can filter, follow a link and show assembly", ["latency.html"],
+    async (reader) => {
+      const tabTo = async (selector) => {
+        for (let i = 0; !(await reader.page.$(`${selector}:focus`)); i++) {
+          assert(i < 40, `Tab does not reach ${selector}`);
+          await reader.page.keyboard.press("Tab");
+        }
+      };
+      await reader.press("/");
+      await reader.page.keyboard.type("IMUL");
+      await tabTo(`${RANKED} a`);
+      await reader.press("Enter");
+      await reader.isAt("#toy-latency-WriteMul");
+      await tabTo(":target .assembly input");
+      await reader.press(" ");
+      const shown = await reader.page.$eval(
+          ":target li", (li) => [getComputedStyle(li, "::after").display, li.title]);
+      assert.deepEqual(shown, ["block", "imul %rbx, %rax"]);
+    });
+
+check("packed assembly unpacks to every line of every snippet", ["packed.html"], async (reader) => {
+  assert(await reader.page.$("li[data-rest]"));
+  const titles = await reader.page.$$eval("li[title]", (all) => all.map((li) => {
+    li.click();
+    return li.title.replaceAll("\n", "; ");
+  }));
+  assert.deepEqual(
+      new Set(titles), new Set(readFileSync("packed.txt", "utf8").trimEnd().split("\n")));
+});
+
+check(
+    "the overview filters by what it shows, and takes the other loops with it", ["loops.html"],
+    async (reader) => {
+      const all = await reader.column("#index table", "limited by");
+      await reader.type("[name=words]", "DISPATCH");
+      const names = await reader.column("#index table", "region");
+      assert(names.length > 0);
+      assert.equal(names.length, all.filter((limit) => limit.includes("dispatch")).length);
+      assert.deepEqual(await reader.texts(".region > h2 > a:first-child"), names);
+    });
+
+check(
+    "a loop's link shows that loop, also after a reload, and Back returns to its row",
+    ["loops.html"], async (reader) => {
+      const link = "#index tbody tr:nth-child(37) a", href = await reader.hrefOf(link);
+      await reader.click(link);
+      await reader.isAt(href);
+      await reader.reload();
+      await reader.isAt(href);
+      await reader.back();
+      await reader.hasFocusOn(href);
+    });
+
+check(
+    "pictures keep their headings when scrolled, and two CPUs pair like views", ["views.html"],
+    async ({page}) => {
+      const offsets = await page.$$eval(".picture", (pictures) => pictures.map((picture) => {
+        picture.scrollTo(1e4, 1e4);
+        const [box, heading, text] = [
+          picture, picture.querySelector("th:last-child"), picture.querySelector("td.instruction")
+        ].map((e) => e.getBoundingClientRect());
+        return {
+          moved: picture.scrollTop > 0,
+          kept: heading.top >= box.top && text.left >= box.left
+        };
+      }));
+      assert(offsets.some(({moved}) => moved) && offsets.every(({kept}) => kept));
+      const rows = await page.$$eval(
+          ".views > .columns:not(:has(.cpu))",
+          (all) => all.map((row) => [...row.children].map((panel) => panel.className)));
+      assert(rows.length > 4 && rows.every((row) => row.length === 2 && row[0] === row[1]));
+    });
+
+check(
+    `at ${NARROW} px every figure is whole and on the screen`,
+    ["real.html", "profile.html", "views.html", "opcodes.html"], async ({page}) => {
+      await page.addStyleTag({content: "* { content-visibility: visible !important }"});
+      const {width, count, clipped} = await page.evaluate(() => {
+        const figures = [...document.querySelectorAll("td.n")].filter((td) => td.checkVisibility());
+        const fits = (td) => {
+          const range = document.createRange();
+          range.selectNodeContents(td);
+          const [text, cell] = [range, td].map((e) => e.getBoundingClientRect());
+          const frame = td.closest(".scroll").getBoundingClientRect();
+          return !td.textContent.trim() ||
+              (text.left >= frame.left && text.right <= Math.min(cell.right, frame.right) + 1);
+        };
+        return {
+          width: document.documentElement.scrollWidth,
+          count: figures.length,
+          clipped: figures.filter((td) => !fits(td)).map((td) => td.textContent),
+        };
+      });
+      assert(width <= NARROW && count > 10, `${count} figures in ${width} px`);
+      assert.deepEqual(clipped, []);
+    }, {width: NARROW});
+
+// Every field that may hold any text holds $MARKUP.
+check(
+    "markup in any field stays text", [1, 2, 3, 4, 5].map((n) => `markup${n}.html`),
+    async ({page}) => {
+      assert.deepEqual(await page.$$("img, [onerror], [onfocus], script ~ script"), []);
+      assert((await page.$eval("main", (e) => e.textContent)).includes(process.env.MARKUP));
+    });
+
+// The driver can change the next two settings only in Chromium.
+check("without JavaScript every row and card can be reached", ["real.html"], async (reader) => {
+  const rows = async () => (await reader.texts(`${RANKED} tbody tr`)).length;
+  assert.deepEqual(await reader.texts("form, th button"), []);
+  const folded = await rows();
+  await reader.page.$eval(".unfold input", (box) => box.click());
+  assert((await rows()) > folded);
+}, {only: "chromium", prepare: (page) => page.setJavaScriptEnabled(false)});
 
 // Runs in the page: the least ratio of contrast between any text and what is behind it.
 function leastContrast() {
@@ -51,166 +389,22 @@ function leastContrast() {
   };
 }
 
-const checks = {
-  async sort(open) {
-    const page = await open();
-    const ranked = await column(page, RANKED, 4);
-    const rising = ranked.map(Number).sort((a, b) => a - b);
-    assert.notDeepEqual(ranked.map(Number), rising);
-    await page.click(`${RANKED} th:nth-child(4) button`);
-    assert.deepEqual((await column(page, RANKED, 4)).map(Number), rising);
-    await page.click(`${RANKED} th:nth-child(4) button`);
-    assert.deepEqual((await column(page, RANKED, 4)).map(Number), rising.reverse());
-    for (const n of [2, 3, 7]) {
-      await page.click(`${RANKED} th:nth-child(${n}) button`);
-      const texts = await column(page, RANKED, n);
-      assert.deepEqual(texts, [...texts].sort(new Intl.Collator("en", {numeric: true}).compare));
-      assert.equal(texts.length, ranked.length);
-    }
-  },
-
-  async filter(open) {
-    const page = await open();
-    const marks = () => page.texts(".plot a.card");
-    const before = await marks();
-    await fill(page, "[name=opcode]", "imul16");
-    assert.deepEqual(await cards(page), ["WriteMul"]);
-    assert.deepEqual(await column(page, RANKED, 2), ["WriteMul"]);
-    assert((await marks()).every((mark) => mark.startsWith("WriteMul")));
-    await page.press("Escape");
-    assert.deepEqual(await marks(), before);
-    await fill(page, "[name=class]", "div");
-    assert.deepEqual(await cards(page), ["WriteDiv"]);
-    await page.press("Escape");
-    await page.run(() => document.querySelector("select").focus());
-    await page.send("Input.dispatchKeyEvent", {type: "char", text: "o"});
-    assert.deepEqual(await column(page, RANKED, 2), ["WriteALU"]);
-    assert.deepEqual(await page.texts("details.group"), []);
-    // The worst class is filtered out, yet the link to it works.
-    await page.click(".lead a");
-    assert.equal(await target(page), "toy-latency-WriteDiv");
-    assert.equal((await cards(page)).length, 3);
-    await targetIsInView(page);
-  },
-
-  async links(open) {
-    const page = await open();
-    const broken = await page.run(
-        () => [...document.querySelectorAll("a[href]")]
-                  .map((a) => a.getAttribute("href"))
-                  .filter((href) => !document.getElementById(href.slice(1))));
-    assert.deepEqual(broken, []);
-    for (const selector of [".plot .differ a:last-child", ".sort tr:nth-child(2) a"]) {
-      const href = await page.run((s) => document.querySelector(s)?.getAttribute("href"), selector);
-      if (!href && selector.startsWith(".plot")) continue;
-      await page.click(selector);
-      assert.equal(`#${await target(page)}`, href);
-      await targetIsInView(page);
-    }
-  },
-
-  async index(open) {
-    const page = await open();
-    await fill(page, "[name=words]", "COPY");
-    assert.deepEqual(await column(page, "#index table", 1), ["copy"]);
-    await page.click("#index tbody a");
-    assert.equal(await target(page), "region-copy");
-    await targetIsInView(page);
-  },
-
-  async keyboard(open) {
-    const page = await open();
-    const tabTo = async (selector) => {
-      for (let i = 0; !(await page.run((s) => document.activeElement.matches(s), selector)); i++) {
-        assert(i < 40, `Tab does not reach ${selector}`);
-        await page.press("Tab");
-      }
-    };
-    await page.press("/");
-    await page.type("IMUL");
-    assert.deepEqual(await cards(page), ["WriteMul"]);
-    await page.press("Escape");
-    await tabTo("th:nth-child(2) button");
-    await page.press("Enter");
-    assert.deepEqual(await column(page, RANKED, 2), ["WriteALU", "WriteDiv", "WriteMul"]);
-    await tabTo("tr:nth-child(3) a");
-    await page.press("Enter");
-    await targetIsInView(page);
-    await tabTo(":target .assembly input");
-    await page.press(" ");
-    const shown = await page.run(
-        () => getComputedStyle(document.querySelector(":target li"), "::after").content);
-    assert.match(shown, /imul %rbx, %rax/);
-  },
-
-  async withoutScript(open) {
-    const page = await open({script: false});
-    const rows = async () => (await page.texts(`${RANKED} tbody tr`)).length;
-    assert.deepEqual(await page.texts("form, th button"), []);
-    const folded = await rows();
-    await page.click(".unfold input");
-    assert((await rows()) > folded);
-    await page.click(`${RANKED} .rest a`);
-    await targetIsInView(page);
-    assert.match(await page.run(() => document.querySelector(":target").innerText), /In the model/);
-  },
-
-  async looks(open) {
-    for (const dark of [false, true]) {
-      const page = await open({dark, width: 380});
-      const {contrast, page: light} = await page.run(leastContrast);
-      assert(contrast >= 4.5, `some text has a contrast of ${contrast}`);
-      assert.equal(light < 0.5, dark);
-      assert.equal(await page.run(() => document.documentElement.scrollWidth), 380);
-    }
-  },
-
-  // Every field that may hold any text holds MARKUP.
-  async markup(open) {
-    const page = await open();
-    const found =
-        await page.run(() => ({
-                         elements: document.querySelectorAll("img, [onerror], [onfocus]").length,
-                         scripts: document.scripts.length,
-                         text: document.querySelector("main").textContent,
-                       }));
-    assert.deepEqual([found.elements, found.scripts], [0, 1]);
-    assert(found.text.includes(process.env.MARKUP));
-  },
-
-  // Prints how long the page takes to load and draw, and then to filter, sort and follow a link.
-  async large(open) {
-    const page = await open();
-    await page.drawn();
-    const times = {load: await page.run(() => performance.now())};
-    const before = (await cards(page)).length;
-    for (const [name, act] of Object.entries({
-           sort: () => page.run(
-               (s) => document.querySelector(s).click(), `${RANKED} th:nth-child(2) button`),
-           link: () => page.run((s) => document.querySelector(s).click(), `${RANKED} tbody a`),
-           filter: async () => (await page.press("/"), page.type("vpaddd")),
-         })) {
-      const start = performance.now();
-      await act();
-      await page.drawn();
-      times[name] = performance.now() - start;
-      if (name === "link") await targetIsInView(page);
-    }
-    const after = (await cards(page)).length;
-    assert(after > 0 && after < before);
-    console.log(
-        Object.entries(times).map(([name, ms]) => `${name} ${Math.round(ms)} ms`).join(", "));
-  },
-};
-
-const [name, ...files] = process.argv.slice(2);
-await withBrowser(async (browser) => {
-  for (const file of files) {
-    const pages = [];
-    await checks[name](async (options) => {
-      pages.push(await browser.open(resolve(file), options));
-      return pages.at(-1);
-    });
-    assert.deepEqual(pages.flatMap((page) => page.problems), []);
+check("text has enough contrast, in light and in dark", ["both.html"], async ({page}) => {
+  for (const value of ["light", "dark"]) {
+    await page.emulateMediaFeatures([{name: "prefers-color-scheme", value}]);
+    const {contrast, page: light} = await page.evaluate(leastContrast);
+    assert(contrast >= 4.5, `some text has a contrast of ${contrast}`);
+    assert.equal(light < 0.5, value === "dark");
   }
-});
+}, {only: "chromium"});
+
+check("the whole throughput sweep filters, and keeps its place", ["large.html"], async (reader) => {
+  const link = `${RANKED} tbody tr:last-child a`;
+  await reader.type("[name=opcode]", "vpaddd");
+  const href = await reader.hrefOf(link);
+  await reader.click(link);
+  await reader.press("Escape");
+  await reader.isAt(href, 850);
+  await reader.reload();
+  await reader.isAt(href);
+}, {optional: true});

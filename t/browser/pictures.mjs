@@ -1,12 +1,17 @@
-// usage: node pictures.mjs PAGE PICTURE HEIGHT...
-import {resolve} from "node:path";
+// usage: node pictures.mjs PAGE[#ID] PICTURE WIDTHxHEIGHT...
+import {addressOf, launch} from "./browsers.mjs";
 
-import {withBrowser} from "./chromium.mjs";
-
-await withBrowser(async (browser) => {
+const browser = await launch("chromium");
+try {
   for (const args = process.argv.slice(2); args.length;) {
-    const [file, picture, height] = args.splice(0, 3);
-    const page = await browser.open(resolve(file), {width: 1280, height: Number(height)});
-    await page.screenshot(picture);
+    const [[file, id], path, size] = [args.shift().split("#"), args.shift(), args.shift()];
+    const [width, height] = size.split("x").map(Number);
+    const page = await browser.newPage();
+    await page.setViewport({width, height});
+    await page.goto(addressOf(file) + (id ? `#${id}` : ""));
+    await page.screenshot({path});
+    await page.close();
   }
-});
+} finally {
+  await browser.close();
+}

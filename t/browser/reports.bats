@@ -1,19 +1,7 @@
-# The reports in headless Chromium: `chromium` on PATH, or $CHROMIUM.
-# Every check also fails on a console message or a request.
+# The reports in Chromium and in Firefox; checks.mjs has the checks, and CHECKS=TEXT picks some.
 load ../helper
 load ../render
-
-check() {
-    timeout 120 node "$BATS_TEST_DIRNAME/checks.mjs" "$@"
-}
-
-latency_page() {
-    grep -v $'^toy\tuops' "$POINTS" | render-html >latency.html
-}
-
-real_page() {
-    yaml2tsv "$EXAMPLES/r.yaml" | cluster | disasm | schedcheck | render-html >real.html
-}
+load driver
 
 # marked KEEP: the tables on stdin with $MARKUP after every field, but for columns that match KEEP.
 marked() {
@@ -24,60 +12,93 @@ marked() {
         { print }'
 }
 
-@test "tables sort by number and by text" {
-    real_page
-    check sort real.html
+judged() {
+    yaml2tsv "$@" | cluster | disasm | schedcheck -q
 }
 
-@test "cards, tables and plots filter by opcode, class and verdict" {
-    latency_page
-    check filter latency.html
-}
+measurement_pages() {
+    local sweep=$SHARED/data/exegesis/znver4-inverse_throughput.yaml.xz
 
-@test "every link has a target, and a mark or a row leads to its card" {
-    real_page
+    grep -v $'^toy\tuops' "$POINTS" >latency.tsv
+    render-html latency.tsv >latency.html
+    sed 's/; MOV64rr/; ADD64rr/' latency.tsv | render-html >helper.html
+    sed '/WriteDiv/{p;s/WriteDiv/WriteTwin/g}' latency.tsv | render-html >stack.html
+    judged "$EXAMPLES/r.yaml" | render-html >real.html
+    judged "$EXAMPLES"/{r,throughput}.yaml >two.tsv
+    render-html two.tsv >two.html
     yaml2tsv "$EXAMPLES/r.yaml" | cluster | render-html >clusters.html
-    check links real.html clusters.html
+    render-html "$PREDICTED" >opcodes.html
+    random_assembly 1500 >packed.txt
+    { table 'mode|opcode|instructions|value|asm' && sed 's/^/latency\tOP\tOP\t1\t/' packed.txt; } |
+        render-html >packed.html
+    [[ ! -f $sweep ]] || xz -dc "$sweep" | judged | render-html >large.html
 }
 
-@test "the index of regions filters, and leads to a region" {
-    two_regions | awk -F'\t' '{ print } $1 == "hash" { for (i = 0; i < 4; i++) print i $0 }' |
-        render-html >regions.html
-    check index regions.html
+# Snippets whose lines repeat, or differ in numbers, in words or in their punctuation.
+random_assembly() {
+    awk -v count="$1" 'function pick(list, words) { return words[1 + int(rand() * split(list, words, " "))] }
+        BEGIN {
+            srand(1)
+            while (count--)
+                for (line = 0; line < 40; line++)
+                    printf "%s %s(%%%s), %%%s%s", line % 7 ? "add" : pick("add cvt2pd Op a;b"),
+                        pick("8 16 0x40 0xc0 0xc0 -8 x"), pick("r9 r10 r10d rsi"),
+                        pick("xmm1 xmm15 xmm k1{z}"), line < 39 ? "; " : "\n"
+        }' | sed '3,$s/a;b/ab/g'
 }
 
-@test "the keyboard alone can filter, sort, follow a link and show assembly" {
-    latency_page
-    check keyboard latency.html
+simulation_pages() {
+    local i
+
+    for i in {1..60}; do
+        printf 'f%d:\n.rept %d\n' "$i" $((1 + i * 7 % 23))
+        printf '%s\n' "$( ((i % 3)) && echo 'imul %rax, %rax' || echo 'nop; nop')" .endr \
+            'dec %rcx' "jnz f$i" ret
+    done | disasm -t x86_64 -l | simulate -m znver4 -v summary,bounds,pressure |
+        render-html >loops.html
+    disasm "$EXAMPLES/loop.s" |
+        simulate -m znver4,skylake -v summary,bounds,critical,info,pressure,timeline,waits |
+        render-html >views.html
+    render-html -S "$DATA/render" "$PROFILE" >profile.html
+    render-html "$POINTS" "$VIEWS" "$PROFILE" >both.html
 }
 
-@test "without JavaScript every row and card can be reached" {
-    real_page
-    check withoutScript real.html
-}
+markup_pages() {
+    local stages='dispatched|ready|issued|executed|retired'
 
-@test "text has enough contrast in light and dark, and fits a narrow window" {
-    render-html "$POINTS" "$VIEWS" >both.html
-    check looks both.html
-}
-
-@test "markup in any field stays text" {
-    export MARKUP='"'\''></title></script></svg><img/src=x/onerror=alert(1)>&lt;<!--'
-    stages='dispatched|ready|issued|executed|retired'
-    marked 'verdict|class_verdict|value' <"$POINTS" | render-html >cards.html
-    cut -f 1-12 "$POINTS" | marked value | render-html >clusters.html
-    two_regions | marked "$stages|cycles_per_iteration|binding" | render-html >pictures.html
+    marked 'verdict|class_verdict|value' <"$POINTS" | render-html >markup1.html
+    cut -f 1-12 "$POINTS" | marked value | render-html >markup2.html
+    two_regions | marked "$stages|cycles_per_iteration|binding" | render-html >markup3.html
     { cat "$POINTS" && echo && cat "$VIEWS" && echo; } | marked none >all.tsv
-    table "a$MARKUP|b" "$MARKUP|1" | render-html all.tsv - >all.html
-    check markup cards.html clusters.html pictures.html all.html
+    table "a$MARKUP|b" "$MARKUP|1" | render-html all.tsv - >markup4.html
+    marked 'cycles_per_iteration|share|weight' <"$PROFILE" | render-html >markup5.html
 }
 
-@test "the report of the whole throughput sweep is at most 8 MB, and works" {
-    sweep=$SHARED/data/exegesis/znver4-inverse_throughput.yaml.xz
-    [[ -f $sweep ]] || skip "needs $sweep"
-    xz -dc "$sweep" | yaml2tsv | cluster | disasm | schedcheck | render-html >large.html
-    size=$(wc -c <large.html)
-    times=$(check large large.html)
-    echo "# $size bytes; $times" >&3
-    ((size <= 8000000))
+setup_file() {
+    export MARKUP='"'\''></title></script></svg><img/src=x/onerror=alert(1)>&lt;<!--'
+    set -o pipefail
+    install_driver
+    cd "$BATS_FILE_TMPDIR" || return
+    measurement_pages
+    simulation_pages
+    markup_pages
+}
+
+check_in() {
+    cd "$BATS_FILE_TMPDIR" && timeout 600 node --test-reporter=spec "$BATS_TEST_DIRNAME/checks.mjs" "$1" "${CHECKS-}"
+}
+
+@test "the reports work in Chromium" {
+    check_in chromium
+}
+
+@test "the reports work in Firefox" {
+    check_in firefox
+}
+
+@test "the report of the whole throughput sweep is under 8 MB" {
+    [[ -f $BATS_FILE_TMPDIR/large.html ]] || skip "needs the sweeps in $SHARED"
+    size=$(wc -c <"$BATS_FILE_TMPDIR/large.html")
+    echo "# $size bytes" >&3
+    ((size < 8000000))
 }
