@@ -75,7 +75,7 @@ compiled() {
     before='f:loop1 1 16 - 6 - - f.c:3;f:loop2 1 4 - 6 - - f.c:3'
     same "$(gate "$before" 'f:loop1 1 32 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:3' verdict)" \
         $'faster remainder\n0'
-    contains "$(<errors)" 'f:loop2 on a: slower'
+    contains "$(<errors)" 'f:loop2 on a: it may be slower'
     same "$(gate "$before" 'f:loop1 1 16 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:3' verdict)" $'same slower\n1'
     same "$(gate "$before" 'f:loop1 1 32 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:30' verdict)" $'faster slower\n1'
 }
@@ -96,6 +96,12 @@ compiled() {
     same "$(gate "$before" 'f:loop1 1 1 - 4 - 2;f:loop1:path2 9 1 - 14 - 2' verdict)" $'same slower\n1'
     same "$(gate "$before" 'f:loop1 1 1 - 4 - 3;f:loop1:path2 9 1 - 30 - 3;f:loop1:path3 3 1 - 9 - 3' verdict)" \
         $'same slower same\n1'
+}
+
+@test "the set-up of an inner loop may grow when that is vectorised, and not otherwise" {
+    before='f:loop1 1 4 -;f:outer1 2 - -'
+    same "$(gate "$before" 'f:loop1 1 32 -;f:outer1 5 - -' verdict)" $'faster remainder\n0'
+    same "$(gate "$before" 'f:loop1 1 4 -;f:outer1 5 - -' verdict)" $'same slower\n1'
 }
 
 @test "shuffled loops pass against themselves, and fail when any one is slower" {

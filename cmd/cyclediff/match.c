@@ -179,7 +179,8 @@ static void link_regions(const Item *old, const Item *new)
 }
 
 /* The likeliest paths go together, and the others by likeness. A path that is new is held against
- * the slowest that there was, if the old summary lists them all. */
+ * the slowest that there was, if the old summary lists them all. So is each path of a loop that was
+ * unrolled or rolled up, which has no one counterpart. */
 static void match_paths(Item *old, Item *new)
 {
     Group paths = {0};
@@ -192,7 +193,8 @@ static void match_paths(Item *old, Item *new)
     }
     for (Item *path = new->next_path; path; path = path->next_path)
         add_item(&paths.sides[NEW], path);
-    pair_by_likeness(&paths);
+    if (work_of(old->region) == work_of(new->region))
+        pair_by_likeness(&paths);
     for (const Item *path = new->next_path; path; path = path->next_path)
         if (path->partner || old->region->paths == (double)old->npaths)
             link_regions(path->partner ? path->partner : slowest, path);
@@ -271,6 +273,26 @@ static void add_region(Matcher *matcher, Region *region, int side)
     }
 }
 
+/* The path through an outer loop that avoids its inner one is that one's set-up, which grows when
+ * the inner loop is vectorised. */
+static void mark_set_up(Summary *new)
+{
+    Map widened = {0}; /* functions */
+
+    for (const Region *region = new->regions; region < new->regions + new->count; region++) {
+        const RegionName name = name_parts(region->name);
+        if (name.kind == NAME_LOOP && region->partner && work_of(region) > work_of(region->partner))
+            map_add(&widened, region->name, name.function);
+    }
+    for (Region *region = new->regions; region < new->regions + new->count; region++) {
+        const RegionName name = name_parts(region->name);
+        if (name.kind == NAME_OUTER_LOOP && region->partner &&
+            map_find(&widened, region->name, name.function))
+            region->remainder = region->partner->remainder = true;
+    }
+    map_free(&widened);
+}
+
 void match_regions(Summary *old, Summary *new)
 {
     Summary *const summaries[SIDES] = {old, new};
@@ -289,6 +311,8 @@ void match_regions(Summary *old, Summary *new)
         match_group(matcher.groups.entries[i].value);
         free_sides(matcher.groups.entries[i].value);
     }
+    if (matcher.has_work)
+        mark_set_up(new);
     map_free(&matcher.symbols[OLD]);
     map_free(&matcher.symbols[NEW]);
     map_free(&matcher.groups);

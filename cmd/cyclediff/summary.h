@@ -19,9 +19,9 @@ typedef struct Region {
     Place at;
 
     /* Set by match_regions(). */
-    const struct Region *partner; /* of a new region: the old one that it is compared with */
-    bool paired;                  /* of an old region: it is some region's partner */
-    bool remainder;               /* it finishes what a larger loop beside it leaves over */
+    struct Region *partner; /* of a new region: the old one that it is compared with */
+    bool paired;            /* of an old region: it is some region's partner */
+    bool remainder;         /* it finishes what a wider loop leaves over, or sets one up */
 } Region;
 
 typedef struct {

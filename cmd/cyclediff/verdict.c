@@ -40,6 +40,13 @@ static Judgement choose_unit(const Region *old, const Region *new, bool has_work
                        "the loop changed, and the two have no unit of work in common"};
 }
 
+static Verdict direction(double before, double after, double tolerance)
+{
+    /* The slack keeps 2 -> 2.2 within 10%, which in binary it is not. */
+    const double allowed = before * (tolerance / 100 + 1e-12);
+    return after - before > allowed ? SLOWER : before - after > allowed ? FASTER : SAME;
+}
+
 Judgement judge(const Region *old, const Region *new, bool has_work, double tolerance)
 {
     const bool remainder = (old && old->remainder) || (new &&new->remainder);
@@ -52,24 +59,20 @@ Judgement judge(const Region *old, const Region *new, bool has_work, double tole
         return judgement;
     }
     judgement = choose_unit(old, new, has_work);
-    if (judgement.verdict == INCOMPARABLE)
-        return judgement;
-
-    /* The slack keeps 2 -> 2.2 within 10%, which in binary it is not. */
-    const double allowed = judgement.before * (tolerance / 100 + 1e-12);
-    const double change = judgement.after - judgement.before;
-    judgement.verdict = change > allowed ? SLOWER : -change > allowed ? FASTER : SAME;
+    if (judgement.verdict != INCOMPARABLE)
+        judgement.verdict = direction(judgement.before, judgement.after, tolerance);
 
     /* A figure without its callee is a lower bound, so it can only prove its own side slower. */
     if (has_work && old->calls != new->calls && (judgement.verdict == SLOWER) == old->calls) {
         judgement.verdict = INCOMPARABLE;
         judgement.note = new->calls ? "the loop now makes a call, whose time is not counted"
                                     : "the loop made a call, whose time was not counted";
-    } else if (judgement.verdict == SLOWER && old->remainder && new->remainder) {
+    }
+    const bool fails = judgement.verdict == SLOWER || judgement.verdict == INCOMPARABLE;
+    if (fails && old->remainder && new->remainder) {
         judgement.verdict = REMAINDER;
-        judgement.note = "slower, but it seems only to finish what a wider loop leaves over";
-    } else if (judgement.verdict != SLOWER && !*judgement.note &&
-               new->misaligned > new->cycles * MISALIGNED) {
+        judgement.note = "it may be slower, but seems only to set up or finish a wider loop";
+    } else if (!fails && !*judgement.note && new->misaligned > new->cycles * MISALIGNED) {
         judgement.note = "it is slower at some alignments";
     }
     return judgement;

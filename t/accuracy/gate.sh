@@ -11,16 +11,17 @@ here=$(cd "${0%/*}" && pwd)
 work=${1:-$(mktemp -d)}
 (($#)) || trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"
-kernels=${KERNELS:-$here/kernels/kernels.c}
 builds=({gcc,clang}-{O1,O2,O3})
 declare -A flags=([O1]=-O1 [O2]=-O2 [O3]='-O3 -march=x86-64-v3')
 
 for build in "${builds[@]}"; do
     [[ -e $work/$build ]] && continue
     # shellcheck disable=SC2086 # several flags
-    "${build%-*}" ${flags[${build#*-}]} -fno-math-errno -c -o "$work/$build.o" "$kernels"
-    gcc -O2 -no-pie -I "$here/../.." -o "$work/$build" "$work/$build.o" "$here/kernels/driver.c" \
-        "$here/../../cmd/measure/run/sampler.c" -lm
+    for source in kernels shapes; do
+        "${build%-*}" ${flags[${build#*-}]} -fno-math-errno -c -o "$work/$source.o" "$here/kernels/$source.c"
+    done
+    gcc -O2 -no-pie -I "$here/../.." -o "$work/$build" "$work"/{kernels,shapes}.o \
+        "$here/kernels/driver.c" "$here/../../cmd/measure/run/sampler.c" -lm
 done
 for build in "${builds[@]}"; do
     # A disturbance only slows a kernel, so the least of three runs counts.
