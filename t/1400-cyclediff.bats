@@ -37,8 +37,9 @@ f|znver4|2|3|1|50|slower|dispatch|register-recurrence||iteration|2|3||a summary 
 @test "regions that appeared or vanished are listed, and fail only with -x" {
     summary f:a:1 g:a:1 >old
     summary h:a:9 f:a:1 >new
-    run -0 cyclediff old new
+    run -0 --separate-stderr cyclediff old new
     same "$(verdicts)" 'h appeared f same g vanished'
+    contains "${stderr:?}" '1 of the old regions vanished'
     run -1 cyclediff -x old new
 }
 

@@ -57,6 +57,7 @@ END
 @test "assumes names calls, inner branches, borrowed models, placeholders and unrolled code" {
     empty "$(assumed skylake "$DOT")"
     same "$(assumed skylake 'call f; jne 1b')" call
+    same "$(assumed skylake 'call f; jne 1b' -L)" 'call call-latency'
     same "$(assumed skylake 'je 2f; inc %rax; 2: jne 1b')" branches
     same "$(assumed ivybridge 'nop; jne 1b')" borrowed-model
     same "$(assumed skylake 'rdpmc; rdmsr; jne 1b')" placeholder

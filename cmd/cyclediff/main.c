@@ -22,6 +22,7 @@ typedef struct {
     double tolerance; /* percent */
     bool has_work;
     size_t counts[VERDICT_COUNT];
+    size_t lost;  /* regions that vanished, other than remainders and further paths */
     size_t moved; /* the regions that -x objects to */
 } Comparison;
 
@@ -80,6 +81,7 @@ static void write_pair(Comparison *c, const Region *old, const Region *new)
     tsv_put(&c->out, j.note);
     tsv_end(&c->out);
     c->counts[j.verdict]++;
+    c->lost += !new && !old->remainder && !name_parts(old->name).further_path;
     c->moved += !new || (j.verdict == APPEARED && could_be_in_baseline(c, new));
     if (j.verdict == ERROR && !isnan(before))
         fail_at(either->at, "region %s can no longer be simulated: %s", either->name,
@@ -110,6 +112,8 @@ static void warn_of_gaps(const Comparison *c, const Summary *old, const Summary 
     if (old->has_work != new->has_work)
         warn_at((Place){old->has_work ? new->file : old->file, 0},
                 "it has no bytes_per_iteration, so iterations were compared: record it again");
+    if (c->lost)
+        warn_at(NOWHERE, "%zu of the old regions vanished, and are no longer watched", c->lost);
     if (counts[ERROR])
         warn_at(NOWHERE, "%zu of the regions could not be compared", counts[ERROR]);
     if (counts[SAME] + counts[FASTER] + counts[SLOWER] + counts[INCOMPARABLE] == 0)

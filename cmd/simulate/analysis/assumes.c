@@ -21,11 +21,12 @@ static bool is_placeholder(const Instruction *instruction)
 unsigned instruction_assumes(const Plan *plan, size_t instruction)
 {
     const Instruction *it = &plan->instructions[instruction];
+    const unsigned call = ASSUMES_CALL | (plan->machine->times_calls ? ASSUMES_CALL_LATENCY : 0);
     const bool inside = instruction + 1 < plan->ninstructions;
     const bool jumps =
         it->insn.opcode->flags & (OPCODE_BRANCH | OPCODE_RETURN) && !it->resolved.call;
 
-    return (is_opaque_call(it) ? ASSUMES_CALL : 0) |
+    return (is_opaque_call(it) ? call : 0) |
            (jumps && inside && it->taken == TAKEN_UNKNOWN ? ASSUMES_BRANCHES : 0) |
            (is_placeholder(it) ? ASSUMES_PLACEHOLDER : 0);
 }
@@ -42,8 +43,8 @@ unsigned plan_assumes(const Plan *plan)
 
 void assumes_words(Buf *out, const char *given, unsigned set)
 {
-    static const char *const words[] = {"call",        "branches", "borrowed-model",
-                                        "placeholder", "unrolled", "skipped"};
+    static const char *const words[] = {"call",     "branches", "borrowed-model", "placeholder",
+                                        "unrolled", "skipped",  "call-latency"};
 
     buf_puts(out, given);
     for (size_t i = 0; i < COUNT(words); i++) {

@@ -11,6 +11,7 @@ enum {
     ASSUMES_PLACEHOLDER = 1 << 3,
     ASSUMES_UNROLLED = 1 << 4,
     ASSUMES_SKIPPED = 1 << 5,
+    ASSUMES_CALL_LATENCY = 1 << 6,
 };
 
 /* Those that follow from one instruction, and from all of them with the model. */
