@@ -34,10 +34,12 @@ near() {
     done
 }
 
-@test "a value that goes through a fixed address is kept in a register, but not one in an array" {
+@test "a value that is stored and soon loaded again is kept in a register" {
     near "$(advised register skylake "movsd (%rsi), %xmm0; addsd %xmm1, %xmm0; movsd %xmm0, (%rsi); $NEXT")" \
         "$(cycles skylake "addsd %xmm1, %xmm0; $NEXT")"
-    same "$(advised register skylake "movsd (%rsi,%rax,8), %xmm0; addsd %xmm1, %xmm0; movsd %xmm0, 8(%rsi,%rax,8); $NEXT")" none
+    near "$(advised register skylake "movsd (%rsi,%rax,8), %xmm0; addsd %xmm1, %xmm0; movsd %xmm0, 8(%rsi,%rax,8); $NEXT")" 4
+    same "$(advised register skylake "movsd (%rsi,%rax,8), %xmm0; addsd %xmm1, %xmm0; movsd %xmm0, 16(%rsi,%rax,8); $NEXT")" none
+    same "$(advised register skylake "mov (%rsi), %rcx; mov %cl, (%rsi); $NEXT")" none
     same "$(advised register skylake "lock addl \$1, (%rsi); $NEXT")" none
 }
 

@@ -166,7 +166,7 @@ static void advise_on_chain(Analyst *analyst, Findings *findings)
     find_recurrence(&graph, plan, false);
     for (size_t i = graph.length; i-- > 0;) {
         const Edge *edge = &plan->edges[graph.arcs[graph.cycle[i]].label];
-        stored = passes_through_fixed_address(analyst, plan, edge) ? edge : stored;
+        stored = could_be_register(analyst, plan, edge) ? edge : stored;
         needless = is_false_dependency(plan, edge) ? edge : needless;
     }
     graph_free(&graph);

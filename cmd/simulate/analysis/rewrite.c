@@ -139,15 +139,25 @@ static bool only_accesses(const Plan *plan, size_t op, uint32_t access)
            (split || !(traits[TRAIT_FLOPS] || traits[TRAIT_COMBINES]));
 }
 
-bool passes_through_fixed_address(const Analyst *analyst, const Plan *plan, const Edge *edge)
+bool could_be_register(const Analyst *analyst, const Plan *plan, const Edge *edge)
+{
+    const size_t store = plan->ops[edge->from].instruction, load = plan->ops[edge->to].instruction;
+    const int stall = plan->machine->params[PARAM_FORWARDING_STALL];
+
+    return edge->kind == EDGE_MEMORY && edge->distance <= 1 &&
+           only_accesses(plan, edge->from, OP_STORE) && only_accesses(plan, edge->to, OP_LOAD) &&
+           effects_width(analyst->effects, plan, store) ==
+               effects_width(analyst->effects, plan, load) &&
+           !(stall && edge->delay + plan->ops[edge->to].latency >= stall);
+}
+
+/* Then only its last store is needed, after the loop. */
+static bool stays_put(const Analyst *analyst, size_t store)
 {
     int64_t stride;
     uint64_t stream;
 
-    return edge->kind == EDGE_MEMORY && only_accesses(plan, edge->from, OP_STORE) &&
-           only_accesses(plan, edge->to, OP_LOAD) &&
-           effects_stride(analyst->effects, plan->ops[edge->to].instruction, &stride, &stream) &&
-           !stride;
+    return effects_stride(analyst->effects, store, &stride, &stream) && !stride;
 }
 
 /* It keeps a dispatch slot only for the other ops that share it. */
@@ -170,9 +180,13 @@ double try_registers(Analyst *analyst)
     Plan *plan = trial_plan(&analyst->trial, VARIANT_NONE);
     bool *freed = xcalloc(plan->nops, sizeof *freed);
 
-    for (const Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++)
-        if (passes_through_fixed_address(analyst, plan, edge))
-            freed[edge->from] = freed[edge->to] = true;
+    for (Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++) {
+        if (!could_be_register(analyst, plan, edge))
+            continue;
+        freed[edge->to] = true;
+        freed[edge->from] = stays_put(analyst, plan->ops[edge->from].instruction);
+        edge_set_ticks(edge, 0);
+    }
     for (size_t op = plan->nops; op-- > 0;)
         if (freed[op])
             free_access(plan, op);

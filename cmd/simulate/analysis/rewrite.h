@@ -13,9 +13,10 @@ double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool sp
  * sets *factor to how many times the work they do. */
 double try_vectors(Analyst *analyst, const LoopForm *form, EntryKind kind, int *factor);
 
-/* Keeps in registers the values that are stored and loaded again at a fixed address. */
+/* Keeps in registers the values that are stored and loaded again whole, in this iteration or the
+ * next. */
 double try_registers(Analyst *analyst);
-bool passes_through_fixed_address(const Analyst *analyst, const Plan *plan, const Edge *edge);
+bool could_be_register(const Analyst *analyst, const Plan *plan, const Edge *edge);
 
 /* Clears a register before each instruction that waits for it without needing its value. */
 double try_breaking(Analyst *analyst);
