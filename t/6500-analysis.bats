@@ -97,6 +97,7 @@ END
     contains "$(columns error <<<"$output")" 'cut off'
     run -0 simulate -m skylake <(grep -v imul whole)
     same "$(columns instructions <<<"$output")" 200
+    run -0 simulate -m skylake <(grep -v nop whole)
 }
 
 @test "a port is named by what it does, and labelled as in p01" {

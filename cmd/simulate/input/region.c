@@ -148,18 +148,24 @@ static void begin_region(RegionReader *reader)
         region->error = UNREADABLE;
 }
 
-/* A filter may drop rows anywhere, so a region counts as cut off only if the stream ends in it. */
-static void check_end(RegionReader *reader)
+/* A filter may drop rows anywhere. So a region counts as cut off only if the stream ends in it, and
+ * no other row is missing. */
+static void check_length(RegionReader *reader)
 {
     Region *region = &reader->region;
-    const uint64_t read = region->count ? (uint64_t)region->rows[region->count - 1].index + 1 : 0;
+    const bool is_short = region->count <= REGION_LIMIT && region->count < reader->length;
+    const bool has_gaps =
+        region->count && (uint64_t)region->rows[region->count - 1].index + 1 != region->count;
 
-    if (reader->damaged ? reader->in->ends_mid_line
-                        : region->count <= REGION_LIMIT && read < reader->length) {
-        region->error = "the stream is cut off before the region ends";
-        fail_at(reader->in->at, "the stream is cut off before the end of region %s",
-                region->fields[COLUMN_REGION]);
-    }
+    reader->filtered |= is_short && !region->error && (reader->has_row || has_gaps);
+    if (reader->has_row ||
+        !(reader->damaged ? reader->in->ends_mid_line : is_short && !reader->filtered))
+        return;
+    region->error = "the stream is cut off before the region ends";
+    fail_at(reader->in->at, "the stream is cut off before the end of region %s%s",
+            region->fields[COLUMN_REGION],
+            reader->damaged ? ""
+                            : "; if a filter dropped its last rows, drop the column length too");
 }
 
 const Region *regions_next(RegionReader *reader)
@@ -177,8 +183,7 @@ const Region *regions_next(RegionReader *reader)
             add_row(reader);
         reader->has_row = tsv_row(reader->in);
     } while (reader->has_row && !starts_region(reader));
-    if (!reader->has_row)
-        check_end(reader);
+    check_length(reader);
     return region;
 }
 

@@ -60,8 +60,9 @@ static inline const char *region_field(const Region *region, Column column)
 typedef struct {
     Tsv *in;
     int columns[COLUMN_COUNT];
-    bool has_row; /* the stream is at a row that has not been taken yet */
-    bool damaged; /* the row before it was malformed */
+    bool has_row;  /* the stream is at a row that has not been taken yet */
+    bool damaged;  /* the row before it was malformed */
+    bool filtered; /* rows are missing that the end of the stream cannot explain */
     Region region;
     uint64_t length; /* the rows that the region says it has */
     size_t room;
