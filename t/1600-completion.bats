@@ -14,21 +14,21 @@ offers() {
         awk '{ print $NF }' | sort)" "$(ls "$BUILD/bin")"
 }
 
-# bats test_tags=no-tools
 @test "CPUs come from the models, also after a comma" {
     same "$(offers schedcheck -m skylake-)" skylake-avx512
     same "$(offers simulate -m znver4,neoverse-n1)" znver4,neoverse-n1
 }
 
-@test "the views of simulate are exactly those of its help" {
+@test "the views offered are those that simulate takes" {
     same "$(offers simulate -v summary,ti)" summary,timeline
-    same "$(offers simulate -v '' | xargs -n 1 | sort)" \
-        "$(simulate -h | sed -n '/^  -v /,$p' | sed 's/.*: //' | tr -d , | xargs -n 1 | sort)"
+    views=$(offers simulate -v '')
+    same "$(disasm -t x86_64 <<<nop | simulate -m skylake -v "${views// /,}" | grep -c '^region')" \
+        "$(wc -w <<<"$views")"
 }
 
 @test "every word offered for a flag is in that tool's help" {
     for pair in 'schedcheck -v' 'schedcheck -k' 'cluster -a' 'disasm -f' 'disasm -t' \
-        'render-text -c' 'simulate -u'; do
+        'render-text -c' 'simulate -u' 'snippets -k'; do
         words=$(offers "${pair% *}" "${pair#* }" '')
         [[ $words ]]
         for word in $words; do

@@ -26,7 +26,6 @@ installed() {
     run -1 grep -rIlF -e "$ROOT/" -e /opt/kit "$TREE"
 }
 
-# bats test_tags=no-tools
 @test "each tool has its page and its completion, under the prefix" {
     for tool in "$BUILD"/bin/*; do
         name=uop-${tool##*/}

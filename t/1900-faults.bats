@@ -2,8 +2,10 @@
 # What every tool owes its user, whatever its job.
 load helper
 
-TOOLS=("$BUILD"/bin/*)
-TOOLS=("${TOOLS[@]##*/}")
+ALL_TOOLS=("$BUILD"/bin/*)
+ALL_TOOLS=("${ALL_TOOLS[@]##*/}")
+# Those that read a file.
+mapfile -t TOOLS < <(printf '%s\n' "${ALL_TOOLS[@]}" | grep -vx -e snippets -e trace)
 
 # A good input for each tool, named after it, in which every name holds control characters.
 setup_file() {
@@ -15,6 +17,8 @@ setup_file() {
     yaml2tsv yaml2tsv | tee cluster >schedcheck
     printf '# LLVM-MCA-BEGIN %s\nimul %%rax, %%rax\n# LLVM-MCA-END\n' "$bad" >disasm
     disasm -t x86_64 disasm >simulate
+    # A region that cannot be run, so that the output holds no timing.
+    printf '# LLVM-MCA-BEGIN %s\nsyscall\n# LLVM-MCA-END\n' "$bad" | disasm -t x86_64 >measure
     simulate -m skylake simulate | tee cyclediff render-{csv,html,json} >render-text
     grep -qF "$bad" render-text
 }
@@ -54,7 +58,7 @@ ends() {
 }
 
 @test "-h, --help and --version answer on stdout, and an unknown flag is trouble" {
-    for tool in "${TOOLS[@]}"; do
+    for tool in "${ALL_TOOLS[@]}"; do
         command=("$tool")
         ends 0 '' "$tool" -h >short
         contains "$(head -n 1 short)" "usage: $tool "
@@ -68,7 +72,8 @@ ends() {
 @test "a file and stdin give the same bytes" {
     for tool in "${TOOLS[@]}"; do
         prepare "$tool"
-        ends 0 '' "${command[@]}" "$input" >named
+        "${command[@]}" "$input" >named 2>errors
+        empty "$(grep -v '^measure: .* not timed' errors)"
         "${command[@]}" - <"$input" | cmp - named
     done
 }
@@ -127,7 +132,8 @@ ends() {
             [[ -s out ]]
         done
     done
-    same "$(cyclediff views.tsv views.tsv | wc -l)" 1
+    run -2 cyclediff views.tsv views.tsv
+    contains "$output" 'no regions'
 }
 
 @test "a point without instructions keeps its row" {
@@ -171,9 +177,9 @@ names_reader() {
     names_reader long limit "${TOOLS[@]}"
 }
 
-# on_terminal COMMAND...: what a terminal receives from it must hold no control character.
-on_terminal() {
-    NO_COLOR=1 SHELL=bash script -qc "${*@Q}" /dev/null </dev/null >screen
+# shows_safely COMMAND...: what a terminal receives from it must hold no control character.
+shows_safely() {
+    NO_COLOR=1 on_terminal "$@" >screen || true
     [[ -s screen ]]
     if grep -a $'[\e\a]\\|\xc2\x9b' screen | cat -v | grep .; then
         echo "from: $*" && false
@@ -183,10 +189,10 @@ on_terminal() {
 @test "control characters in data, in bad records and in file names never reach a terminal" {
     for tool in "${TOOLS[@]}"; do
         prepare "$tool"
-        on_terminal "${command[@]}" "$input"
+        shows_safely "${command[@]}" "$input"
         contains "$tool $(<screen)" ']0;title'
         { cat "$input" && printf '\e]0;title\a\n'; } >$'\e[2J'
-        on_terminal "${command[@]}" $'\e[2J'
-        on_terminal "${command[@]}" $'-\e'
+        shows_safely "${command[@]}" $'\e[2J'
+        shows_safely "${command[@]}" $'-\e'
     done
 }

@@ -17,6 +17,9 @@ compare: all programs
 browser: all
 	$(BATS) $(or $(T),t/browser)
 
+qemu: all
+	$(BATS) $(or $(T),t/qemu)
+
 bench: all programs
 	$(RUN) t/bench/run $(T)
 
@@ -59,4 +62,4 @@ lint:
 	echo $(C_FILES) | $(EACH) sh -c 'clang-tidy --quiet "$$@" -- $$0' \
 		'$(subst ',,$(ALL_CPPFLAGS)) $(ANALYZER)' 2>&1 | sed '/warnings* generated\.$$/d'
 
-.PHONY: programs test vacuous compare browser bench accuracy fuzz sanitize coverage format lint
+.PHONY: programs test vacuous compare browser qemu bench accuracy fuzz sanitize coverage format lint

@@ -1,24 +1,21 @@
 # Bash completion for uopkit's tools: flags, CPUs, views and other fixed words, and otherwise files.
 # `make install` puts it where bash-completion looks; in a checkout, source this file.
 
-# The CPUs in the models that the tool at path $1 would use.
+# The CPUs that the simulate beside the tool at path $1 knows.
 _uopkit_cpus() {
-    local tool models
-    tool=$(readlink -f -- "$1")
-    models=${UOPKIT_MODELS:-${tool%/*}/../share/uopkit/models}
-    awk 'NR > 1 { print $1 }' "$models/cpus.tsv" 2>/dev/null
+    local stem=${1%simulate}
+    stem=${stem%schedcheck}
+    "${stem%snippets}simulate" -l 2>/dev/null | awk 'NR > 1 { print $1 }'
 }
 
 # The words that may follow flag $3 of tool $2, whose path is $1.
 _uopkit_arguments() {
     case "$2 $3" in
-    *'simulate -m' | *'schedcheck -m') _uopkit_cpus "$1" ;;
-    *'simulate -v')
-        echo summary info pressure static-pressure timeline waits stalls dispatch scheduler queues \
-            retire rob registers bottleneck sequence bounds critical resources
-        ;;
+    *'simulate -m' | *'schedcheck -m' | *'snippets -m') _uopkit_cpus "$1" ;;
+    *'simulate -v') "$1" -h | sed -n '/^  -v /,$ { s/.*: //; s/,//g; p; }' ;;
+    *'snippets -k') echo latency inverse_throughput ;;
     *'simulate -u') echo loop unrolled ;;
-    *'schedcheck -v') echo points classes patch omitted tablegen ;;
+    *'schedcheck -v') echo points classes patch omitted changes tablegen ;;
     *'schedcheck -k') echo reg mem ;;
     *'cluster -a') echo dbscan naive ;;
     *'disasm -f') echo asm elf hex points ;;
@@ -46,7 +43,7 @@ _uopkit() {
     done
 }
 
-for _uopkit_tool in yaml2tsv cluster schedcheck disasm simulate cyclediff render-{csv,html,json,text}; do
+for _uopkit_tool in yaml2tsv snippets measure cluster schedcheck trace disasm simulate cyclediff render-{csv,html,json,text}; do
     complete -o default -F _uopkit "${UOPKIT_PREFIX-}$_uopkit_tool"
 done
 unset _uopkit_tool
