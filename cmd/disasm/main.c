@@ -1,4 +1,5 @@
 /* disasm: code in any form to a stream of instructions, or assembly text for a stream of points. */
+#include "cmd/disasm/profile/samples.h"
 #include "format.h"
 #include "input.h"
 
@@ -12,9 +13,9 @@
 
 static const Cli cli = {
     .name = "disasm",
-    .options = "IPa:e:f:ln:r:s:t:",
-    .usage = "[-IlP] [-a address] [-e isa] [-f format] [-n field] [-r start-end] [-s symbol] "
-             "[-t target] [file ...]",
+    .options = "IPa:e:f:ln:p:r:s:t:",
+    .usage = "[-IlP] [-a address] [-e isa] [-f format] [-n field] [-p profile] [-r start-end]\n"
+             "              [-s symbol] [-t target] [file ...]",
     .help = "Turns assembly, listings, binaries, hex or a trace into a row per instruction.\n"
             "On a stream of points it adds their assembly text.\n"
             "  -I            x86 text in Intel syntax\n"
@@ -24,11 +25,19 @@ static const Cli cli = {
             "  -f format     asm, elf, hex or points; all but hex are told apart without it\n"
             "  -l            a region for each loop: its likeliest path\n"
             "  -n field      names each hex block by this field, not by its line\n"
+            "  -p profile    give each region its share of these samples from perf script\n"
             "  -r start-end  only these addresses, as in 0x1130-0x1150; may be repeated\n"
             "  -s symbol     only this function: a symbol, a demangled name or a pattern\n"
             "  -t target     x86_64, aarch64 or riscv64 (the file's, else the host's)\n"
             "$AS names the assembler: GNU as, llvm-mc or clang.\n",
 };
+
+typedef struct {
+    Request request;
+    Selection selection;
+    Format format;
+    const char *profile; /* its path, or NULL */
+} Options;
 
 static bool parse_address(const char **text, char stop, uint64_t *address)
 {
@@ -89,9 +98,16 @@ static void check_request(Request *request, Format format)
         request->target = &target_x86_64;
 }
 
-static Format parse_flags(Request *request, Selection *selection, int argc, char *argv[])
+static Options parse_flags(int argc, char *argv[])
 {
-    Format format = FORMAT_ANY;
+    const size_t most = (size_t)argc;
+    Options options = {.request = {.symbols = xcalloc(most, sizeof(const char *)),
+                                   .ranges = xcalloc(most, sizeof(Range))},
+                       .selection = {.addresses = xcalloc(most, sizeof(uint64_t)),
+                                     .is_found = xcalloc(most, sizeof(bool))},
+                       .format = FORMAT_ANY};
+    Request *request = &options.request;
+    Selection *selection = &options.selection;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
         if (option == 'I')
@@ -103,11 +119,13 @@ static Format parse_flags(Request *request, Selection *selection, int argc, char
         else if (option == 'e')
             request->isa = optarg;
         else if (option == 'f')
-            format = format_parse(optarg);
+            options.format = format_parse(optarg);
         else if (option == 'l')
             request->loops = true;
         else if (option == 'n')
             request->name_field = optarg;
+        else if (option == 'p')
+            options.profile = optarg;
         else if (option == 'r')
             request->ranges[request->nranges++] = parse_range(optarg);
         else if (option == 's')
@@ -117,8 +135,9 @@ static Format parse_flags(Request *request, Selection *selection, int argc, char
     }
     request->loops |= selection->all_paths || selection->naddresses > 0;
     request->target_given = request->target != NULL;
-    check_request(request, format);
-    return format;
+    selection->has_profile = options.profile != NULL;
+    check_request(request, options.format);
+    return options;
 }
 
 /* Points take the rest of the files with them, since all make one stream. */
@@ -143,11 +162,43 @@ static void read_trace_file(Request *request, Lines *lines, Rows *rows)
     tsv_close(&in);
 }
 
-static void read_files(Request *request, const Selection *selection, Format asked, char *paths[],
-                       int npaths)
+static void read_profile(PerfProfile *profile, const char *path, Buf *run)
 {
-    Rows rows = {.out = tsv_writer(stdout), .names_files = npaths > 1, .selection = *selection};
+    Lines lines;
 
+    if (!lines_open(&lines, path))
+        exit(finish(STATUS_TROUBLE));
+    perf_read(profile, &lines);
+    lines_close(&lines);
+
+    const double kernel = 100 * profile->kernel / profile->total;
+
+    buf_printf(run, "user=%.1f kernel=%.1f", 100 - kernel, kernel);
+}
+
+static void read_profiled_file(const Request *request, Format format, Lines *lines,
+                               const PerfProfile *profile, Rows *rows)
+{
+    Sample *samples = samples_of_file(profile, request, lines->at.file, &rows->selection.nsamples);
+
+    rows->selection.samples = samples;
+    rows_put_header(rows);
+    if (rows->selection.nsamples > 0)
+        format_read(format, request, lines, rows);
+    free(samples);
+}
+
+static void read_files(Options *options, char *paths[], int npaths)
+{
+    Request *request = &options->request;
+    Rows rows = {
+        .out = tsv_writer(stdout), .names_files = npaths > 1, .selection = options->selection};
+    PerfProfile profile = {0};
+    Buf run = {0};
+
+    if (options->profile)
+        read_profile(&profile, options->profile, &run);
+    rows.run = run.data;
     for (int i = 0; i < npaths; i++) {
         const char *refusal = NULL;
         Lines lines;
@@ -155,13 +206,15 @@ static void read_files(Request *request, const Selection *selection, Format aske
         if (!lines_open(&lines, paths[i]))
             continue;
 
-        const Format format = format_identify(&lines, asked, &refusal);
+        const Format format = format_identify(&lines, options->format, &refusal);
 
         rows_start_file(&rows, lines.at.file);
         if (format == FORMAT_POINTS && !refusal && rows.has_header)
             refusal = "a stream of points cannot follow code";
         if (refusal) {
             fail_at((Place){rows.file, 0}, "%s", refusal);
+        } else if (options->profile) {
+            read_profiled_file(request, format, &lines, &profile, &rows);
         } else if (format == FORMAT_POINTS) {
             read_points_files(request, &lines, paths + i, npaths - i);
             break;
@@ -174,27 +227,26 @@ static void read_files(Request *request, const Selection *selection, Format aske
         lines_close(&lines);
     }
     rows_free(&rows);
+    perf_free(&profile);
+    buf_free(&run);
 }
 
 int main(int argc, char *argv[])
 {
     char *standard_input[] = {"-"};
-    Request request = {.symbols = xcalloc((size_t)argc, sizeof *request.symbols),
-                       .ranges = xcalloc((size_t)argc, sizeof *request.ranges)};
-    Selection selection = {.addresses = xcalloc((size_t)argc, sizeof *selection.addresses),
-                           .is_found = xcalloc((size_t)argc, sizeof *selection.is_found)};
-    const Format format = parse_flags(&request, &selection, argc, argv);
+    Options options = parse_flags(argc, argv);
+    const Selection *selection = &options.selection;
 
     if (optind < argc)
-        read_files(&request, &selection, format, argv + optind, argc - optind);
+        read_files(&options, argv + optind, argc - optind);
     else
-        read_files(&request, &selection, format, standard_input, 1);
-    for (size_t i = 0; i < selection.naddresses; i++)
-        if (!selection.is_found[i])
-            fail_at(NOWHERE, "no loop holds the address 0x%" PRIx64, selection.addresses[i]);
-    free(selection.addresses);
-    free(selection.is_found);
-    free(request.symbols);
-    free(request.ranges);
+        read_files(&options, standard_input, 1);
+    for (size_t i = 0; i < selection->naddresses; i++)
+        if (!selection->is_found[i])
+            fail_at(NOWHERE, "no loop holds the address 0x%" PRIx64, selection->addresses[i]);
+    free(selection->addresses);
+    free(selection->is_found);
+    free(options.request.symbols);
+    free(options.request.ranges);
     return finish(STATUS_DONE);
 }
