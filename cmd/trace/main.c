@@ -96,7 +96,7 @@ static int trace(const Options *options, const SignalState *signals)
     CodeReader code = {.recording = &recording};
     Buf ending = {0};
 
-    code_open(&code);
+    code_reader_open(&code);
     tracer_start(&tracer, options->command, options->path ? STDOUT_FILENO : named, signals);
     /* Only the command may hold its output open. Debug files are not to be fetched. */
     if (options->path)
@@ -115,9 +115,9 @@ static int trace(const Options *options, const SignalState *signals)
     else
         table_write_profile(stdout, &recording, buf_text(&ending));
     buf_free(&ending);
-    code_close(&code);
+    code_reader_close(&code);
     recording_free(&recording);
-    tracer_free(&tracer);
+    tracer_close(&tracer);
     return finish(STATUS_DONE);
 }
 

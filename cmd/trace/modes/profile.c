@@ -137,7 +137,7 @@ static void take_sample(Profiler *profiler, Thread *thread)
     }
     code->mapped_program = 0;
 
-    const uint32_t number = code_read(code, thread, &registers).instruction;
+    const uint32_t number = code_reader_next(code, thread, &registers).instruction;
     Instruction *at = &recording->instructions[number];
 
     if (registers.flags & RESUME_FLAG && !at->runs_whole) {

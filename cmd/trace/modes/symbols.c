@@ -1,11 +1,22 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr() */
 #include "symbols.h"
 
+#include "lib/demangle.h"
+
 #include <dlfcn.h>
 #include <elfutils/libdwfl.h>
 #include <stdlib.h>
 
 typedef enum { NO_MATCH, CLONE, DEMANGLED, EXACT } Match;
+
+static bool demangles_to(const char *symbol, const char *name, NameForm form)
+{
+    Buf demangled = {0};
+    const bool same = strcmp(demangle(&demangled, symbol, form, false), name) == 0;
+
+    buf_free(&demangled);
+    return same;
+}
 
 /* A clone is such as f.constprop.0; f.cold is only a part. */
 static Match match(const char *symbol, const char *name)
@@ -18,7 +29,9 @@ static Match match(const char *symbol, const char *name)
         return NO_MATCH;
     if (strncmp(symbol, name, length) == 0 && symbol[length] == '.')
         return CLONE;
-    return NO_MATCH;
+    return demangles_to(symbol, name, NAME_ALONE) || demangles_to(symbol, name, NAME_WITH_TYPES)
+               ? DEMANGLED
+               : NO_MATCH;
 }
 
 /* The C library chooses among its versions of memcpy or exp by the CPU, so its choice for us is

@@ -12,12 +12,12 @@ typedef struct {
     uint8_t bytes[LONGEST_INSTRUCTION + 1];
 } Key;
 
-void code_open(CodeReader *reader)
+void code_reader_open(CodeReader *reader)
 {
     x86_tables_open(&reader->tables);
 }
 
-void code_close(CodeReader *reader)
+void code_reader_close(CodeReader *reader)
 {
     x86_tables_close(&reader->tables);
     maps_free(&reader->maps);
@@ -128,7 +128,7 @@ static uint64_t data_address(const Access *access, const Registers *r)
            (uint64_t)access->displacement;
 }
 
-Executed code_read(CodeReader *reader, const Thread *thread, const Registers *registers)
+Executed code_reader_next(CodeReader *reader, const Thread *thread, const Registers *registers)
 {
     /* Aligned words, since the page after the instruction need not be there. */
     long words[X86_WINDOW / WORD + 1] = {0};

@@ -17,10 +17,10 @@ typedef struct {
     Map located;    /* by program, address and bytes: the instruction's number */
 } CodeReader;
 
-void code_open(CodeReader *reader);
+void code_reader_open(CodeReader *reader);
 /* The instruction that a stopped thread will run next. The bytes are read each time, since
  * generated code changes. */
-Executed code_read(CodeReader *reader, const Thread *thread, const Registers *registers);
-void code_close(CodeReader *reader);
+Executed code_reader_next(CodeReader *reader, const Thread *thread, const Registers *registers);
+void code_reader_close(CodeReader *reader);
 
 #endif

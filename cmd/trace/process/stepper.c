@@ -63,7 +63,7 @@ void stepper_start(Stepper *stepper, Thread *thread, const Registers *registers)
     *stepper = (Stepper){.code = stepper->code,
                          .thread = thread,
                          .registers = *registers,
-                         .next = code_read(stepper->code, thread, registers)};
+                         .next = code_reader_next(stepper->code, thread, registers)};
     thread->is_stepped = true;
     recording_start_burst(stepper->code->recording, thread->id);
 }
@@ -111,7 +111,7 @@ bool stepper_advance(Stepper *stepper, const Event *event)
         stepper->distinct += recording_add_step(stepper->code->recording, stepper->next);
     stepper->enters_handler = false;
     if (thread_get_registers(thread, &stepper->registers))
-        stepper->next = code_read(stepper->code, thread, &stepper->registers);
+        stepper->next = code_reader_next(stepper->code, thread, &stepper->registers);
     return true;
 }
 

@@ -298,7 +298,7 @@ bool tracer_is_done(const Tracer *tracer)
     return tracer->has_ended || tracer->was_asked_to_quit;
 }
 
-void tracer_free(Tracer *tracer)
+void tracer_close(Tracer *tracer)
 {
     for (size_t i = 0; i < tracer->nthreads; i++)
         free(tracer->threads[i]);

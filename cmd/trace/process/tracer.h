@@ -59,7 +59,7 @@ void tracer_resume(Tracer *tracer, const Event *event);
 void tracer_interrupt(Thread *thread);
 /* From now on each thread is let go, untouched, as soon as it is not being stepped. */
 void tracer_release(Tracer *tracer);
-void tracer_free(Tracer *tracer);
+void tracer_close(Tracer *tracer);
 
 double seconds_now(void);
 

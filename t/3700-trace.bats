@@ -1,0 +1,156 @@
+#!/usr/bin/env bats
+# trace finds the paths that ran and leaves the program alone; disasm reads its table.
+load helper
+
+setup_file() {
+    [[ $(uname -m) == x86_64 ]] || return 0
+    cc -O2 -pthread -o "$BATS_FILE_TMPDIR/subject" "$DATA/trace/subject.c"
+    cc -O2 -g -o "$BATS_FILE_TMPDIR/branchy" "$EXAMPLES/branchy.c"
+}
+
+can_trace() {
+    [[ $(uname -m) == x86_64 ]] || skip "trace needs x86-64"
+    PATH=$BATS_FILE_TMPDIR:$PATH
+}
+hottest() { disasm "${@:2}" | columns "$1" | sed -n 1p; }
+await() {
+    for _ in {1..1000}; do
+        [[ ! -e $1 ]] || return 0
+        sleep 0.02
+    done
+    false
+}
+
+@test "random nests of loops are cut into their trips, wherever the bursts start" {
+    run -0 "$BUILD/t/trips" cut 300
+    ((${output% paths} > 300))
+}
+
+@test "random branches and far loads are marked, and regular ones are not" {
+    same "$("$BUILD/t/trips" hazards)" 'always: -
+period 7: -
+coin: unpredictable
+copy of the coin: -
+small table: -
+large table: scattered
+bytes in a row: -
+column: stride'
+}
+
+@test "a loop's paths go through its callee, with the weights that its data gives" {
+    can_trace
+    trace -t 2 branchy 10000 | disasm >run.tsv
+    columns region function taken text <run.tsv | grep -q '^digest:loop@[0-9a-f]* mix 1 ret'
+    columns region weight share <run.tsv | uniq | awk '/^digest:/ { weight[++n] = $2; share += $3 }
+        END { exit !(n == 2 && weight[1] > 0.96 && weight[2] < 0.04 && share > 50) }'
+    contains "$(columns source <run.tsv)" branchy.c:9
+    contains "$(simulate -m skylake run.tsv | columns region error)" :path2
+}
+
+@test "threads, children and exec are followed, and a blocked SIGTRAP stays blocked" {
+    can_trace
+    same "$(trace -t 1 -o run.tsv sh -c 'subject thread; echo after')" $'blocked 1\nafter'
+    contains "$(hottest region run.tsv)" :loop@
+    contains "$(disasm run.tsv | columns text | head -n 5)" imul
+}
+
+@test "stripped and generated code only lack names" {
+    can_trace
+    strip -o bare "$BATS_FILE_TMPDIR/subject"
+    contains "$(trace -t 1 ./bare 30000000 | hottest region)" bare:loop@
+    same "$(trace -t 1 subject generated | disasm | grep ^generated:loop | cut -f 4 | xargs)" \
+        '480fafc0 48ffcf 75f7'
+}
+
+@test "hot code in no loop gets regions too" {
+    can_trace
+    same "$(trace -t 1 subject recurse | hottest function)" recurse
+}
+
+@test "output, input and the exit status are the command's own" {
+    can_trace
+    run -0 --separate-stderr trace -o run.tsv sh -c 'cat; subject 9000000; echo oh >&2; exit 7' <<<hello
+    same "$output" hello
+    same "$stderr" $'oh\ntrace: warning: sh exited with status 7'
+    contains "$(columns run <run.tsv | uniq)" exit=7
+    run -0 --separate-stderr trace sh -c 'echo dropped; kill -USR1 $$'
+    contains "$stderr" 'was ended by signal 10'
+    [[ $output == region* && $output != *dropped* ]]
+    same "$(trace -o run.tsv grep -E 'Sig(Blk|Ign)' /proc/self/status 2>/dev/null)" \
+        "$(grep -E 'Sig(Blk|Ign)' /proc/self/status)"
+}
+
+@test "no system call is cut short, and its time is stated" {
+    can_trace
+    run -0 --separate-stderr bash -c 'trace -t 2 -o run.tsv subject calls | wc -c'
+    same "$output" $((20 << 22))
+    [[ $stderr != *status* ]]
+    run -0 trace sleep 0.2
+    [[ $output =~ asleep=[1-9] ]]
+}
+
+@test "the command goes on when trace is killed" {
+    can_trace
+    for signal in TERM KILL; do
+        rm -f begun stop ended
+        trace -s spin -o run.tsv subject until-told 2>errors 3>&- &
+        await begun
+        kill -$signal $!
+        wait $! || true
+        touch stop
+        await ended
+    done
+}
+
+@test "-s records exactly one call, callees included" {
+    can_trace
+    for n in 100 300; do trace -s spin subject $n | disasm >$n.tsv; done
+    same "$(columns region repeat <100.tsv | uniq)" 'spin once'
+    same "$(grep -c imul 100.tsv) $(grep -c imul 300.tsv)" '100 300'
+    same "$(columns taken text <100.tsv | tail -n 1)" '1 retq'
+    cycles=$(simulate -m skylake -i 1 100.tsv | columns total_cycles)
+    same $(($(simulate -m skylake -i 1 300.tsv | columns total_cycles) - cycles)) 800
+}
+
+@test "-s finds library functions, and steps unseen over signals, flags and string instructions" {
+    can_trace
+    same "$(trace -s strtol subject 5 | hottest region)" strtol
+    same "$(trace -s strcmp subject 5 | hottest region)" strcmp
+    same "$(trace -s awkward -o run.tsv subject awkward)" 'changes 0, handled 101'
+    same "$(disasm run.tsv | grep -c 'rep stos')" 1
+    contains "$(disasm run.tsv | columns function)" handle
+}
+
+@test "what cannot be traced is an error that names the cause" {
+    can_trace
+    run -2 trace ./absent
+    contains "$output" 'cannot run ./absent: No such file'
+    run -2 trace -s spim subject 1
+    contains "$output" 'has a function spim (did you mean spin'
+    run -2 trace -s awkward subject 1
+    contains "$output" 'awkward was never called'
+    run -2 trace -t 0.05 -s spin subject 9000000
+    contains "$output" 'when the time that -t allows was up'
+    ASAN_OPTIONS=detect_leaks=0 run -0 trace -o run.tsv trace true
+    contains "$output" 'ptrace is forbidden'
+}
+
+table() { printf '%s\n' 'region address bytes file file_address taken share length' "$@" | tr ' ' '\t'; }
+
+@test "disasm needs no traced file, and takes no names from one that has changed" {
+    run -0 --separate-stderr disasm < <(table 'loop@5 4101 75fe /absent/a.out 5 1 99 1')
+    same "$(columns region text taken share alignment <<<"$output")" 'a.out:loop@5 jne 0x1005 1 99 4096'
+    contains "$stderr" '/absent/a.out cannot be read'
+    run -0 disasm < <(table "loop@5 4101 75fe $BUILD/bin/disasm 5 1 99 1")
+    contains "$output" 'has changed'
+}
+
+@test "a bad or missing row of a trace makes its region an error, and spares the others" {
+    run -2 --separate-stderr disasm < <(table 'a 0x1 90     1' 'b 1 9090     1' 'c 1 90     1' 'd 1 90     2')
+    same "$(columns region error <<<"$output")" 'a address must be a whole decimal number, not "0x1"
+b bytes must be one instruction, not "9090"
+c 
+d 
+d the trace has 1 of the 2 rows of d'
+    contains "$stderr" stdin:3:
+}
