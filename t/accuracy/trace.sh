@@ -1,0 +1,65 @@
+#!/usr/bin/env bash
+# trace on five of the system's own programs: how much of the user time is in regions that get a
+# figure (80%, unless the profile is flat), how long tracing takes (at most 10 s more), and whether
+# the time is where `perf record -e cpu-clock` finds it.
+# That is compared by function, as the unwinding tables give them: `overlap` is the part of the user
+# time that both put in the same functions (at least 70%), and `top` is how many of perf's three
+# hottest are among the five hottest of trace.
+set -euo pipefail
+work=$(mktemp -d) && trap 'rm -r "$work"' EXIT && cd "$work"
+
+find /usr/include -name '*.h' -print0 | sort -z | xargs -0 cat >all
+head -c 20000000 all >big
+head -c 6000000 all >small
+cat >load.sql <<'SQL'
+create table t(a integer primary key, b text, c real);
+with recursive n(i) as (select 1 union all select i + 1 from n where i < 400000)
+    insert into t select i, hex(i * 2654435761 % 1000003), i * 0.5 from n;
+create index by_b on t(b);
+select count(*), sum(c) from t where b like '%3%';
+select b, count(*) from t group by b order by 2 desc limit 3;
+select count(*) from t x join t y on x.b = y.b;
+SQL
+
+seconds() {
+    local TIMEFORMAT=%R output=$1
+    { time "${@:2}" >"$output" 2>&3; } 3>&2 2>&1
+}
+
+check() {
+    local plain traced files
+
+    plain=$(seconds /dev/null "$@") traced=$(seconds table trace "$@")
+    disasm table >traced.tsv
+    simulate ${CPU:+-m "$CPU"} traced.tsv >summary.tsv || true
+    perf record -q -e cpu-clock -o perf.data "$@" >/dev/null
+    perf script -i perf.data --show-mmap-events >perf.txt
+    mapfile -t files < <(grep -v PERF_RECORD perf.txt | grep -o '(/[^)]*)$' | tr -d '()' | sort -u)
+    disasm -p perf.txt "${files[@]}" >sampled.tsv
+    awk -F'\t' -v name="$1" -v plain="$plain" -v traced="$traced" '
+        function user(run) { sub(/.*user=/, "", run); return run + 0 }
+        function rank(shares, f, g, n) { for (g in shares) n += shares[g] > shares[f]; return n }
+        FNR == 1 { file++; for (i = 1; i <= NF; i++) at[$i] = i; next }
+        file == 1 { run = $at["run"]; if ($at["error"] == "") covered += $at["share"] }
+        file == 2 { ours[$at["function"]] += $at["instruction_share"] / user($at["run"]) }
+        file == 3 { perfs[$at["function"]] += $at["instruction_share"] / user($at["run"]) }
+        END {
+            for (f in perfs) {
+                overlap += perfs[f] < ours[f] ? perfs[f] : ours[f]
+                if (rank(perfs, f) < 3 && perfs[f] >= 0.02) { hot++; found += rank(ours, f) < 5 }
+            }
+            covered /= user(run)
+            printf "%-8s %6.1f s %6.1f s %7.0f%% %7.0f%% %3d of %d  %s\n", name, plain, traced - plain,
+                100 * covered, 100 * overlap, found, hot, run
+            exit !((covered >= 0.8 || run ~ /flat/) && traced - plain <= 10 && overlap >= 0.7)
+        }' summary.tsv traced.tsv sampled.tsv || status=1
+}
+
+status=0
+printf '%-8s %8s %8s %8s %8s %8s\n' program alone added covered overlap top
+check gzip -9 -c big
+check bzip2 -c big
+check xz -c small
+check sha1sum big{,,,,,,,,,,,,,,,}
+check sqlite3 :memory: '.read load.sql'
+exit $status
