@@ -101,7 +101,7 @@ loads() {
 
 @test "a class has a short label, which no other has" {
     judged merge | columns class_label | sort -u >labels
-    same "$(awk 'length > 40' labels | wc -l) $(wc -l <labels)" '0 3'
+    same "$(awk 'length > 26' labels | wc -l) $(wc -l <labels)" '0 3'
 }
 
 @test "a point of another LLVM is identified by its bytes" {

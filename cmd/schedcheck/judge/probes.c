@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 /* What the whole stream says of one opcode. */
-typedef struct {
+typedef struct OpcodeSummary {
     double throughput; /* the fastest; 0 if it was not timed */
     double *errors;    /* of the round trips in which it is the helper */
     size_t nerrors, capacity;
+    const struct OpcodeSummary *partner; /* the helper in its own round trip, or NULL */
+    double own_error;
 } OpcodeSummary;
 
 static OpcodeSummary *summary_of(Map *summaries, const Opcode *opcode)
@@ -34,6 +36,10 @@ static void expect_of_chain(Point *point, Map *summaries)
         OpcodeSummary *helper = summary_of(summaries, point->probe.crossing);
         RESERVE(helper->errors, helper->capacity, helper->nerrors + 1);
         helper->errors[helper->nerrors++] = point->value - point->expected;
+        OpcodeSummary *own = summary_of(summaries, point->snippet.opcode);
+        own->own_error = own->partner ? fmin(own->own_error, point->value - point->expected)
+                                      : point->value - point->expected;
+        own->partner = helper;
     }
 }
 
@@ -58,14 +64,24 @@ static double median_error(const OpcodeSummary *helper)
 
 /* A round trip between register files does not say how it divides. A model is right about most
  * opcodes, so the error that most trips with one helper share is taken to be that helper's. If
- * trips over MOVPQIto64rr are 2, 2, 2 and 5 cycles too slow, it takes 2 more, and one opcode 3. */
+ * trips over MOVPQIto64rr are 2, 2, 2 and 5 cycles too slow, it takes 2 more, and one opcode 3.
+ * The helper for the way back has fewer trips to go by, so it gets the rest of its own. */
+static double helper_error(const OpcodeSummary *helper)
+{
+    const OpcodeSummary *partner = helper->partner;
+
+    return partner && partner->nerrors > helper->nerrors
+               ? round(helper->own_error) - median_error(partner)
+               : median_error(helper);
+}
+
 static void divide_round_trip(Point *point, Map *summaries)
 {
     const OpcodeSummary *own = summary_of(summaries, point->snippet.opcode);
 
     point->probe.helper_error = own->nerrors
-                                    ? point->value - point->expected - median_error(own)
-                                    : median_error(summary_of(summaries, point->probe.crossing));
+                                    ? point->value - point->expected - helper_error(own)
+                                    : helper_error(summary_of(summaries, point->probe.crossing));
 }
 
 void expect_of_probes(Points *points)

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LABEL_LENGTH = 32 };
+enum { LABEL_LENGTH = 20 }; /* before the class's number */
 
 /* Moves the scratch text into the arena. */
 static const char *keep_scratch(Catalog *catalog)
@@ -106,7 +106,7 @@ static const char *keep_label(Catalog *catalog, const ClassEntry *entry)
     const char *name = entry->class->name;
     size_t length = strlen(name);
 
-    if (length <= LABEL_LENGTH && !entry->name_is_shared)
+    if (length <= LABEL_LENGTH + strlen("#65535") && !entry->name_is_shared)
         return name;
     if (length > LABEL_LENGTH) {
         for (length = LABEL_LENGTH; length > 0 && name[length] != '_';)

@@ -51,7 +51,7 @@ Probe probe_read(const Tsv *in, const ProbeColumns *columns, Catalog *catalog, M
     if (probe.kind != PROBE_PAIR && probe.kind != PROBE_SAME_REGISTER)
         snippet->chain = (Chain){0};
     else if (!chain_parse(model->isa, snippet->opcode, from, to, &snippet->chain))
-        buf_printf(why, "%s has no way from \"%s\" to \"%s\"", snippet->opcode->name, from, to);
+        buf_printf(why, "LLVM's %s has no way from %s to %s", snippet->opcode->name, from, to);
     if (!*tsv_get(in, columns->helper_latency))
         add_helpers(&probe, tsv_get(in, columns->helpers), catalog, model, why);
     if (parse_int(tsv_get(in, columns->copies), 1, INT32_MAX, &copies))

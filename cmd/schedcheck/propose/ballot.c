@@ -114,6 +114,8 @@ static const char *lack_of_support(const Ballot *ballot, const Vote *vote)
         return NULL;
     if (lone && ballot->nvotes > 1)
         return "a lone point, which the other opcodes of its class do not bear out";
+    if (lone && ballot->fit.field == FIELD_LATENCY && fabs(own->mean - value) > sample_slack(own))
+        return "a lone point, which noise could have slowed";
     /* Noise only adds time, and latencies hardly feel it. */
     if (ballot->fit.field != FIELD_RESOURCES || field_has_counts(FIELD_RESOURCES, vote->samples) ||
         own->mean < present)

@@ -10,6 +10,8 @@ typedef struct {
 } Trial;
 
 static const double TIE = 1e-9;
+/* In cycles. A longer wait is for a unit such as a divider, and must not block the loads. */
+static const double LONGEST_GUESS = 2;
 
 static bool is_free(uint64_t fixed, size_t resource)
 {
@@ -113,7 +115,7 @@ void fit_throughput(const Model *model, double target, double slack, uint64_t fi
     /* Other ports are a guess, and offer so many values that one may fit by chance. */
     const bool search = best.error > slack;
     /* A timing that beats the model may still be slowed, so no other resource is held longer. */
-    const bool slower = target > rthroughput_of_cycles(model, cycles);
+    const bool slower = target > rthroughput_of_cycles(model, cycles) && target < LONGEST_GUESS;
     double bar = slack / 2;
     size_t likeness = SIZE_MAX;
     for (size_t to = 0; search && to < model->nresources; to++) {

@@ -23,6 +23,9 @@ static double relative_error(const Point *point)
 {
     Comparison comparison;
 
+    /* An average such as 1.3 for 1 changes nothing in LLVM, whose latencies are whole. */
+    if (point->mode == MODE_LATENCY && round(point->value) == round(point->expected))
+        return 0.001;
     compare_point(point, &comparison);
     const double distance = comparison_distance(&comparison);
     return distance / fmax(fmax(point->value, point->expected), distance);
