@@ -6,7 +6,9 @@
 #include "lib/text.h"
 #include "prepare/snippet.h"
 
-enum { POINT_SAMPLES = 11, DECIMALS = 4 };
+#include <math.h>
+
+enum { POINT_SAMPLES = 11, RUN_CYCLES = 12000, DECIMALS = 4 };
 enum { CPU, VALUE, SNIPPET_VALUE, MEASUREMENTS, ERROR, SPREAD, OWN_COLUMNS };
 
 static const char *const own_names[] = {"cpu",          "value", "snippet_value",
@@ -32,7 +34,7 @@ static size_t count_listed(const char *instructions)
 }
 
 /* Returns why it cannot be run, or NULL. */
-static const char *prepare(Points *points)
+static const char *read_point(Points *points)
 {
     const Tsv *in = points->in;
     const char *triple = tsv_get(in, points->triple), *arch = arch_of_triple(triple);
@@ -49,20 +51,30 @@ static const char *prepare(Points *points)
         fail_at(in->at, "the snippet is not hex");
         return "its snippet is not hex";
     }
-    return snippet_prepare(&points->describer, (const uint8_t *)points->bytes.data,
-                           points->bytes.length, count_listed(tsv_get(in, points->instructions)),
-                           points->trials);
+    return NULL;
+}
+
+static const char *prepare(Points *points, double shrink)
+{
+    return snippet_prepare(
+        &points->describer, (const uint8_t *)points->bytes.data, points->bytes.length,
+        count_listed(tsv_get(points->in, points->instructions)), shrink, points->trials);
 }
 
 /* The cycles of one pass through the point's instructions. Returns why there are none, or NULL. */
 static const char *time_point(Points *points, Figure *figure)
 {
     buf_clear(&points->why);
-    const char *cause = prepare(points);
+    const char *cause = read_point(points);
 
-    if (cause)
+    if (cause || (cause = prepare(points, 1)))
         return cause;
-    const Timing timing = timer_time(points->timer, points->trials, SNIPPET_TRIALS, POINT_SAMPLES);
+    Timing timing =
+        timer_time(points->timer, points->trials, SNIPPET_TRIALS, POINT_SAMPLES, 2 * RUN_CYCLES);
+    if (timing.status == TIMING_TOO_LONG) {
+        prepare(points, RUN_CYCLES / timing.figure.cycles);
+        timing = timer_time(points->timer, points->trials, SNIPPET_TRIALS, POINT_SAMPLES, INFINITY);
+    }
     *figure = timing.figure;
     if (timing.status != TIMING_FAULT)
         return timing.status == TIMED ? NULL : timing_failure(timing.status);

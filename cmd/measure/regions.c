@@ -6,6 +6,7 @@
 #include "lib/text.h"
 #include "prepare/experiment.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { REGION_SAMPLES = 41, DECIMALS = 3 };
@@ -94,8 +95,8 @@ static bool time_region(Regions *regions, Figure *figure)
     if (!read_steps(regions))
         return false;
     if (experiment_prepare(&experiment, &path, why)) {
-        const Timing timing =
-            timer_time(regions->timer, experiment.trials, experiment.ntrials, REGION_SAMPLES);
+        const Timing timing = timer_time(regions->timer, experiment.trials, experiment.ntrials,
+                                         REGION_SAMPLES, INFINITY);
 
         if (timing.status == TIMING_FAULT)
             buf_printf(why, "after some runs the code %s", fault_cause(&timing.fault));

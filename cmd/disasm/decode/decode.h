@@ -43,6 +43,14 @@ typedef struct {
     uint64_t target; /* as the bytes give it, whatever the relocations */
 } Decoded;
 
+static inline void decoded_free(Decoded *decoded)
+{
+    buf_free(&decoded->instruction);
+    buf_free(&decoded->text);
+    buf_free(&decoded->prefixes);
+    buf_free(&decoded->hints);
+}
+
 typedef struct {
     /* `features` is an ISA string where the architecture has them, or NULL for the default. */
     void *(*open)(const char *features);

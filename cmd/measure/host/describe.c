@@ -2,8 +2,8 @@
 #include "describe.h"
 
 #include "../run/memory.h"
+#include "lib/patterns.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 void describer_open(Describer *describer)
@@ -16,25 +16,13 @@ void describer_close(Describer *describer)
 {
     host.decoder->close(describer->decoder);
     isa_close(describer->isa);
-    buf_free(&describer->decoded.instruction);
-    buf_free(&describer->decoded.text);
-    buf_free(&describer->decoded.prefixes);
-    buf_free(&describer->decoded.hints);
+    decoded_free(&describer->decoded);
     map_free(&describer->symbols);
 }
 
 bool opcode_is(const Description *description, const char *patterns)
 {
-    while (*patterns) {
-        const size_t length = strcspn(patterns, " ");
-        char pattern[64];
-
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (fnmatch(pattern, description->insn.opcode->name, 0) == 0)
-            return true;
-        patterns += length + (patterns[length] == ' ');
-    }
-    return false;
+    return name_matches(description->insn.opcode->name, patterns);
 }
 
 uint8_t register_at(const Description *description, size_t operand)

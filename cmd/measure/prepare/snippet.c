@@ -3,6 +3,7 @@
 #include "../run/memory.h"
 #include "start.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -10,6 +11,7 @@ enum {
     EPILOGUE_LIMIT = 24,    /* instructions */
     EXPANSION_LIMIT = 8,    /* a listed instruction may be that many in the bytes */
     FEW_INSTRUCTIONS = 160, /* enough to fill the queues, so that the rest runs at a steady pace */
+    FEWEST_INSTRUCTIONS = 8,
     MORE_FACTOR = 4,
     SCRATCH = STREAMS_START,
     STACK = STREAMS_START + MEGABYTE + PAGE / 2,
@@ -90,7 +92,7 @@ static const uint8_t *write_code(unsigned slot, const uint8_t *bytes, size_t set
 }
 
 const char *snippet_prepare(Describer *describer, const uint8_t *bytes, size_t size, size_t count,
-                            Trial trials[SNIPPET_TRIALS])
+                            double shrink, Trial trials[SNIPPET_TRIALS])
 {
     size_t setup, body;
 
@@ -103,7 +105,8 @@ const char *snippet_prepare(Describer *describer, const uint8_t *bytes, size_t s
     free(cuts.starts);
     if (!found)
         return "its snippet does not end in four copies of its instructions";
-    const size_t few = (FEW_INSTRUCTIONS + count - 1) / count;
+    const size_t few =
+        (size_t)ceil(fmax(shrink * FEW_INSTRUCTIONS, FEWEST_INSTRUCTIONS) / (double)count);
 
     data_reset();
     ordinary_data(ROLE_DATA, REALS_SINGLE, 0, memory_at(SCRATCH), PAGE);

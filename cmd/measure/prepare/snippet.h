@@ -8,8 +8,9 @@
 
 enum { SNIPPET_TRIALS = 2, SNIPPET_LIMIT = 65536 /* bytes */ };
 
-/* `count` is how many instructions the point lists, or 0. Returns why it cannot be run, or NULL. */
+/* `count` is how many instructions the point lists, or 0. `shrink`, up to 1, scales the number of
+ * copies. Returns why it cannot be run, or NULL. */
 const char *snippet_prepare(Describer *describer, const uint8_t *bytes, size_t size, size_t count,
-                            Trial trials[SNIPPET_TRIALS]);
+                            double shrink, Trial trials[SNIPPET_TRIALS]);
 
 #endif

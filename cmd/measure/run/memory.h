@@ -25,7 +25,14 @@ enum {
 };
 
 enum { LENGTH_LIMIT = 4 }; /* one piece of code is timed at this many lengths, at most */
-typedef enum { SLOT_CHAIN, SLOT_BRANCHES, SLOT_FILLERS, SLOT_REHEARSAL, SLOT_FIRST_LENGTH } Slot;
+typedef enum {
+    SLOT_CHAIN,
+    SLOT_SHORT_CHAIN,
+    SLOT_BRANCHES,
+    SLOT_FILLERS,
+    SLOT_REHEARSAL,
+    SLOT_FIRST_LENGTH
+} Slot;
 
 /* Arrays that start at the same place in their pages would make loads wait for unrelated stores. */
 static inline uint64_t symbol_address(size_t number)

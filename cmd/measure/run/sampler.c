@@ -6,13 +6,17 @@
 enum {
     PEAK_BINS = 2,      /* on each side of a peak's middle */
     MARGIN_BINS = 4,    /* a rate that is this far above the middle is not of the peak */
-    PEAK_LEAST = 24,    /* gauges in it */
+    SHOULDER_BINS = 12, /* a peak's middle is at most this far below its edge */
+    PEAK_LEAST = 24,    /* gauges in a peak, and one more */
+    PEAK_RARITY = 4096, /* for every so many that were taken */
     PEAK_RATIO = 16,    /* times as many as there are above it */
-    SURVEY = 1500,      /* gauges before the first timing: some milliseconds */
+    SURVEY = 1000,      /* gauges before the first timing: some milliseconds */
+    /* Some seconds. A core that has never in that time taken a branch in each cycle cannot. */
+    LONG_SURVEY = 1000000,
     REVIEW_EVERY = 256, /* gauges, while waiting */
 };
 
-static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2;
+static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2, LEAST_MARGIN = 0.9;
 static const double RATE_TOLERANCE = 0.015, CYCLE_TOLERANCE = 0.01;
 
 typedef struct {
@@ -30,29 +34,47 @@ static double rate_of_bin(double bin)
     return LOWEST_RATE * pow(BIN_RATIO, bin);
 }
 
+static uint64_t count_around(const uint32_t seen[], int middle)
+{
+    uint64_t count = 0;
+
+    for (int bin = middle - PEAK_BINS; bin <= middle + PEAK_BINS; bin++)
+        count += seen[bin];
+    return count;
+}
+
+/* The highest place where many rates fall and few fall above; -1 if there is none. */
+static int upper_edge(const uint32_t seen[], uint32_t ngauges)
+{
+    uint64_t above = 0;
+
+    for (int bin = RATE_BINS - MARGIN_BINS - 1; bin >= PEAK_BINS + SHOULDER_BINS; bin--) {
+        const uint64_t count = count_around(seen, bin);
+
+        above += seen[bin + MARGIN_BINS];
+        if (count >= PEAK_LEAST + ngauges / PEAK_RARITY && count >= PEAK_RATIO * above)
+            return bin;
+    }
+    return -1;
+}
+
 double quiet_rate(const CoreHistory *history, Probe probe)
 {
     const uint32_t *seen = history->rates[probe].seen;
-    uint64_t above = 0, fullest = PEAK_LEAST - 1;
-    double middle = -1;
+    const int edge = upper_edge(seen, history->ngauges);
+    int peak = edge;
+    uint64_t moment = 0;
 
-    for (int bin = RATE_BINS - MARGIN_BINS - 1; bin >= PEAK_BINS; bin--) {
-        uint64_t count = 0, moment = 0;
-
-        above += seen[bin + MARGIN_BINS];
-        for (int i = bin - PEAK_BINS; i <= bin + PEAK_BINS; i++) {
-            count += seen[i];
-            moment += (uint64_t)i * seen[i];
-        }
-        if (count > fullest && count >= PEAK_RATIO * above) {
-            fullest = count;
-            middle = (double)moment / (double)count;
-        }
-    }
-    if (middle < 0 || history->ngauges < SURVEY)
+    if (edge < 0 || history->ngauges < SURVEY)
         return 0;
-    const double rate = rate_of_bin(middle);
-    return rate >= history->rates[probe].least * (1 - 2 * RATE_TOLERANCE) ? rate : 0;
+    for (int bin = edge - SHOULDER_BINS; bin < edge; bin++)
+        peak = count_around(seen, bin) > count_around(seen, peak) ? bin : peak;
+    for (int bin = peak - PEAK_BINS; bin <= peak + PEAK_BINS; bin++)
+        moment += (uint64_t)bin * seen[bin];
+    const double rate = rate_of_bin((double)moment / (double)count_around(seen, peak));
+    const bool too_low = rate < history->rates[probe].least * LEAST_MARGIN;
+
+    return too_low && (probe == PROBE_FILLERS || history->ngauges < LONG_SURVEY) ? 0 : rate;
 }
 
 /* A slow chain would make the probes look fast, so the chain must agree with the one before. */

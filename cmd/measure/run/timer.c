@@ -10,6 +10,7 @@ enum {
     GAUGE_BODY = 240,    /* instructions in a gauge's loop: a multiple of every dispatch width */
     GAUGE_CYCLES = 4000, /* short, since quiet spells often last only microseconds */
     GAUGE_READINGS = 50, /* but at least as long as this many steps of the clock */
+    SHORT_CHAIN = 8,
     FILLERS_PER_CYCLE = 6,
 };
 
@@ -20,6 +21,7 @@ typedef struct {
     CoreHistory history;
     Samples samples;
     int extraordinary;
+    double rough_cycles; /* of the longest run, if that made the child give up */
 } Results;
 
 struct Timer {
@@ -28,7 +30,7 @@ struct Timer {
     bool counts_cycles;
     double lowest_rates[PROBE_COUNT]; /* of the quiet rates by which figures were given */
     Cores cores;
-    const uint8_t *chain, *probes[PROBE_COUNT];
+    const uint8_t *chain, *short_chain, *probes[PROBE_COUNT];
     Results *results;
 };
 
@@ -37,6 +39,7 @@ typedef struct {
     const Timer *timer;
     const Trial *trials;
     size_t ntrials;
+    double cycle_limit;
     size_t trips;    /* of the chain's loop */
     double overhead; /* ticks of a gauge that makes one trip */
     size_t times[LENGTH_LIMIT];
@@ -68,12 +71,16 @@ static double time_gauge(Attempt *attempt, const uint8_t *code, size_t trips)
     return (double)(clock_read() - start);
 }
 
+/* Two chains of as many trips differ in nothing but their links, not even in a mispredicted exit.
+ */
 static double time_chain(void *context)
 {
     Attempt *attempt = context;
-    const double ticks = time_gauge(attempt, attempt->timer->chain, attempt->trips + 1);
+    const size_t trips = attempt->trips * 3 / 2;
+    const double few = time_gauge(attempt, attempt->timer->short_chain, trips);
+    const double many = time_gauge(attempt, attempt->timer->chain, trips);
 
-    return (ticks - attempt->overhead) / (double)(attempt->trips * GAUGE_BODY);
+    return (many - few) / (double)(trips * (GAUGE_BODY - SHORT_CHAIN));
 }
 
 static double time_probe(void *context, Probe probe)
@@ -101,7 +108,7 @@ static double time_code(void *context, size_t length)
 {
     const Attempt *attempt = context;
 
-    time_runs(attempt, length, 2);
+    time_runs(attempt, length, attempt->times[length] > 1 ? 2 : 1);
     return time_runs(attempt, length, attempt->times[length]);
 }
 
@@ -142,6 +149,8 @@ static void calibrate(Attempt *attempt)
     attempt->trips = (size_t)fmin(trips, MOST);
     for (int i = 0; i < 3; i++)
         least_run = fmin(least_run, time_runs(attempt, 0, 1));
+    if (least_run / trip * GAUGE_BODY > attempt->cycle_limit)
+        timer->results->rough_cycles = least_run / trip * GAUGE_BODY;
     for (size_t i = 0; i < attempt->ntrials; i++)
         attempt->times[i] = (size_t)fmin(ceil(2 * trips * trip / fmax(least_run, 1)), MOST);
 }
@@ -154,7 +163,7 @@ static void work(void *context)
                              seconds,    attempt,    attempt->timer->counts_cycles};
 
     calibrate(attempt);
-    if (!results->extraordinary)
+    if (!results->extraordinary && results->rough_cycles <= 0)
         sample(&watch, &results->history, &results->samples, ATTEMPT_SECONDS);
 }
 
@@ -168,10 +177,12 @@ Timer *timer_open(double patience)
     for (Probe probe = 0; probe < PROBE_COUNT; probe++)
         timer->lowest_rates[probe] = INFINITY;
     timer->chain = write_gauge(SLOT_CHAIN, host.chain_link, GAUGE_BODY);
+    timer->short_chain = write_gauge(SLOT_SHORT_CHAIN, host.chain_link, SHORT_CHAIN);
     timer->probes[PROBE_BRANCHES] = write_gauge(SLOT_BRANCHES, host.filler, 0);
     timer->probes[PROBE_FILLERS] = write_gauge(SLOT_FILLERS, host.filler, GAUGE_BODY - 1);
     timer->results = shared_alloc(sizeof *timer->results);
     timer->results->history.rates[PROBE_FILLERS].least = host_least_width();
+    timer->results->history.rates[PROBE_BRANCHES].least = host_least_width() >= 4;
     return timer;
 }
 
@@ -189,9 +200,11 @@ void timer_close(Timer *timer)
     free(timer);
 }
 
-Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples)
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
+                  double cycle_limit)
 {
-    Attempt attempt = {.timer = timer, .trials = trials, .ntrials = ntrials};
+    Attempt attempt = {
+        .timer = timer, .trials = trials, .ntrials = ntrials, .cycle_limit = cycle_limit};
     const Job job = {.work = work, .context = &attempt, .counts_cycles = timer->counts_cycles};
     Samples *samples = &timer->results->samples;
     Timing timing = {.status = TIMING_BUSY};
@@ -199,12 +212,16 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsa
 
     *samples = (Samples){.nlengths = ntrials, .wanted = nsamples};
     timer->results->extraordinary = false;
+    timer->results->rough_cycles = 0;
     /* Attempts are counted, not seconds, so that being stopped costs no patience. */
     for (long left = timer->exhausted ? 0 : lround(timer->patience / ATTEMPT_SECONDS);; left--) {
         if (!sandbox_run(&job, &timing.fault))
             return (Timing){.status = TIMING_FAULT, .fault = timing.fault};
         if (timer->results->extraordinary)
             return (Timing){.status = TIMING_X87};
+        if (timer->results->rough_cycles > 0)
+            return (Timing){.status = TIMING_TOO_LONG,
+                            .figure.cycles = timer->results->rough_cycles};
         if (samples->count == ntrials * nsamples)
             break;
         left += samples->count > gathered; /* slow code is not a busy machine */
@@ -213,6 +230,7 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsa
             timer->exhausted = true;
             return timing;
         }
+        attempt.cycle_limit = INFINITY;
         cores_move_on(&timer->cores);
     }
     timer->exhausted = false;

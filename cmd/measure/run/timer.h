@@ -8,7 +8,7 @@
 
 typedef struct Timer Timer;
 
-typedef enum { TIMED, TIMING_FAULT, TIMING_X87, TIMING_BUSY } TimingStatus;
+typedef enum { TIMED, TIMING_FAULT, TIMING_X87, TIMING_BUSY, TIMING_TOO_LONG } TimingStatus;
 
 typedef struct {
     TimingStatus status;
@@ -21,8 +21,11 @@ Timer *timer_open(double patience);
 /* Warns if figures were given before the core showed how fast it can be. */
 void timer_close(Timer *timer);
 
-/* The trials are one piece of code at falling lengths; each is sampled `nsamples` times. */
-Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples);
+/* The trials are one piece of code at falling lengths; each is sampled `nsamples` times.
+ * If the first takes more than `cycle_limit`, the status is TIMING_TOO_LONG and the figure is a
+ * rough count of its cycles: a long run seldom fits in a quiet spell. */
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
+                  double cycle_limit);
 /* Why there is no figure, for TIMING_X87 and TIMING_BUSY. */
 const char *timing_failure(TimingStatus status);
 

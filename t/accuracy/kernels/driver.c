@@ -187,7 +187,7 @@ static double time_kernel(void *context, size_t length)
 
 static void time_it(const Kernel *kernel)
 {
-    static CoreHistory history = {.rates[PROBE_FILLERS].least = 4};
+    static CoreHistory history = {.rates = {[PROBE_BRANCHES].least = 1, [PROBE_FILLERS].least = 4}};
     const size_t fitting = CACHE / kernel->footprint / GRAIN * GRAIN;
     const size_t most = fitting < MOST ? fitting : MOST;
     Subject subject = {kernel, {most, (most / 3 + GRAIN - 1) / GRAIN * GRAIN}};

@@ -26,4 +26,25 @@ typedef struct Node {
 
 extern uint32_t table[256];
 
+typedef uint8_t u8;
+typedef uint16_t u16;
+typedef uint32_t u32;
+typedef uint64_t u64;
+
+/* Defines a kernel with inputs a and b of type In and an output of type Out, and lists it in the
+ * section `kernels`. */
+#define KERNEL(name, contents, footprint, In, Out)                                                 \
+    static inline u64 name##_body(Out *restrict out, const In *restrict a, const In *restrict b,   \
+                                  size_t n, u32 k) __attribute__((always_inline));                 \
+    u64 name(void *restrict out, const void *restrict a, const void *restrict b, size_t n, u32 k)  \
+    {                                                                                              \
+        return name##_body(out, a, b, n, k);                                                       \
+    }                                                                                              \
+    static const Kernel name##_entry __attribute__((used, section("kernels"), aligned(8))) = {     \
+        #name, name, contents, footprint};                                                         \
+    static inline u64 name##_body(Out *restrict out __attribute__((unused)),                       \
+                                  const In *restrict a __attribute__((unused)),                    \
+                                  const In *restrict b __attribute__((unused)),                    \
+                                  size_t n __attribute__((unused)), u32 k __attribute__((unused)))
+
 #endif

@@ -1,0 +1,148 @@
+#include "points.h"
+
+#include "cmd/disasm/decode/hex.h"
+
+enum { REPETITIONS = 4 }; /* as llvm-exegesis writes them */
+
+void points_open(PointWriter *writer, const Target *target, const char *cpu)
+{
+    static const char *const columns[] = {"id",
+                                          "mode",
+                                          "cpu",
+                                          "triple",
+                                          "opcode",
+                                          "instructions",
+                                          "config",
+                                          "value",
+                                          "snippet_value",
+                                          "measurements",
+                                          "error",
+                                          "info",
+                                          "snippet",
+                                          "min_instructions",
+                                          "register_values",
+                                          "validation_counters",
+                                          "extra",
+                                          "from",
+                                          "to",
+                                          "case",
+                                          "copies",
+                                          "helpers",
+                                          "breakers",
+                                          "helper_latency",
+                                          "depends_on_data"};
+
+    *writer = (PointWriter){target, cpu, target->decoder->open(NULL), .out = tsv_writer(stdout)};
+    tsv_put_row(&writer->out, columns, COUNT(columns));
+}
+
+static void add_word(Buf *list, const char *word, size_t length, bool once)
+{
+    for (const char *at = buf_text(list); once && *at; at += strcspn(at, " "), at += *at == ' ')
+        if (strcspn(at, " ") == length && strncmp(at, word, length) == 0)
+            return;
+    buf_printf(list, "%s%.*s", list->length ? " " : "", (int)length, word);
+}
+
+/* Returns the number of copies of the opcode, or 0 if one of them is not what it should be. */
+static int name_parts(PointWriter *writer, const Benchmark *benchmark)
+{
+    const char *opcode = benchmark->form->decoded->name;
+    int copies = 0;
+
+    buf_clear(&writer->instructions);
+    buf_clear(&writer->lists[PART_HELPER]);
+    buf_clear(&writer->lists[PART_BREAKER]);
+    for (size_t i = 0, at = 0; i < benchmark->nparts; at = benchmark->ends[i++]) {
+        const Code code = {(const uint8_t *)benchmark->body.data + at, benchmark->ends[i] - at,
+                           .address = 0};
+        const PartKind kind = benchmark->kinds[i];
+
+        if (!writer->target->decoder->decode(writer->decoder, &code, &writer->decoded) ||
+            writer->decoded.size != code.size)
+            return 0;
+        const char *instruction = buf_text(&writer->decoded.instruction);
+        const size_t length = strcspn(instruction, " ");
+
+        if (kind != PART_SUBJECT)
+            add_word(&writer->lists[kind], instruction, length, kind == PART_BREAKER);
+        else if (length != strlen(opcode) || strncmp(instruction, opcode, length) != 0)
+            return 0;
+        copies += kind == PART_SUBJECT;
+        buf_puts(&writer->instructions, i > 0 ? "; " : "");
+        if (kind == PART_SUBJECT)
+            buf_puts(&writer->instructions, benchmark->form->opcode->name);
+        buf_puts(&writer->instructions, instruction + (kind == PART_SUBJECT ? length : 0));
+    }
+    return copies;
+}
+
+static const char *function_of(PointWriter *writer, const Benchmark *benchmark)
+{
+    Buf *code = &writer->code, *text = &writer->text;
+
+    buf_clear(code);
+    buf_add(code, benchmark->setup.data, benchmark->setup.length);
+    writer->target->separate(code);
+    for (int i = 0; i < REPETITIONS; i++)
+        buf_add(code, benchmark->body.data, benchmark->body.length);
+    writer->target->end(benchmark->form, code);
+    RESERVE(text->data, text->capacity, 2 * code->length + 1);
+    hex_encode(text->data, (const uint8_t *)code->data, code->length);
+    return text->data;
+}
+
+void points_write(void *context, const Benchmark *benchmark)
+{
+    PointWriter *writer = context;
+    const int copies = name_parts(writer, benchmark);
+    char id[24], pair[128] = "", copies_text[16], latency[16] = "";
+
+    if (copies == 0)
+        return;
+    snprintf(id, sizeof id, "%lu", ++writer->count);
+    snprintf(copies_text, sizeof copies_text, "%d", copies);
+    if (benchmark->helper_latency != UNKNOWN_LATENCY)
+        snprintf(latency, sizeof latency, "%d", benchmark->helper_latency);
+    if (benchmark->is_latency)
+        snprintf(pair, sizeof pair, *benchmark->special ? "%s -> %s (%s)" : "%s -> %s%s",
+                 benchmark->from, benchmark->to, benchmark->special);
+
+    const char *const row[] = {id,
+                               benchmark->is_latency ? "latency" : "inverse_throughput",
+                               writer->cpu,
+                               writer->target->triple,
+                               benchmark->form->opcode->name,
+                               buf_text(&writer->instructions),
+                               pair,
+                               "",
+                               "",
+                               "",
+                               "",
+                               pair,
+                               function_of(writer, benchmark),
+                               "",
+                               "",
+                               "",
+                               "",
+                               benchmark->from,
+                               benchmark->to,
+                               benchmark->special,
+                               copies_text,
+                               buf_text(&writer->lists[PART_HELPER]),
+                               buf_text(&writer->lists[PART_BREAKER]),
+                               latency,
+                               benchmark->form->depends_on_data ? "1" : ""};
+    tsv_put_row(&writer->out, row, COUNT(row));
+}
+
+void points_close(PointWriter *writer)
+{
+    writer->target->decoder->close(writer->decoder);
+    decoded_free(&writer->decoded);
+    buf_free(&writer->instructions);
+    buf_free(&writer->lists[PART_HELPER]);
+    buf_free(&writer->lists[PART_BREAKER]);
+    buf_free(&writer->code);
+    buf_free(&writer->text);
+}

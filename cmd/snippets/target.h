@@ -1,0 +1,94 @@
+/* What snippets needs of an architecture: how to encode an opcode with chosen registers, and a few
+ * instructions to set registers and to carry a dependency from one to another. */
+#ifndef SNIPPETS_TARGET_H
+#define SNIPPETS_TARGET_H
+
+#include "cmd/disasm/decode/decode.h"
+#include "lib/model/isa.h"
+
+typedef enum {
+    FILE_GENERAL,
+    FILE_VECTOR,
+    FILE_MASK,
+    FILE_MMX,
+    FILE_X87,
+    FILE_FLAGS,
+    FILE_COUNT
+} File;
+
+/* A whole register, such as RAX for AL. */
+typedef struct {
+    File file;
+    unsigned number;
+} Unit;
+
+enum { FIELD_LIMIT = 8, CHOICE_LIMIT = 32, NO_FIELD = -1 };
+
+/* What a register must hold. */
+typedef enum {
+    HOLDS_DATA,
+    HOLDS_ADDRESS, /* of the scratch memory */
+    HOLDS_ZERO,    /* the indices of a gather */
+    HOLDS_ONES,    /* a mask */
+} Holds;
+
+typedef enum { DATA_SINGLES, DATA_DOUBLES, DATA_HALVES, DATA_ONE } Data;
+
+/* Bits of the encoding that choose a register. Tied operands share a field. */
+typedef struct {
+    RegId choices[CHOICE_LIMIT]; /* for each value; 0 where it is not to be used */
+    Holds holds;
+} Field;
+
+/* One way to encode an opcode, and what LLVM's tables do not say of it. */
+typedef struct {
+    const Opcode *opcode;
+    const Opcode *decoded; /* itself, or the opcode whose bytes and operands it shares */
+    size_t nfields;
+    Field fields[FIELD_LIMIT];
+    int field_of[OPERAND_LIMIT]; /* or NO_FIELD */
+    RegId fixed[OPERAND_LIMIT];  /* a register that the encoding does not let us choose, or 0 */
+
+    Data data;             /* for its vectors and memory */
+    unsigned vector_bytes; /* of its widest register, if the set-up depends on that */
+    bool depends_on_data;
+    bool merges_flags; /* it may keep the old flags, so it waits for them */
+    bool clears_mask;  /* as a gather does */
+    bool on_stack_top; /* x87: it reads and writes ST0 without naming it */
+    int stack_growth;  /* x87 */
+
+    const void *encoding; /* the target's own */
+} Form;
+
+typedef struct {
+    const char *arch, *triple;
+    const Decoder *decoder;
+    /* The whole registers of each file by number: a format with %u, or names between spaces. */
+    const char *names[FILE_COUNT];
+    uint32_t usable[FILE_COUNT]; /* a bit for each that a snippet may choose */
+    uint32_t reserved;           /* general registers that nothing may change, or time */
+    unsigned scratch;            /* the general register that points to memory */
+
+    void *(*open)(Isa *isa);
+    void (*close)(void *encoder);
+    /* False if the opcode has no encoding, or cannot be timed as a row of copies. */
+    bool (*find_form)(void *encoder, const Opcode *opcode, Form *form);
+
+    /* The rest append machine code. `values` has one for each field; stores move by `place`. */
+    void (*encode)(const Form *form, const unsigned values[], unsigned place, Buf *code);
+    void (*begin)(const Form *form, Buf *code);
+    /* Does nothing, but keeps the end of the set-up from passing for a part of the snippet. */
+    void (*separate)(Buf *code);
+    void (*end)(const Form *form, Buf *code);
+    /* Depends on no other register, so it also breaks a dependency. */
+    void (*set)(const Form *form, Unit unit, Holds holds, Buf *code);
+    /* One of the two is a general register. Between two of them it is an exclusive or. It takes
+     * one cycle on every core if both are general registers or flags. */
+    void (*carry)(const Form *form, Unit from, Unit to, Buf *code);
+    /* Undoes the form's stack_growth. */
+    void (*balance)(const Form *form, Buf *code);
+} Target;
+
+extern const Target x86_target, aarch64_target;
+
+#endif
