@@ -2,11 +2,11 @@
 # cyclediff on equal work: units, the pairing of loops and paths, and compiled code.
 load helper
 
-# loops 'REGION CYCLES BYTES FLOPS [INSTRUCTIONS ACCESSED PATHS SOURCE ASSUMES]'...; "-" is empty.
+# loops 'REGION CYCLES BYTES FLOPS [INSTRUCTIONS ACCESSED PATHS SOURCE ASSUMES LANES]'...; "-" is empty.
 loops() {
-    printf '%s\n' 'region cycles_per_iteration bytes_per_iteration flops_per_iteration instructions bytes_accessed paths source assumes' "$@" |
+    printf '%s\n' 'region cycles_per_iteration bytes_per_iteration flops_per_iteration instructions bytes_accessed paths source assumes lanes' "$@" |
         awk -v OFS='\t' '{
-            for (i = 1; i <= 9; i++) $i = $i == "-" ? "" : $i
+            for (i = 1; i <= 10; i++) $i = $i == "-" ? "" : $i
             print $0, NR == 1 ? "cpu\titerations" : "a\t1" }'
 }
 
@@ -47,6 +47,19 @@ compiled() {
 @test "a loop whose work can no longer be counted does not pass" {
     same "$(gate 'f:loop1 2 32 -' 'f:loop1 1 - -')" $'incomparable\n1'
     contains "$(<errors)" 'no unit of work in common'
+}
+
+@test "a loop without bytes or flops that gains or loses its vectors is compared per lane" {
+    vector='f:loop1 2 - - - - - - - 8;f:loop2 1 - - - - - - - 1'
+    same "$(gate "$vector" 'f:loop1 1 - -')" $'slower lane vanished\n1'
+    same "$(gate 'f:loop1 1 - -' "$vector")" $'faster lane appeared\n0'
+    same "$(gate 'f:loop1 16 - - - - - - - 8' 'f:loop1 1 - -')" $'incomparable\n1'
+}
+
+@test "a region that lacks its last rows passes only against another such" {
+    partial='f 1 - - - - - - partial'
+    same "$(gate 'f 5 - -' "$partial" verdict)" $'incomparable\n1'
+    same "$(gate "$partial" "$partial" verdict)" $'same\n0'
 }
 
 @test "a lower bound proves only its own side slower" {

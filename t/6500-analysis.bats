@@ -23,7 +23,8 @@ DOT='vmovsd (%rdi,%rax,8), %xmm1; vmulsd (%rsi,%rax,8), %xmm1, %xmm1; vaddsd %xm
     same "$(work skylake 'add (%rbx), %rbp; call f; add $8, %rbx; jne 1b')" '8 '
     same "$(work skylake 'addss (%rdi), %xmm0; add %rdx, %rdi; jne 1b')" ' 1'
     same "$(work skylake 'mov (%rdi), %rdi; test %rdi, %rdi; jne 1b')" ' '
-    same "$(view summary skylake "$DOT" | columns bytes_accessed)" 16
+    same "$(view summary skylake "$DOT" | columns bytes_accessed lanes)" '16 1'
+    same "$(view summary skylake 'vpaddw %ymm0, %ymm0, %ymm0' | columns lanes)" 16
 }
 
 @test "flops count each element, and a multiply-add twice" {
@@ -89,15 +90,15 @@ END
     done
 }
 
-@test "a stream that is cut off gives its last region an error, but a filter may drop rows" {
+@test "a stream that is cut off in a row is an error, and one that lacks its last rows is partial" {
     code nop 'imul %rax, %rax' nop >whole
-    run -2 --separate-stderr simulate -m skylake <(head -n -1 whole)
-    contains "$(columns error <<<"$output")" 'cut off'
+    run -0 --separate-stderr simulate -m skylake <(head -n -1 whole)
+    same "$(columns instructions assumes <<<"$output")" '200 partial'
+    contains "${stderr:?}" 'may be cut off'
     run -2 --separate-stderr simulate -m skylake <(head -c -30 whole)
     contains "$(columns error <<<"$output")" 'cut off'
     run -0 simulate -m skylake <(grep -v imul whole)
-    same "$(columns instructions <<<"$output")" 200
-    run -0 simulate -m skylake <(grep -v nop whole)
+    same "$(columns instructions assumes <<<"$output")" '200 '
 }
 
 @test "a port is named by what it does, and labelled as in p01" {

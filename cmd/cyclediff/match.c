@@ -62,7 +62,13 @@ static double apart(double a, double b)
 
 static double work_of(const Region *region)
 {
-    return region->bytes > 0 ? region->bytes : region->flops;
+    return region->bytes > 0 ? region->bytes : region->flops > 0 ? region->flops : region->lanes;
+}
+
+/* Whether work_of() counts the same thing for both. */
+static bool same_unit(const Region *a, const Region *b)
+{
+    return a->bytes > 0 ? b->bytes > 0 : !(b->bytes > 0) && (a->flops > 0) == (b->flops > 0);
 }
 
 /* Flops per byte, which vectorising and unrolling leave as it is. */
@@ -77,8 +83,9 @@ static double unlikeness(const Item *a, const Item *b)
 {
     const Region *x = a->region, *y = b->region;
 
-    return 4 * apart(intensity(x), intensity(y)) + apart(work_of(x), work_of(y)) +
-           apart(x->instructions, y->instructions) + (x->line != y->line ? 0.5 : 0) +
+    return 4 * (apart(intensity(x), intensity(y)) + !same_unit(x, y)) +
+           apart(work_of(x), work_of(y)) + apart(x->instructions, y->instructions) +
+           (x->line != y->line ? 0.5 : 0) +
            (strcmp(x->name + a->name.function, y->name + b->name.function) != 0 ? 0.25 : 0);
 }
 
@@ -124,7 +131,7 @@ static bool could_finish(const Item *small, const Item *large)
 {
     const Region *x = small->region, *y = large->region;
 
-    return work_of(x) > 0 && 2 * work_of(x) <= work_of(y) && (x->bytes > 0) == (y->bytes > 0) &&
+    return same_unit(x, y) && 2 * work_of(x) <= work_of(y) &&
            apart(intensity(x), intensity(y)) <= log2(SAME_INTENSITY) &&
            (!x->line || !y->line || labs(x->line - y->line) <= NEAR_LINES) &&
            small->name.function == large->name.function &&

@@ -12,7 +12,7 @@
 
 typedef struct {
     int name, cycles, cpu, bound, error, bytes, accessed, flops, instructions, iterations, paths,
-        source, assumes, misaligned;
+        source, assumes, misaligned, lanes;
 } Columns;
 
 /* Letter case and stray spaces do not part equal CPUs. It folds the field in place. */
@@ -49,6 +49,8 @@ static Region read_region(Summary *summary, const Tsv *in, const Columns *column
         .bound = arena_strdup(&summary->arena, tsv_get(in, columns->bound)),
         .error = arena_strdup(&summary->arena, tsv_get(in, columns->error)),
         .cycles = read_amount(in, columns->cycles, NAN),
+        .lanes = fmax(1, read_amount(in, columns->lanes, 1)),
+        .partial = has_word(tsv_get(in, columns->assumes), "partial"),
         .misaligned = read_amount(in, columns->misaligned, 0),
         .bytes = read_amount(in, columns->bytes, 0),
         .accessed = read_amount(in, columns->accessed, 0),
@@ -80,6 +82,7 @@ static void read_table(Summary *summary, Tsv *in)
         .iterations = tsv_find(in, "iterations"),
         .paths = tsv_find(in, "paths"),
         .source = tsv_find(in, "source"),
+        .lanes = tsv_find(in, "lanes"),
         .misaligned = tsv_find(in, "worst_aligned"),
         .assumes = tsv_find(in, "assumes"),
     };

@@ -10,12 +10,14 @@
 typedef struct Region {
     const char *name, *cpu, *bound, *error;
     double cycles;                 /* NaN if it was not simulated */
+    double lanes;                  /* of its widest vector; at least 1 */
     double misaligned;             /* the cycles where the code lies worst */
     double bytes, accessed, flops; /* the work of an iteration */
     double instructions;           /* of an iteration */
     double paths;                  /* that its loop has */
     long line;                     /* of the source */
     bool calls;                    /* its cycles leave a callee out */
+    bool partial;                  /* its last instructions are missing */
     Place at;
 
     /* Set by match_regions(). */

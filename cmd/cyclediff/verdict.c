@@ -3,12 +3,18 @@
 #include <math.h>
 
 enum { WIDEST_ACCESS = 64 }; /* bytes */
-#define MISALIGNED 1.25      /* times the cycles, from which a bad alignment is worth a note */
+#define NO_COMMON_UNIT "the loop changed, and the two have no unit of work in common"
+#define MISALIGNED 1.25 /* times the cycles, from which a bad alignment is worth a note */
 
 static Judgement per(const char *unit, const Region *old, double old_work, const Region *new,
                      double new_work, const char *note)
 {
     return (Judgement){SAME, unit, old->cycles / old_work, new->cycles / new_work, note};
+}
+
+static Judgement incomparable(const char *note)
+{
+    return (Judgement){INCOMPARABLE, "", NAN, NAN, note};
 }
 
 /* It leaps over memory, as down a column, so how far it gets says little of what it does. */
@@ -24,6 +30,8 @@ static Judgement choose_unit(const Region *old, const Region *new, bool has_work
     const bool bytes = old->bytes > 0 && new->bytes > 0, flops = old->flops > 0 && new->flops > 0;
     const bool restrided = bytes && old->bytes != new->bytes;
 
+    if (old->partial != new->partial)
+        return incomparable("one side lacks its last instructions: its stream may be cut off");
     if (!has_work)
         return per("iteration", old, 1, new, 1, "a summary has no bytes or flops");
     if (restrided && flops && old->flops == new->flops)
@@ -34,10 +42,16 @@ static Judgement choose_unit(const Region *old, const Region *new, bool has_work
         return per("byte", old, old->bytes, new, new->bytes, "");
     if (flops)
         return per("flop", old, old->flops, new, new->flops, "");
-    if (old->bytes == new->bytes && old->flops == new->flops)
+    if (old->bytes != new->bytes || old->flops != new->flops)
+        return incomparable(NO_COMMON_UNIT);
+    if (old->lanes == new->lanes)
         return per("iteration", old, 1, new, 1, "neither has a unit of work");
-    return (Judgement){INCOMPARABLE, "", NAN, NAN,
-                       "the loop changed, and the two have no unit of work in common"};
+
+    /* The wider loop does at least its lanes' worth, and more if it is unrolled too. */
+    const Judgement lanes =
+        per("lane", old, old->lanes, new, new->lanes, "only the vectors' width is known");
+    return (lanes.after < lanes.before) == (new->lanes > old->lanes) ? lanes
+                                                                     : incomparable(NO_COMMON_UNIT);
 }
 
 static Verdict direction(double before, double after, double tolerance)
@@ -63,13 +77,16 @@ Judgement judge(const Region *old, const Region *new, bool has_work, double tole
         judgement.verdict = direction(judgement.before, judgement.after, tolerance);
 
     /* A figure without its callee is a lower bound, so it can only prove its own side slower. */
-    if (has_work && old->calls != new->calls && (judgement.verdict == SLOWER) == old->calls) {
+    if (has_work && *judgement.unit && old->calls != new->calls &&
+        (judgement.verdict == SLOWER) == old->calls) {
         judgement.verdict = INCOMPARABLE;
         judgement.note = new->calls ? "the loop now makes a call, whose time is not counted"
                                     : "the loop made a call, whose time was not counted";
     }
+    const bool minor = judgement.verdict == SLOWER ? old->remainder && new->remainder
+                                                   : judgement.verdict == INCOMPARABLE &&remainder;
     const bool fails = judgement.verdict == SLOWER || judgement.verdict == INCOMPARABLE;
-    if (fails && old->remainder && new->remainder) {
+    if (minor && !new->partial) {
         judgement.verdict = REMAINDER;
         judgement.note = "it may be slower, but seems only to set up or finish a wider loop";
     } else if (!fails && !*judgement.note && new->misaligned > new->cycles * MISALIGNED) {

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     Verdict verdict;
-    const char *unit;     /* "byte", "flop", "iteration", or "" if nothing was compared */
+    const char *unit;     /* "byte", "flop", "lane", "iteration", or "" if nothing was compared */
     double before, after; /* cycles per unit; NaN without one */
     const char *note;     /* why this unit or this verdict, or "" */
 } Judgement;

@@ -44,7 +44,7 @@ unsigned plan_assumes(const Plan *plan)
 void assumes_words(Buf *out, const char *given, unsigned set)
 {
     static const char *const words[] = {"call",     "branches", "borrowed-model", "placeholder",
-                                        "unrolled", "skipped",  "call-latency"};
+                                        "unrolled", "skipped",  "call-latency",   "partial"};
 
     buf_puts(out, given);
     for (size_t i = 0; i < COUNT(words); i++) {

@@ -12,6 +12,7 @@ enum {
     ASSUMES_UNROLLED = 1 << 4,
     ASSUMES_SKIPPED = 1 << 5,
     ASSUMES_CALL_LATENCY = 1 << 6,
+    ASSUMES_PARTIAL = 1 << 7,
 };
 
 /* Those that follow from one instruction, and from all of them with the model. */

@@ -4,22 +4,25 @@
 
 #include <math.h>
 
-static double flops_of(const Machine *machine, const int *traits)
+static double lanes_of(const Machine *machine, const int *traits)
 {
     const double granules = machine->params[PARAM_VECTOR_BITS] / 128.0;
 
-    return traits[TRAIT_FLOPS] * (traits[TRAIT_SCALABLE_LANES]
-                                      ? traits[TRAIT_SCALABLE_LANES] * granules
-                                      : max_int(1, traits[TRAIT_LANES]));
+    return traits[TRAIT_SCALABLE_LANES] ? traits[TRAIT_SCALABLE_LANES] * granules
+                                        : max_int(1, traits[TRAIT_LANES]);
 }
 
 void totals_add(Totals *totals, const Plan *plan, size_t first)
 {
     totals->instructions += (int64_t)(plan->ninstructions - first);
     totals->assumes |= plan_assumes(plan);
-    for (size_t i = first; i < plan->ninstructions; i++)
-        if (plan->instructions[i].resolved.traits[TRAIT_FLOPS])
-            totals->flops += flops_of(plan->machine, plan->instructions[i].resolved.traits);
+    for (size_t i = first; i < plan->ninstructions; i++) {
+        const int *traits = plan->instructions[i].resolved.traits;
+        const double lanes = lanes_of(plan->machine, traits);
+
+        totals->flops += traits[TRAIT_FLOPS] * lanes;
+        totals->lanes = lanes > totals->lanes ? lanes : totals->lanes;
+    }
     for (const Op *op = plan->ops; op < plan->ops + plan->nops; op++) {
         if (op->instruction < first)
             continue;

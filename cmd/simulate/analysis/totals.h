@@ -8,6 +8,7 @@ typedef struct {
     int64_t instructions, uops, slots;
     int64_t cycles[RESOURCE_LIMIT]; /* a group has only its own, not those of its members */
     double flops;
+    double lanes;     /* the most elements that one instruction computes */
     unsigned assumes; /* see assumes.h */
 } Totals;
 

@@ -148,24 +148,21 @@ static void begin_region(RegionReader *reader)
         region->error = UNREADABLE;
 }
 
-/* A filter may drop rows anywhere. So a region counts as cut off only if the stream ends in it, and
- * no other row is missing. */
-static void check_length(RegionReader *reader)
+/* A stream that ends between two rows may be cut off, or a filter may have dropped the last ones.
+ */
+static void check_end(RegionReader *reader)
 {
     Region *region = &reader->region;
-    const bool is_short = region->count <= REGION_LIMIT && region->count < reader->length;
-    const bool has_gaps =
-        region->count && (uint64_t)region->rows[region->count - 1].index + 1 != region->count;
+    const char *name = region->fields[COLUMN_REGION];
 
-    reader->filtered |= is_short && !region->error && (reader->has_row || has_gaps);
-    if (reader->has_row ||
-        !(reader->damaged ? reader->in->ends_mid_line : is_short && !reader->filtered))
-        return;
-    region->error = "the stream is cut off before the region ends";
-    fail_at(reader->in->at, "the stream is cut off before the end of region %s%s",
-            region->fields[COLUMN_REGION],
-            reader->damaged ? ""
-                            : "; if a filter dropped its last rows, drop the column length too");
+    region->partial = region->count && region->count <= REGION_LIMIT &&
+                      (uint64_t)region->rows[region->count - 1].index + 1 < reader->length;
+    if (reader->in->ends_mid_line && (reader->damaged || region->partial)) {
+        region->error = "the stream is cut off before the region ends";
+        fail_at(reader->in->at, "the stream is cut off before the end of region %s", name);
+    } else if (region->partial && !region->error) {
+        warn_at(reader->in->at, "region %s lacks its last rows: the stream may be cut off", name);
+    }
 }
 
 const Region *regions_next(RegionReader *reader)
@@ -183,7 +180,8 @@ const Region *regions_next(RegionReader *reader)
             add_row(reader);
         reader->has_row = tsv_row(reader->in);
     } while (reader->has_row && !starts_region(reader));
-    check_length(reader);
+    if (!reader->has_row)
+        check_end(reader);
     return region;
 }
 

@@ -46,6 +46,7 @@ typedef struct {
     const char *fields[COLUMN_COUNT]; /* read them with region_field() */
     Place at;
     const char *error; /* if it is not NULL, the region is not whole */
+    bool partial;      /* the stream ends before its last rows */
     InstructionRow *rows;
     size_t count;
 } Region;
@@ -60,9 +61,8 @@ static inline const char *region_field(const Region *region, Column column)
 typedef struct {
     Tsv *in;
     int columns[COLUMN_COUNT];
-    bool has_row;  /* the stream is at a row that has not been taken yet */
-    bool damaged;  /* the row before it was malformed */
-    bool filtered; /* rows are missing that the end of the stream cannot explain */
+    bool has_row; /* the stream is at a row that has not been taken yet */
+    bool damaged; /* the row before it was malformed */
     Region region;
     uint64_t length; /* the rows that the region says it has */
     size_t room;

@@ -41,8 +41,8 @@ static void put_assumptions(const Report *report, TsvOut *out)
         const Analyst *analyst = report->analyst;
         const bool unrolled = analyst->effects && !effects_is_loop(analyst->effects) &&
                               analyst->trial.run_as != RUN_ONCE;
-        set = report->totals.assumes | (unrolled ? ASSUMES_UNROLLED : 0) |
-              (report->skipped ? ASSUMES_SKIPPED : 0);
+        set = report->totals.assumes | (report->input->partial ? ASSUMES_PARTIAL : 0) |
+              (unrolled ? ASSUMES_UNROLLED : 0) | (report->skipped ? ASSUMES_SKIPPED : 0);
     }
     assumes_words(&words, region_field(report->input, COLUMN_ASSUMES), set);
     tsv_put(out, buf_text(&words));
@@ -72,6 +72,7 @@ static void write_context(const Report *report, TsvOut *out)
     tsv_put(out, region_field(region, COLUMN_RUN));
     tsv_put(out, region_field(region, COLUMN_REPEAT));
     tsv_put_real(out, work.accessed, VIEW_DECIMALS);
+    tsv_put_real(out, *report->error ? NAN : report->totals.lanes, VIEW_DECIMALS);
 }
 
 static void write_explanation(const Report *report, TsvOut *out)
@@ -122,7 +123,7 @@ const View summary_view = {
     "iterations instructions total_cycles total_uops dispatch_width uops_per_cycle ipc "
     "block_rthroughput cycles_per_iteration bound error lifted_cycles lifted_bound skipped "
     "function source share measured assumes bytes_per_iteration flops_per_iteration "
-    "loop paths weight callers spread measure_error run repeat bytes_accessed "
+    "loop paths weight callers spread measure_error run repeat bytes_accessed lanes "
     "bound_text lifted_text bound_cycles excess best_aligned worst_aligned listing advice",
     NEEDS_RUN | NEEDS_BOUNDS | SHOWS_ERRORS,
     write_summary,
