@@ -15,9 +15,9 @@ static const Cli cli = {"render-json", "lst", "[-l | -t] [-s] [file ...]",
                         "  -t  an object per table, with its \"columns\" and its \"rows\"\n"};
 
 /* Columns whose text may look like a number, as the bytes 90 or a region named 12 do. */
-static const char *const text_columns[] = {"region", "cpu",   "bytes",          "snippet",
-                                           "text",   "asm",   "config",         "error",
-                                           "info",   "class", "model_latencies"};
+static const char *const text_columns[] = {
+    "region", "cpu",  "bytes", "snippet",         "text",     "asm",  "config",
+    "error",  "info", "class", "model_latencies", "function", "loop", "old_region"};
 
 typedef struct {
     bool lines, tables, strings;

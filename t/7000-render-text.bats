@@ -279,7 +279,12 @@ VPERMBZrr - 1 1 p5"
 
 @test "comparisons lead with what changed" {
     same "$(table 'cpu|opcode|change|old_verdict|old_cpu' 'b|X|broke|ok|a' 'b|Y|same|ok|a' | answer)" \
-        $'Of 2 compared: 0 mended, 1 broke, 1 same.\nBefore is a, and now is b.'
+        $'Of 2 compared on b: 0 mended, 1 broke, 1 same.\nBefore is a, and now is b.'
+    table 'opcode|old_value|value|old_expected|expected|change|old_verdict' 'X|3|3|3|5|broke|ok' \
+        'Y|1|1|1|1|same|ok' >changes.tsv
+    same "$(render-text changes.tsv | grep -E '^(change|broke|same)' | tr -s ' ')" \
+        $'change opcode measured model before model\nbroke X 3 3.00 5.00'
+    contains "$(render-text -a changes.tsv)" "same    Y"
     table 'region|old_cycles|new_cycles|percent|verdict|unit' 'f|4|2|300|slower|byte' >diff.tsv
     same "$(answer diff.tsv)" "Of 1 region: 1 slower, 0 faster."
     contains "$(render-text diff.tsv | tr -s ' ')" "f slower 300.0 byte"

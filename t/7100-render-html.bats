@@ -158,6 +158,8 @@ loop-scan_loop1 region-scan_loop1 region-scan_loop1_path2 region-log_loop1"
     head -c -16 "$VIEWS" >cut.tsv
     run -2 --separate-stderr render-html cut.tsv
     contains "$(grep -m1 '^<p' <<<"$output")" "The stream is cut off"
+    contains "$(sed 's/Illegal instruction/the input is cut off/' "$POINTS" | render-html |
+        grep -m1 '^<p')" "Measurements may be missing: the input is cut off."
 }
 
 @test "predicted points make an instruction table" {

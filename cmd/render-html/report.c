@@ -17,6 +17,8 @@ void stream_read(Stream *stream, Tsv *in, bool plain)
         sheet_read(sheet, in, SIZE_MAX);
     } while (tsv_next_table(in));
     stream->damage = answer_stream(in);
+    for (size_t i = 0; i < stream->count; i++)
+        check_points(&stream->damage, sheet_rows(&stream->sheets[i]));
 }
 
 void stream_free(Stream *stream)

@@ -14,7 +14,7 @@ enum { HELD_CELLS = 500 * 1000, HELD_REGIONS = 50 * 1000 };
 static const Cli cli = {
     "render-text", "ac:npS:w:", "[-anp] [-c WHEN] [-S FOLDER] [-w WIDTH] [FILE...]",
     "Draws simulate's output for a terminal, the answer first, and any other table aligned.\n"
-    "  -a         show all the loops of a profile, and not only those with 1% of the time\n"
+    "  -a         show all: the cold code of a profile, and what a comparison finds the same\n"
     "  -c WHEN    use colour always, never or auto (on a terminal, unless NO_COLOR is set)\n"
     "  -n         read no source files\n"
     "  -p         draw every table plain, with all its columns as they are\n"
@@ -102,9 +102,16 @@ static void take_table(Report *report, Tsv *in, const SheetType *type)
     } else if (type->kind == SHEET_POINTS && only_predicted(sheet_rows(&sheet))) {
         draw_opcodes(term, sheet_rows(&sheet));
     } else {
-        term_answer(term, answer_table(sheet_rows(&sheet)), true);
-        term_block(term, NULL);
-        text_table(term, sheet_rows(&sheet), NULL);
+        Rows rows = sheet_rows(&sheet);
+        term_answer(term, answer_table(rows), true);
+        /* What stayed the same comes last, and is most of a comparison. */
+        while (!report->all && rows.count && !strcmp(type->name, "changes") &&
+               !strcmp(rows_text(rows, rows.count - 1, "change"), "same"))
+            rows.count--;
+        if (rows.count || !sheet.nrows) {
+            term_block(term, NULL);
+            text_table(term, rows, NULL);
+        }
     }
     sheet_free(&sheet);
 }

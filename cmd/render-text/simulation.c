@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+enum { TITLE_LIMIT = 100 };
 enum { LEAST_LOOPS = 3 }; /* that are shown of a profile, however flat */
 
 static void draw_view(Terminal *term, Rows rows, const Run *run)
@@ -54,8 +55,9 @@ static void draw_heading(Terminal *term, const Run *run, bool name_cpu)
 {
     Buf line = {0};
 
-    buf_printf(&line, "== %s%s%s ==", run->title, name_cpu && *run->cpu ? " on " : "",
-               name_cpu ? run->cpu : "");
+    buf_printf(&line,
+               "== %s%s%s ==", text_width(run->title) <= TITLE_LIMIT ? run->title : run->name,
+               name_cpu && *run->cpu ? " on " : "", name_cpu ? run->cpu : "");
     term_block(term, buf_text(&line));
     buf_free(&line);
 }

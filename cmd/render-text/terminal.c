@@ -45,17 +45,20 @@ typedef struct {
     size_t length, width;
 } Piece;
 
-/* As much as fits, but at least a character; with `words`, it ends before a space if it can. */
+/* As much as fits, but at least a character; with `words`, it ends before a space if it can,
+ * or else where a name has a seam. */
 static Piece fitting(const char *text, size_t width, bool words)
 {
-    Piece piece = {0}, whole_words = {0};
+    Piece piece = {0}, whole_words = {0}, seam = {0};
 
     for (Piece next = {0}; text[piece.length]; piece = next) {
         if (text[piece.length] == ' ')
             whole_words = piece;
+        else if (strchr(":_+-(", text[piece.length]) && piece.width > width / 2)
+            seam = piece;
         next.length += take_character(text + next.length, &next.width);
         if (next.width > width && piece.length)
-            return words && whole_words.length ? whole_words : piece;
+            return !words ? piece : whole_words.length ? whole_words : seam.length ? seam : piece;
     }
     return piece;
 }

@@ -109,7 +109,7 @@ static void say_work(Buf *out, const Run *run)
         say_amount(out, run->cycles / work, "cycle");
         buf_printf(out, " per %s (", units[i][1]);
         say_amount(out, work, units[i][1]);
-        buf_puts(out, any ? ")" : " an iteration)");
+        buf_puts(out, any || run->once ? ")" : " an iteration)");
         any = true;
     }
     buf_puts(out, any ? ".\n" : "");
@@ -270,7 +270,7 @@ Answer answer_run(const Run *run)
 
 /* Of some runs. */
 typedef struct {
-    const Run *fastest, *slowest;
+    const Run *fastest, *slowest, *cut_off;
     size_t simulated, failed;
     bool one_limit;
 } Extremes;
@@ -279,6 +279,8 @@ static void add_extremes(Extremes *found, const Region *region)
 {
     for (const Run *run = region->runs; run < region->runs + region->count; run++) {
         found->failed += has_failed(run);
+        if (strstr(rows_text(run->summary, 0, "error"), "cut off"))
+            found->cut_off = run;
         if (isnan(run->cycles))
             continue;
         found->one_limit =
@@ -345,6 +347,10 @@ Answer answer_loop(const Loop *loop)
         say_range(&answer.facts, "Its paths take from ", found.fastest->cycles,
                   found.slowest->cycles, "");
     say_share(&answer.facts, whole);
+    if (found.failed && found.simulated)
+        buf_printf(&answer.cautions,
+                   "%zu of its %zu simulations failed, and are left out of the figure.\n",
+                   found.failed, found.failed + found.simulated);
     return answer;
 }
 
@@ -457,7 +463,7 @@ Answer answer_all(const Runs *runs)
     } else if (wholes.slowest) {
         buf_printf(out, "The slowest of %zu regions is ", runs->nloops);
         say_name(out, wholes.slowest);
-        buf_puts(out, ", at ");
+        buf_puts(out, is_lower_bound(wholes.slowest) ? ", with " : ", at ");
         say_pace_on_cpu(out, wholes.slowest, true);
         buf_puts(out, ".\n");
         say_assumptions(&answer.cautions, wholes.slowest);
@@ -468,8 +474,7 @@ Answer answer_all(const Runs *runs)
     if (paths.failed && paths.simulated)
         buf_printf(&answer.cautions, "%zu of the %zu simulations failed.\n", paths.failed,
                    runs->nruns);
-    for (size_t i = 0; i < runs->nloops; i++)
-        if (strstr(rows_text(runs->loops[i].whole.runs->summary, 0, "error"), "cut off"))
-            say_verdict(&answer.cautions, runs->loops[i].whole.runs);
+    if (paths.cut_off)
+        say_verdict(&answer.cautions, paths.cut_off);
     return answer;
 }

@@ -23,6 +23,8 @@ Answer answer_all(const Runs *runs);
 /* notes.c */
 /* The verdicts of schedcheck or cyclediff, counted. */
 Answer answer_table(Rows rows);
+/* A caution if an earlier tool found these points cut off. */
+void check_points(Answer *answer, Rows points);
 /* What is wrong with a stream that has been read to its end. */
 Answer answer_stream(const Tsv *in);
 /* What a view says beyond its rows, such as a chain's total. */

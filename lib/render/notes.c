@@ -29,6 +29,14 @@ static void say_counts(Buf *out, Rows rows, const char *column, const char *word
     buf_puts(out, ".\n");
 }
 
+static void say_if_constant(Buf *out, Rows rows, const char *column, const char *preposition)
+{
+    const char *first = rows_text(rows, 0, column);
+
+    if (*first && count_cells(rows, column, first) == rows.count)
+        buf_printf(out, "%s %s", preposition, first);
+}
+
 static void say_sides(Buf *out, Rows rows, const char *old, const char *new)
 {
     for (size_t row = 0; row < rows.count; row++) {
@@ -57,6 +65,18 @@ static void say_verdicts(Buf *out, Rows rows)
         buf_printf(out, "%zu are set aside as no evidence against it.\n", aside);
 }
 
+void check_points(Answer *answer, Rows points)
+{
+    for (size_t row = 0; points.sheet->type->kind == SHEET_POINTS && row < points.count; row++) {
+        const char *error =
+            rows_text(points, row, *rows_text(points, row, "error") ? "error" : "reason");
+        if (strstr(error, "cut off")) {
+            buf_printf(&answer->cautions, "Measurements may be missing: %s.\n", error);
+            return;
+        }
+    }
+}
+
 Answer answer_table(Rows rows)
 {
     const char *table = rows.sheet->type->name;
@@ -64,18 +84,22 @@ Answer answer_table(Rows rows)
     Buf *out = &answer.facts;
 
     if (!strcmp(table, "changes")) {
-        buf_printf(out, "Of %zu compared: ", rows.count);
+        buf_printf(out, "Of %zu compared", rows.count);
+        say_if_constant(out, rows, "mode", " in");
+        say_if_constant(out, rows, "cpu", " on");
+        buf_puts(out, ": ");
         say_counts(out, rows, "change", "mended broke better worse doubtful moved new gone same",
                    2);
         say_sides(out, rows, "old_cpu", "cpu");
         say_sides(out, rows, "old_file", "file");
     } else if (!strcmp(table, "cyclediff")) {
         buf_printf(out, "Of %zu region%s: ", rows.count, rows.count == 1 ? "" : "s");
-        say_counts(out, rows, "verdict", "slower faster same incomparable appeared vanished error",
-                   2);
+        say_counts(out, rows, "verdict",
+                   "slower faster same incomparable remainder appeared vanished error", 2);
     } else if (has_word("points classes", table) && rows_find(rows, "verdict") >= 0) {
         say_verdicts(out, rows);
     }
+    check_points(&answer, rows);
     return answer;
 }
 

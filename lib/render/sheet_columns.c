@@ -8,10 +8,12 @@
 static const char real_columns[] =
     "cycles_per_iteration lifted_cycles ipc uops_per_cycle block_rthroughput rthroughput "
     "queue_wait ready_wait retire_wait average rob_average percent share measured speedup blame "
+    "old_expected expected old_cycles new_cycles old_per_unit new_per_unit "
     "per_byte per_flop trips gap";
-static const char percent_columns[] = "percent probability share instruction_share trips gap";
+static const char percent_columns[] = "percent probability share instruction_share trips gap usage";
 static const char flag_columns[] = "may_load may_store side_effects load_barrier store_barrier";
-static const char code_columns[] = "text opcode asm bytes resources on members ports source_text";
+static const char code_columns[] =
+    "text opcode class_label asm bytes resources on members ports source_text";
 static const char name_columns[] = "region cpu class name place";
 static const char quiet_when_zero[] = "skipped optimizable_moves eliminated_moves zero_moves "
                                       "max_per_cycle blame";
@@ -91,6 +93,22 @@ static bool describe(Rows rows, Column *column)
     return speaks;
 }
 
+/* True if another column, or the headline, says all that this one does. */
+static bool is_redundant(Rows rows, const char *name)
+{
+    if (rows.sheet->type->kind == SHEET_BOUNDS)
+        return !strcmp(name, "limit") && *rows_text(rows, 0, "description");
+    if (strcmp(rows.sheet->type->name, "changes") != 0 ||
+        !has_word("cpu mode old_value old_expected", name))
+        return false;
+    const bool old = !strncmp(name, "old_", strlen("old_"));
+    for (size_t row = 0; row < rows.count; row++)
+        if (strcmp(rows_text(rows, row, name), old ? rows_text(rows, row, name + strlen("old_"))
+                                                   : rows_text(rows, 0, name)) != 0)
+            return false;
+    return true;
+}
+
 static size_t add_column(Rows rows, bool tidy, int at, Column *column)
 {
     const SheetType *type = rows.sheet->type;
@@ -101,9 +119,7 @@ static size_t add_column(Rows rows, bool tidy, int at, Column *column)
     if (has_word(type->hidden, column->name) ||
         (type->kind > SHEET_SUMMARY && has_word("region cpu", column->name)))
         return 0;
-    /* Words say it better than the model's name for it. */
-    if (type->kind == SHEET_BOUNDS && !strcmp(column->name, "limit") &&
-        *rows_text(rows, 0, "description"))
+    if (tidy && rows.count && is_redundant(rows, column->name))
         return 0;
     return describe(rows, column) || !tidy || !rows.count;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* In pixels: the width that a timeline aims at, and the bounds on that of a cycle. */
-enum { TIMELINE_WIDTH = 900, CYCLE_LEAST = 6, CYCLE_MOST = 20 };
+enum { TIMELINE_WIDTH = 760, CYCLE_LEAST = 6, CYCLE_MOST = 20 };
 
 /* The whole iteration has a scale of its own, or it would leave every instruction pale. */
 static double heat_scale(const Pressure *grid, bool whole)

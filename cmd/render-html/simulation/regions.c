@@ -1,5 +1,7 @@
 #include "simulation.h"
 
+#include <string.h>
+
 /* With nothing but a summary, more loops than this get only their rows in the overview. */
 enum { SUMMARY_SECTIONS = 20 };
 
@@ -7,12 +9,14 @@ static void write_heading(const Region *region, const char *up, const char *up_w
 {
     const Run *run = region->runs;
 
-    html("<h2><a href=\"#%s\">%s</a>", region->link, run->title);
+    html("<h2><a href=\"#%s\">%s</a>", region->link, run->name);
     if (*run->place)
         html(" <small>%s</small>", run->place);
     if (up)
         html(" <a class=up href=\"#%s\">↑ %s</a>", up, up_words);
     html("</h2>\n");
+    if (strcmp(run->name, run->title) != 0)
+        html("<p class=note><code>%s</code></p>\n", run->title);
 }
 
 static void write_loop(const Loop *loop, bool indexed, Arena *arena)
@@ -52,7 +56,7 @@ static void write_index(const Runs *runs, Arena *arena)
     } else {
         html("<nav>");
         for (const Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++)
-            html("<a href=\"#%s\">%s</a> ", loop->whole.link, loop->whole.runs->title);
+            html("<a href=\"#%s\">%s</a> ", loop->whole.link, loop->whole.runs->name);
         html("</nav>");
     }
     html("</section>\n");

@@ -4,6 +4,7 @@
 #include "lib/text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { WIDTH = 620, HEIGHT = 340, LEFT = 56, RIGHT = WIDTH - 14, TOP = 10, BOTTOM = HEIGHT - 42 };
@@ -48,8 +49,8 @@ static void draw_ticks(const Axis *axis, bool across, double least)
         const double value = ldexp(1, power), at = place(axis, value);
         if (power % stride || value < least)
             continue;
-        snprintf(label, sizeof label, "%s%s%ld", power == LEAST_POWER ? "≤" : "",
-                 power < 0 ? "1/" : "", 1L << (power < 0 ? -power : power));
+        snprintf(label, sizeof label, "%s%s%.0f", power == LEAST_POWER ? "≤" : "",
+                 power < 0 ? "1/" : "", ldexp(1, abs(power)));
         if (across)
             html("<path class=grid d=\"M%.0f.5 %ldV%ld\"/><text x=%.0f y=%ld>%s</text>", at,
                  (long)TOP, (long)BOTTOM, at, BOTTOM + 17L, label);

@@ -38,7 +38,8 @@ static Heading section_heading(const Sweep *sweep, Section section)
         [FINDINGS] =
             {sweep->counts[STANDING_FINDING], "Findings", "Findings",
              "A class is a set of opcodes to which the model gives the same costs. Each row is a "
-             "group of its snippets that measured alike; a snippet shows its assembly on a click."},
+             "group of its snippets that measured alike; a snippet shows its assembly on a click. "
+             "In small print, op1 -> op0 says that it times the way from operand 1 to operand 0."},
         [SET_ASIDE] =
             {sweep->counts[STANDING_SET_ASIDE], "Aside", "Set aside",
              "These differ from the model too, but the measurement is no evidence against it."},
