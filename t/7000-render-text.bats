@@ -265,6 +265,8 @@ It was measured at 4 cycles (spread 0.02); the prediction is 13% lower."
     head -c -16 "$VIEWS" >cut.tsv
     run -2 --separate-stderr render-text cut.tsv
     contains "$output" "The stream is cut off"
+    contains "$(table 'region|cycles_per_iteration|assumes' 'f|2|' 'g|1|partial' | answer)" \
+        "The stream is cut off in g"
 }
 
 @test "predicted points make one table, with columns for each CPU" {

@@ -279,7 +279,8 @@ static void add_extremes(Extremes *found, const Region *region)
 {
     for (const Run *run = region->runs; run < region->runs + region->count; run++) {
         found->failed += has_failed(run);
-        if (strstr(rows_text(run->summary, 0, "error"), "cut off"))
+        if (strstr(rows_text(run->summary, 0, "error"), "cut off") ||
+            has_word(run->assumes, "partial"))
             found->cut_off = run;
         if (isnan(run->cycles))
             continue;
@@ -475,6 +476,7 @@ Answer answer_all(const Runs *runs)
         buf_printf(&answer.cautions, "%zu of the %zu simulations failed.\n", paths.failed,
                    runs->nruns);
     if (paths.cut_off)
-        say_verdict(&answer.cautions, paths.cut_off);
+        buf_printf(&answer.cautions, "The stream is cut off in %s, and regions may be missing.\n",
+                   paths.cut_off->name);
     return answer;
 }

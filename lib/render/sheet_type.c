@@ -8,7 +8,7 @@ static const char summary_hidden[] =
     "region cpu cycles_per_iteration bound lifted_cycles lifted_bound skipped error function "
     "source callers share measured spread measure_error assumes bytes_per_iteration "
     "flops_per_iteration loop paths weight bound_text lifted_text bound_cycles excess "
-    "best_aligned worst_aligned run repeat bytes_accessed listing advice";
+    "best_aligned worst_aligned run repeat bytes_accessed lanes listing advice";
 static const char summary_order[] = "iterations instructions total_uops total_cycles ipc "
                                     "uops_per_cycle dispatch_width block_rthroughput";
 

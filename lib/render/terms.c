@@ -107,6 +107,7 @@ static const char *const assumptions[][2] = {
     {"unrolled", "the code runs as copies laid end to end, not as a loop"},
     {"borrowed-model", "this CPU has no model of its own, and borrows another's"},
     {"placeholder", "the model has only a made-up cost for an instruction here"},
+    {"partial", "the stream ended before the last of these instructions, and may be cut off"},
     {"skipped", "instructions that the model lacks were left out"},
     {"unpredictable-branch", "a branch looks unpredictable, so the hardware will be slower"},
     {"cache-miss", "loads range over more than the cache holds, so the hardware will be slower"},

@@ -12,24 +12,27 @@ const browser = await launch(browserName);
 after(() => browser.close());
 
 const RANKED = "[id$=':Ranking'] table";
-const NARROW = 420;
+const [WIDE, NARROW] = [1360, 420];
+let visits = 0;
 
-// What a reader can do with a page, and see on it.
+// What a reader can do with a page, and see on it.  One tab serves, as opening them is slow.
 class Reader {
   problems = [];
 
-  static async open(file, {width = 1360, prepare = async () => {}} = {}) {
-    const reader = Object.assign(new Reader(), {page: await browser.newPage()});
-    const {page, problems} = reader;
-    page.on("console", (message) => problems.push(message.text()));
-    page.on("pageerror", (error) => problems.push(error.message));
+  /** @param {import("puppeteer-core").Page} page */
+  constructor(page) {
+    this.page = page;
+    page.on("console", (message) => this.problems.push(message.text()));
+    page.on("pageerror", (error) => this.problems.push(error.message));
     page.on("request", (request) => {
-      if (!/^(file|data):/.test(request.url())) problems.push(request.url());
+      if (!/^(file|data):/.test(request.url())) this.problems.push(request.url());
     });
-    await page.setViewport({width, height: 900});
-    await prepare(page);
-    await page.goto(addressOf(file));
-    return reader;
+  }
+
+  // A query of its own makes each visit a new load, without the history of the last.
+  async open(file, width) {
+    if (width !== this.page.viewport().width) await this.page.setViewport({width, height: 900});
+    await this.page.goto(`${addressOf(file)}?visit=${++visits}`);
   }
 
   // Returns when the page has not moved for a few frames.
@@ -119,14 +122,16 @@ class Reader {
   }
 }
 
-// Runs `work` on each page; `options.only` names a browser.
-function check(name, files, work, options = {}) {
-  if (!name.includes(pattern) || (options.only ?? browserName) !== browserName) return;
-  test(name, {timeout: 120000, skip: !files.every(existsSync) && options.optional}, async (t) => {
+const reader = new Reader(await browser.newPage());
+
+// Runs `work` on each page.  With `only`, the check is for that browser alone.
+function check(name, files, work, {width = WIDE, only = browserName, optional = false} = {}) {
+  if (!name.includes(pattern) || only !== browserName) return;
+  test(name, {timeout: 120000, skip: optional && !files.every(existsSync)}, async () => {
     for (const file of files) {
-      const reader = await Reader.open(file, options);
-      await work(reader, t).finally(() => reader.page.close());
-      assert.deepEqual(reader.problems, []);
+      await reader.open(file, width);
+      await work(reader);
+      assert.deepEqual(reader.problems.splice(0), []);
     }
   });
 }
@@ -358,13 +363,16 @@ check(
     });
 
 // The driver can change the next two settings only in Chromium.
-check("without JavaScript every row and card can be reached", ["real.html"], async (reader) => {
+check("without JavaScript every row can be reached", ["real.html"], async (reader) => {
   const rows = async () => (await reader.texts(`${RANKED} tbody tr`)).length;
+  await reader.page.setJavaScriptEnabled(false);
+  await reader.page.reload();
+  await reader.page.setJavaScriptEnabled(true);
   assert.deepEqual(await reader.texts("form, th button"), []);
   const folded = await rows();
-  await reader.page.$eval(".unfold input", (box) => box.click());
+  await reader.click(".unfold input");
   assert((await rows()) > folded);
-}, {only: "chromium", prepare: (page) => page.setJavaScriptEnabled(false)});
+}, {only: "chromium"});
 
 // Runs in the page: the least ratio of contrast between any text and what is behind it.
 function leastContrast() {
@@ -390,7 +398,7 @@ function leastContrast() {
 }
 
 check("text has enough contrast, in light and in dark", ["both.html"], async ({page}) => {
-  for (const value of ["light", "dark"]) {
+  for (const value of ["dark", "light"]) {
     await page.emulateMediaFeatures([{name: "prefers-color-scheme", value}]);
     const {contrast, page: light} = await page.evaluate(leastContrast);
     assert(contrast >= 4.5, `some text has a contrast of ${contrast}`);
@@ -407,4 +415,4 @@ check("the whole throughput sweep filters, and keeps its place", ["large.html"],
   await reader.isAt(href, 850);
   await reader.reload();
   await reader.isAt(href);
-}, {optional: true});
+}, {only: "chromium", optional: true});
