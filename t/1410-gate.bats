@@ -84,6 +84,11 @@ compiled() {
         $'same same\n0'
 }
 
+@test "a loop that does no work does not take the main loop for its partner" {
+    same "$(gate 'f:loop1 1 1 - 8;f:loop2 2 - - 6' 'f:loop1 4 64 - 19;f:loop2 1 1 - 8' verdict)" \
+        $'faster remainder\n0'
+}
+
 @test "a narrower loop that got slower is a remainder only if the main loop changed beside it" {
     before='f:loop1 1 16 - 6 - - f.c:3;f:loop2 1 4 - 6 - - f.c:3'
     same "$(gate "$before" 'f:loop1 1 32 - 6 - - f.c:3;f:loop2 2 4 - 6 - - f.c:3' verdict)" \
@@ -158,6 +163,8 @@ compiled() {
 
 @test "a slowdown behind an early continue is seen" {
     [[ $(uname -m) == x86_64 ]] || skip 'it needs a compiler for x86-64'
-    run -1 cyclediff -t 50 <(compiled early_continue.c -Os) <(compiled early_continue.c -Os -DSLOW)
+    compiled early_continue.c -Os >fast
+    compiled early_continue.c -Os -DSLOW >slow
+    run -1 cyclediff -t 50 fast slow
     contains "$output" slower
 }

@@ -221,4 +221,6 @@ bound error"
     printf 'cpu\tinstructions\tcopies\thelper_latency\nskylake\t%s\t2\t1\n' \
         'IMUL64rr RAX RAX RAX; IMUL64rr RAX RAX RAX; NEG64r RAX RAX' >in
     same "$(simulate in | columns predicted)" 3
+    printf 'cpu\tinstructions\tcopies\nskylake\tMOV64ri32 RAX i_0x1\t1\n' >in
+    same "$(simulate in | columns predicted)" 0.25
 }

@@ -143,3 +143,14 @@ END
         '0 2 p1 0 1 0 0 0 0'
     same "$(view timeline skylake 'imul %rax, %rax' -o timeline-cycles=9 | columns cut | sort -u)" 1
 }
+
+@test "a whole call is limited by its longest chain, and its listing has each instruction once" {
+    code 'addsd %xmm1, %xmm0' 'xor %eax, %eax' | awk -F'\t' -v OFS='\t' '
+        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; print; next }
+        { $at["repeat"] = "once"; $at["length"] = ""; rows[NR % 2] = $0 }
+        END { for (i = 0; i < 100; i++) { $0 = rows[i % 2]; $at["index"] = i; print } }' >call
+    simulate -m skylake call >out
+    same "$(columns iterations bound bound_cycles <out)" '1 register-recurrence 196'
+    same "$(columns cycles_per_iteration <out)" "$(columns total_cycles <out)"
+    same "$(simulate -m skylake -v listing call | columns executions blame | xargs)" '50 196 50 0'
+}

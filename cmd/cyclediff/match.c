@@ -99,8 +99,9 @@ static int compare_candidates(const void *left, const void *right)
     return (a->places[side] > b->places[side]) - (a->places[side] < b->places[side]);
 }
 
-/* Pairs the most alike first, among those that have no partner yet. */
-static void pair_by_likeness(const Group *group)
+/* Pairs the most alike first, among those that have no partner yet, and unless `any`, only
+ * those that count their work alike. */
+static void pair_by_likeness(const Group *group, bool any)
 {
     const Items *old = &group->sides[OLD], *new = &group->sides[NEW];
     Candidate *candidates = NULL;
@@ -120,7 +121,7 @@ static void pair_by_likeness(const Group *group)
         qsort(candidates, count, sizeof *candidates, compare_candidates);
     for (size_t i = 0; i < count; i++) {
         Item *a = old->items[candidates[i].places[OLD]], *b = new->items[candidates[i].places[NEW]];
-        if (!a->partner && !b->partner)
+        if (!a->partner && !b->partner && (any || same_unit(a->region, b->region)))
             pair(a, b);
     }
     free(candidates);
@@ -201,7 +202,7 @@ static void match_paths(Item *old, Item *new)
     for (Item *path = new->next_path; path; path = path->next_path)
         add_item(&paths.sides[NEW], path);
     if (work_of(old->region) == work_of(new->region))
-        pair_by_likeness(&paths);
+        pair_by_likeness(&paths, true);
     for (const Item *path = new->next_path; path; path = path->next_path)
         if (path->partner || old->region->paths == (double)old->npaths)
             link_regions(path->partner ? path->partner : slowest, path);
@@ -217,9 +218,11 @@ static void match_group(const Group *group)
             link_regions(old->items[i], new->items[i]);
         return;
     }
-    pair_by_likeness(group);
-    for (int side = 0; side < SIDES; side++)
-        prefer_main_loops(&group->sides[side]);
+    for (int any = 0; any <= 1; any++) {
+        pair_by_likeness(group, any);
+        for (int side = 0; side < SIDES; side++)
+            prefer_main_loops(&group->sides[side]);
+    }
     for (int side = 0; side < SIDES; side++)
         mark_remainders(&group->sides[side]);
     for (size_t i = 0; i < new->count; i++)

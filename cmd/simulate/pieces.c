@@ -45,6 +45,7 @@ static void add_limits(Pieces *pieces, double cycles, double share)
 {
     Bounds *bounds = &pieces->simulator->bounds;
 
+    pieces->simulator->plan.single_pass = true;
     bounds_compute(pieces->cpu->effects, &pieces->simulator->plan, cycles / share, bounds);
     for (size_t i = 0; i < bounds->nlimits; i++)
         pieces->limits[find_limit(pieces, bounds->limits[i])].cycles +=

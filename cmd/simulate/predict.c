@@ -49,9 +49,11 @@ static Report run_point(Simulator *simulator, Points *points, const Tsv *in, con
     if (!*name)
         return (Report){.region = id, .cpu = name, .error = "it names no CPU: use -m"};
     const size_t count = split_snippet(points, tsv_get(in, points->instructions));
-    points->region = (Region){.fields[COLUMN_REGION] = id, .rows = points->rows, .count = count};
-    /* snippets writes `copies`, and measure times its snippets in a loop. */
-    points->region.fields[COLUMN_REPEAT] = points->copies < 0 ? "" : "loop";
+    points->region = (Region){
+        .fields[COLUMN_REGION] = id, .rows = points->rows, .count = count, .is_point = true};
+    /* snippets writes `copies`, and measure times its snippets as copies in a row, with no branch
+     * between them, that fit the micro-op cache. */
+    points->region.fields[COLUMN_REPEAT] = points->copies < 0 ? "" : "once";
     return simulator_run(simulator, simulator_cpu(simulator, name, arch), &points->region, needs);
 }
 

@@ -147,9 +147,11 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
 {
     const Options *options = simulator->options;
     Observer *observer = &simulator->observer;
+    const bool once = report->plan->single_pass;
     const Run run = {
-        .iterations = needs & (NEEDS_RUN | OBSERVE_ANY) ? report->iterations : 0,
-        .steady = needs & NEEDS_BOUNDS,
+        .iterations =
+            needs & (NEEDS_RUN | OBSERVE_ANY | (once ? NEEDS_BOUNDS : 0)) ? report->iterations : 0,
+        .steady = needs & NEEDS_BOUNDS && !once,
         .plain = !options->shortcuts,
         .observer = needs & OBSERVE_ANY ? observer : NULL,
     };
@@ -167,7 +169,9 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
     if (report->outcome.gave_up) {
         buf_printf(&simulator->error, "the run would visit over %lld ops and cycles: lower -i",
                    (long long)WORK_LIMIT);
-    } else if (run.steady) {
+    } else if (needs & NEEDS_BOUNDS) {
+        if (once)
+            report->outcome.steady = (double)report->outcome.cycles;
         bounds_compute(cpu->effects, report->plan, report->outcome.steady, &simulator->bounds);
         if (report->outcome.estimated)
             report->outcome.steady = simulator->bounds.steady;
@@ -212,6 +216,8 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region,
     } else if (simulator_resolve(simulator, cpu, 0, region->count, &count, &report)) {
         plan_region(&simulator->plan, cpu->machine, cpu->effects, simulator->instructions, count,
                     run_as);
+        simulator->plan.single_pass =
+            run_as == RUN_ONCE && report.iterations == 1 && !region->is_point;
         totals_add(&report.totals, &simulator->plan, 0);
         run_plan(simulator, cpu, needs, &report);
         analyst_begin(cpu->analyst, &simulator->plan, cpu->effects, run_as, &simulator->bounds,

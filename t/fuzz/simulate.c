@@ -13,7 +13,7 @@ typedef struct {
     Options options;
     Simulator simulator;
     Tsv in;
-} Trial;
+} Attempt;
 
 static void simulate_input(void *context)
 {
@@ -23,32 +23,32 @@ static void simulate_input(void *context)
         "retire",  "bottleneck", "listing",  "advice", "what-if",  "resources"};
     static const char *cpus[] = {"skylake", "znver4", "atom", "cortex-a55", "sifive-p670"};
     static const View *views[1];
-    Trial *trial = context;
-    const uint8_t *feed = memchr(trial->data, '\f', trial->size);
-    const size_t stream = feed ? (size_t)(feed - trial->data) : trial->size;
-    const char *patch = feed ? fuzz_file(feed + 1, trial->size - stream - 1) : NULL;
+    Attempt *attempt = context;
+    const uint8_t *feed = memchr(attempt->data, '\f', attempt->size);
+    const size_t stream = feed ? (size_t)(feed - attempt->data) : attempt->size;
+    const char *patch = feed ? fuzz_file(feed + 1, attempt->size - stream - 1) : NULL;
 
-    trial->options.cpus = &cpus[trial->size % COUNT(cpus)];
-    trial->options.patches = &patch;
-    trial->options.npatches = patch != NULL;
-    simulator_open(&trial->simulator, &trial->options);
-    trial->options.npatches = 0; /* the file is about to hold the stream */
+    attempt->options.cpus = &cpus[attempt->size % COUNT(cpus)];
+    attempt->options.patches = &patch;
+    attempt->options.npatches = patch != NULL;
+    simulator_open(&attempt->simulator, &attempt->options);
+    attempt->options.npatches = 0; /* the file is about to hold the stream */
 
-    char *path = fuzz_file(trial->data, stream);
-    tsv_open(&trial->in, &path, 1);
-    if (is_stream_of_points(&trial->in)) {
-        predict_points(&trial->simulator, &trial->in);
+    char *path = fuzz_file(attempt->data, stream);
+    tsv_open(&attempt->in, &path, 1);
+    if (is_stream_of_points(&attempt->in)) {
+        predict_points(&attempt->simulator, &attempt->in);
         return;
     }
-    views[0] = view_named(names[trial->size % COUNT(names)]);
-    trial->options.views = views;
-    trial->options.nviews = 1;
-    simulate_regions(&trial->simulator, &trial->in);
+    views[0] = view_named(names[attempt->size % COUNT(names)]);
+    attempt->options.views = views;
+    attempt->options.nviews = 1;
+    simulate_regions(&attempt->simulator, &attempt->in);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Trial trial = {
+    Attempt attempt = {
         .data = data,
         .size = size,
         .options = {.ncpus = 1,
@@ -58,12 +58,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                     .details = true},
     };
 
-    trial.options.as_llvm = size % 13 < 4;
-    trial.options.params[PARAM_MAY_ALIAS].given = true;
-    trial.options.params[PARAM_MAY_ALIAS].value = size % 11 < 3;
-    fuzz_survive(simulate_input, &trial);
-    if (trial.simulator.engine)
-        simulator_close(&trial.simulator);
-    tsv_close(&trial.in);
+    attempt.options.as_llvm = size % 13 < 4;
+    attempt.options.params[PARAM_MAY_ALIAS].given = true;
+    attempt.options.params[PARAM_MAY_ALIAS].value = size % 11 < 3;
+    fuzz_survive(simulate_input, &attempt);
+    if (attempt.simulator.engine)
+        simulator_close(&attempt.simulator);
+    tsv_close(&attempt.in);
     return 0;
 }

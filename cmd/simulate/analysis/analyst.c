@@ -30,6 +30,7 @@ void analyst_begin(Analyst *analyst, const Plan *plan, const Effects *effects, R
     analyst->plan = plan;
     analyst->effects = plan->machine->as_llvm ? NULL : effects;
     analyst->trial.run_as = run_as;
+    analyst->trial.single_pass = plan->single_pass;
     analyst->bounds = bounds;
     analyst->cycles = cycles;
 }

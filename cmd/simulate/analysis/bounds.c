@@ -21,7 +21,9 @@ static void add_limit(Bounds *bounds, Limit limit)
 
 static Limit slowest_recurrence(DependencyGraph *graph, const Plan *plan)
 {
-    Limit limit = limit_of(BOUND_REGISTERS, graph_slowest_cycle(graph, plan->nops) / TICKS);
+    const double ticks =
+        (plan->single_pass ? graph_longest_path : graph_slowest_cycle)(graph, plan->nops);
+    Limit limit = limit_of(BOUND_REGISTERS, ticks / TICKS);
 
     for (size_t i = 0; i < graph->length; i++) {
         const uint32_t edge = graph->arcs[graph->cycle[i]].label;
@@ -74,7 +76,10 @@ Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order)
 
 Limit next_recurrence(DependencyGraph *graph, const Plan *plan)
 {
-    graph_cut_cycle(graph);
+    if (plan->single_pass)
+        graph->narcs = 0; /* the next longest path would be nearly the same one */
+    else
+        graph_cut_cycle(graph);
     return slowest_recurrence(graph, plan);
 }
 

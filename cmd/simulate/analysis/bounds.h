@@ -52,7 +52,8 @@ Limit bounds_slowest(const Bounds *bounds);
 void bounds_sort(const Bounds *bounds, size_t order[LIMIT_LIMIT]);
 /* What sets the pace once one limit is lifted. It reuses bounds->graph. */
 Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which);
-/* Leaves the slowest recurrence in the graph; `in_order` adds the order of issue to it. */
+/* Leaves the slowest recurrence in the graph, or for a single pass its longest chain.
+ * `in_order` adds the order of issue to it. */
 Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order);
 /* Cuts the recurrence that the graph holds, and leaves the next there. */
 Limit next_recurrence(DependencyGraph *graph, const Plan *plan);

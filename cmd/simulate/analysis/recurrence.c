@@ -136,6 +136,43 @@ double graph_slowest_cycle(DependencyGraph *graph, size_t nnodes)
     return graph->nodes[slowest].pace;
 }
 
+static int compare_heads(const void *left, const void *right)
+{
+    const Arc *a = left, *b = right;
+    return a->to != b->to ? (a->to > b->to) - (a->to < b->to)
+                          : (a->label > b->label) - (a->label < b->label);
+}
+
+/* Within an iteration every arc points forwards, so one sweep settles each node in turn. */
+double graph_longest_path(DependencyGraph *graph, size_t nnodes)
+{
+    Node *nodes = RESERVE(graph->nodes, graph->nodes_capacity, nnodes);
+    uint32_t end = 0;
+
+    for (size_t i = 0; i < nnodes; i++)
+        nodes[i] = (Node){.arc = NONE, .cut = NONE};
+    if (graph->narcs)
+        qsort(graph->arcs, graph->narcs, sizeof *graph->arcs, compare_heads);
+    for (uint32_t i = 0; i < graph->narcs; i++) {
+        const Arc *arc = &graph->arcs[i];
+        Node *to = &nodes[arc->to];
+
+        if (!arc->distance && nodes[arc->from].start + arc->delay > to->start) {
+            to->start = nodes[arc->from].start + arc->delay;
+            to->arc = i;
+        }
+        end = to->start > nodes[end].start ? arc->to : end;
+    }
+    graph->length = 0;
+    for (uint32_t at = end; nodes[at].arc != NONE; at = graph->arcs[nodes[at].arc].from)
+        graph->length++;
+    RESERVE(graph->cycle, graph->cycle_capacity, graph->length);
+    for (uint32_t at = end, i = (uint32_t)graph->length; i-- > 0;
+         at = graph->arcs[nodes[at].arc].from)
+        graph->cycle[i] = nodes[at].arc;
+    return nodes[end].start;
+}
+
 void graph_cut_cycle(DependencyGraph *graph)
 {
     size_t kept = 0;

@@ -26,6 +26,8 @@ typedef struct {
 void graph_add(DependencyGraph *graph, Arc arc);
 /* Cycles per iteration of the slowest cycle, which it leaves in graph->cycle; 0 if none delays. */
 double graph_slowest_cycle(DependencyGraph *graph, size_t nnodes);
+/* The same for the longest path within one iteration, whose arcs it leaves there in their order. */
+double graph_longest_path(DependencyGraph *graph, size_t nnodes);
 /* Removes the arcs by which graph->cycle passes from one iteration to a later one. */
 void graph_cut_cycle(DependencyGraph *graph);
 void graph_free(DependencyGraph *graph);

@@ -7,6 +7,7 @@ void plan_region(Plan *plan, Machine *machine, Effects *effects, const Instructi
                  size_t count, RunAs run_as)
 {
     plan_build(plan, machine, instructions, count);
+    plan->single_pass = false;
     if (!machine->as_llvm)
         effects_rewrite(effects, plan, run_as);
     plan_link(plan);
@@ -101,10 +102,13 @@ Plan *trial_plan_at(Trial *trial, int shift)
 
 double trial_run(Trial *trial)
 {
-    const Outcome outcome = engine_run(trial->engine, &trial->plan, &(Run){.steady = true});
+    const Run run = {.iterations = trial->single_pass, .steady = !trial->single_pass};
+    const Outcome outcome = engine_run(trial->engine, &trial->plan, &run);
 
     if (outcome.gave_up)
         return NAN;
+    if (trial->single_pass)
+        return (double)outcome.cycles;
     if (!outcome.estimated)
         return outcome.steady;
     bounds_compute(trial->effects, &trial->plan, outcome.steady, &trial->bounds);

@@ -32,6 +32,7 @@ typedef struct {
     Engine *engine;
     Variant *variants[VARIANT_COUNT]; /* made on first use */
     RunAs run_as;
+    bool single_pass; /* as in Plan */
     Instruction *instructions;
     size_t count, room;
     Effects *effects; /* of the plan */

@@ -46,6 +46,7 @@ typedef struct {
     const char *fields[COLUMN_COUNT]; /* read them with region_field() */
     Place at;
     const char *error; /* if it is not NULL, the region is not whole */
+    bool is_point;     /* a snippet, whose pace is wanted however it repeats */
     bool partial;      /* the stream ends before its last rows */
     InstructionRow *rows;
     size_t count;

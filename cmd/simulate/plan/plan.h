@@ -115,6 +115,7 @@ typedef struct {
     /* Eliminated moves can make the first iterations differ from the rest. Iteration i is pass i,
      * and the last pass repeats for ever. Without OP_MOVE there is one pass. */
     unsigned passes;
+    bool single_pass; /* it runs just once, so the analysis looks at no edge between iterations */
     /* The front end earns fetch_rate credits a cycle and saves at most fetch_cap. An op is
      * dispatched only when the credit covers its fetch_cost, or is at the cap, in which case it
      * goes into debt. A rate of 0 means that the front end is no limit. */

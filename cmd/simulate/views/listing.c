@@ -36,7 +36,8 @@ size_t put_ports_and_fusion(const Report *report, size_t first, TsvOut *out)
     return count;
 }
 
-static void write_row(const Report *report, size_t first, double blame, TsvOut *out)
+static void write_row(const Report *report, size_t first, double blame, int64_t executions,
+                      TsvOut *out)
 {
     const Plan *plan = report->plan;
     const size_t i = plan->ops[first].instruction, count = ops_in_instruction(plan, first);
@@ -65,29 +66,57 @@ static void write_row(const Report *report, size_t first, double blame, TsvOut *
     tsv_put(out, strcmp(annotation->function, region_field(report->input, COLUMN_FUNCTION)) != 0
                      ? annotation->function
                      : "");
+    tsv_put_int(out, executions);
     tsv_end(out);
     buf_free(&words);
+}
+
+/* A whole call passes through its loops many times. Each instruction's first execution takes the
+ * count and the blame of the later ones. Returns how many rows are left. */
+static size_t fold(const Plan *plan, double *blame, int64_t *executions)
+{
+    Map firsts = {0};
+    size_t rows = 0;
+
+    for (size_t i = 0; i < plan->ninstructions; i++) {
+        const Instruction *instruction = &plan->instructions[i];
+        int64_t *first = &executions[i];
+
+        if (plan->single_pass && instruction->size) {
+            MapEntry *entry = map_add(&firsts, &instruction->address, sizeof instruction->address);
+            first = entry->value = entry->value ? entry->value : first;
+        }
+        rows += !(*first)++;
+        if (first != &executions[i])
+            blame[first - executions] += blame[i];
+    }
+    map_free(&firsts);
+    return rows;
 }
 
 static void write_listing(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    const bool brief = report->embedded && plan->ninstructions > BRIEF_ROWS;
     double *blame = blame_for(plan, bounds_slowest(report->bounds));
+    int64_t *executions = xcalloc(plan->ninstructions, sizeof *executions);
+    const bool brief = fold(plan, blame, executions) > BRIEF_ROWS && report->embedded;
     size_t rows = 0;
 
     for (size_t op = 0; op < plan->nops; op += ops_in_instruction(plan, op)) {
         const size_t i = plan->ops[op].instruction;
-        if (!brief || ((blame[i] > 0 || *report->annotations[i]->hazard) && rows++ < BRIEF_ROWS))
-            write_row(report, op, blame[i], out);
+        const bool notable = blame[i] > 0 || *report->annotations[i]->hazard;
+
+        if (executions[i] && (!brief || (notable && rows++ < BRIEF_ROWS)))
+            write_row(report, op, blame[i], executions[i], out);
     }
     free(blame);
+    free(executions);
 }
 
 const View listing_view = {
     "listing",
     "index text source callers address uops latency ports fusion blame chain assumes "
-    "instruction_share hazard function",
+    "instruction_share hazard function executions",
     NEEDS_BOUNDS,
     write_listing,
 };
