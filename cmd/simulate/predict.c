@@ -10,6 +10,7 @@ typedef struct {
     int id, mode, cpu, triple, instructions, copies, helper_latency;
     InstructionRow *rows;
     size_t room;
+    size_t passes; /* through the snippet that the rows hold */
     Buf snippet;
     Region region;
 } Points;
@@ -38,6 +39,19 @@ static size_t split_snippet(Points *points, const char *instructions)
     return count;
 }
 
+/* snippets writes `copies`, and measure times such a snippet many times in a row, with no branch
+ * between, out of the micro-op cache. Returns the rows of enough passes to fill its lines. */
+static size_t repeat_snippet(Points *points, size_t count)
+{
+    enum { ENOUGH = 48 }; /* instructions */
+
+    points->passes = points->copies >= 0 && count ? (ENOUGH + count - 1) / count : 1;
+    RESERVE(points->rows, points->room, count * points->passes);
+    for (size_t i = count; i < count * points->passes; i++)
+        points->rows[i] = points->rows[i - count];
+    return count * points->passes;
+}
+
 static Report run_point(Simulator *simulator, Points *points, const Tsv *in, const char *name,
                         unsigned needs)
 {
@@ -48,11 +62,10 @@ static Report run_point(Simulator *simulator, Points *points, const Tsv *in, con
         return (Report){.region = id, .cpu = name, .error = "its architecture has no models"};
     if (!*name)
         return (Report){.region = id, .cpu = name, .error = "it names no CPU: use -m"};
-    const size_t count = split_snippet(points, tsv_get(in, points->instructions));
+    const size_t count =
+        repeat_snippet(points, split_snippet(points, tsv_get(in, points->instructions)));
     points->region = (Region){
         .fields[COLUMN_REGION] = id, .rows = points->rows, .count = count, .is_point = true};
-    /* snippets writes `copies`, and measure times its snippets as copies in a row, with no branch
-     * between them, that fit the micro-op cache. */
     points->region.fields[COLUMN_REPEAT] = points->copies < 0 ? "" : "once";
     return simulator_run(simulator, simulator_cpu(simulator, name, arch), &points->region, needs);
 }
@@ -99,11 +112,13 @@ static Report predict(Simulator *simulator, Points *points, const Tsv *in, const
 
     if (!*report.error) {
         const Plan *plan = report.plan;
+        const double passes = (double)points->passes;
         const double total =
-            uops ? uops_of(plan) : report.outcome.steady - number_or(in, points->helper_latency, 0);
+            uops ? uops_of(plan) / passes
+                 : report.outcome.steady / passes - number_or(in, points->helper_latency, 0);
+        const double copies = number_or(in, points->copies, (double)plan->ninstructions / passes);
 
-        format_real(value, total / number_or(in, points->copies, (double)plan->ninstructions),
-                    VIEW_DECIMALS);
+        format_real(value, total / copies, VIEW_DECIMALS);
         format_real(first_uops, plan->instructions->resolved.class->uops, 0);
         add_port_labels(&ports, &report.analyst->ports, plan->ops, ops_in_instruction(plan, 0));
         bound = uops ? "" : report.bounds->binding.name;
