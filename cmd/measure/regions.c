@@ -25,7 +25,7 @@ typedef struct {
     /* The current region. One that is too long is passed on in parts. */
     char **rows[STEP_LIMIT];
     size_t nrows;
-    bool too_long;
+    bool too_long, malformed;
     Buf name;
     Arena arena;
     Step steps[STEP_LIMIT];
@@ -74,6 +74,8 @@ static bool read_steps(Regions *regions)
     if (*arch && strcmp(arch, host.arch) != 0) {
         buf_printf(&regions->why, "it is code for %s, and this machine is %s", arch, host.arch);
         regions->nforeign++;
+    } else if (regions->malformed) {
+        buf_puts(&regions->why, "one of its rows is malformed");
     } else if (regions->too_long) {
         buf_printf(&regions->why, "it has more than %d instructions", STEP_LIMIT);
     } else if (parse_int(field(first, regions->columns.length), 0, INT64_MAX, &length) &&
@@ -135,7 +137,7 @@ static void end_region(Regions *regions)
     if (regions->nrows == 0)
         return;
     write_region(regions);
-    regions->too_long = false;
+    regions->too_long = regions->malformed = false;
     regions->nfailed += regions->why.length > 0;
     progress(++regions->nregions, "regions");
 }
@@ -157,6 +159,7 @@ static void add_row(Regions *regions, const Tsv *in)
     for (size_t i = 0; i < in->ncolumns; i++)
         row[i] = arena_strdup(&regions->arena, in->fields[i]);
     regions->rows[regions->nrows++] = row;
+    regions->malformed |= in->malformed;
 }
 
 void measure_regions(Tsv *in, Timer *timer)
@@ -180,6 +183,7 @@ void measure_regions(Tsv *in, Timer *timer)
     regions->timer = timer;
     describer_open(&regions->describer);
     tsv_filter_open(&regions->filter, in, own, COUNT(own));
+    in->keeps_malformed = true;
     while (tsv_row(in))
         add_row(regions, in);
     end_region(regions);

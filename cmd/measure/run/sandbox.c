@@ -135,7 +135,7 @@ const char *fault_cause(const Fault *fault)
 {
     switch (fault->signal) {
     case SIGILL:
-        return "is not an instruction that this CPU runs";
+        return "is illegal on this CPU";
     case SIGFPE:
         return "divides by zero, or overflows a division";
     case SIGSYS:
