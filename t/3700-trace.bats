@@ -39,7 +39,7 @@ column: stride'
 
 @test "a loop's paths go through its callee, with the weights that its data gives" {
     can_trace
-    trace -t 2 branchy 10000 | disasm >run.tsv
+    trace -t 3 branchy 10000 | disasm >run.tsv
     columns region function taken text <run.tsv | grep -q '^digest:loop@[0-9a-f]* mix 1 ret'
     columns region weight share <run.tsv | uniq | awk '/^digest:/ { weight[++n] = $2; share += $3 }
         END { exit !(n == 2 && weight[1] > 0.96 && weight[2] < 0.04 && share > 50) }'
@@ -49,7 +49,7 @@ column: stride'
 
 @test "threads, children and exec are followed, and a blocked SIGTRAP stays blocked" {
     can_trace
-    same "$(trace -t 1 -o run.tsv sh -c 'subject thread; echo after')" $'blocked 1\nafter'
+    same "$(trace -t 3 -o run.tsv sh -c 'subject thread; echo after')" $'blocked 1\nafter'
     contains "$(hottest region run.tsv)" :loop@
     contains "$(disasm run.tsv | columns text | head -n 5)" imul
 }
@@ -57,14 +57,14 @@ column: stride'
 @test "stripped and generated code only lack names" {
     can_trace
     strip -o bare "$BATS_FILE_TMPDIR/subject"
-    contains "$(trace -t 1 ./bare 30000000 | hottest region)" bare:loop@
-    same "$(trace -t 1 subject generated | disasm | grep ^generated:loop | cut -f 4 | xargs)" \
+    contains "$(trace -t 3 ./bare 30000000 | hottest region)" bare:loop@
+    same "$(trace -t 3 subject generated | disasm | grep ^generated:loop | cut -f 4 | xargs)" \
         '480fafc0 48ffcf 75f7'
 }
 
 @test "hot code in no loop gets regions too" {
     can_trace
-    same "$(trace -t 1 subject recurse | hottest function)" recurse
+    same "$(trace -t 3 subject recurse | hottest function)" recurse
 }
 
 @test "output, input and the exit status are the command's own" {
@@ -82,7 +82,7 @@ column: stride'
 
 @test "no system call is cut short, and its time is stated" {
     can_trace
-    run -0 --separate-stderr bash -c 'trace -t 2 -o run.tsv subject calls | wc -c'
+    run -0 --separate-stderr bash -c 'trace -t 3 -o run.tsv subject calls | wc -c'
     same "$output" $((20 << 22))
     [[ $stderr != *status* ]]
     run -0 trace sleep 0.2
@@ -139,7 +139,7 @@ table() { printf '%s\n' 'region address bytes file file_address taken share leng
 
 @test "disasm needs no traced file, and takes no names from one that has changed" {
     run -0 --separate-stderr disasm < <(table 'loop@5 4101 75fe /absent/a.out 5 1 99 1')
-    same "$(columns region text taken share alignment <<<"$output")" 'a.out:loop@5 jne 0x1005 1 99 4096'
+    same "$(columns region text taken share alignment <<<"$output")" 'a.out:loop@5 jne 0x5 1 99 4096'
     contains "$stderr" '/absent/a.out cannot be read'
     run -0 disasm < <(table "loop@5 4101 75fe $BUILD/bin/disasm 5 1 99 1")
     contains "$output" 'has changed'

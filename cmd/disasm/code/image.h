@@ -24,6 +24,7 @@ typedef struct {
     size_t nfixups;
     size_t section;
     uint64_t alignment; /* the power of two modulo which its addresses are real; 0 if unknown */
+    uint64_t load_bias; /* how far it ran from its addresses in the file, which its text shows */
 } Span;
 
 typedef struct {

@@ -45,12 +45,19 @@ size_t span_fixups_before(const Span *span, uint64_t address)
 bool never_returns(const char *symbol)
 {
     static const char names[] = "abort exit _exit longjmp __assert_fail __stack_chk_fail "
-                                "__cxa_throw __cxa_rethrow _Unwind_Resume";
+                                "__cxa_throw __cxa_rethrow _Unwind_Resume "
+                                /* Go's morestack goes back to the start of its caller. */
+                                "runtime.morestack* runtime.panic* runtime.goPanic* runtime.throw";
+    /* Parts of the mangled names of C++ and Rust. */
+    static const char *const parts[] = {
+        "__throw_",        "4core9panicking", "_index_len_fail",     "_index_order_fail",
+        "13unwrap_failed", "13expect_failed", "18handle_alloc_error"};
     const char *bare = symbol + (*symbol == '_'); /* Mach-O adds one */
 
-    return word_in(symbol, strcspn(symbol, "@"), names) ||
-           word_in(bare, strcspn(bare, "@"), names) ||
-           (strstr(symbol, "_ZSt") && strstr(symbol, "__throw_"));
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (strstr(symbol, parts[i]))
+            return true;
+    return word_in(symbol, strcspn(symbol, "@"), names) || word_in(bare, strcspn(bare, "@"), names);
 }
 
 const Fixup *step_fixup(const Listing *listing, const Step *step)
@@ -166,7 +173,7 @@ void listing_decode(Listing *listing, const Step *step)
 
     const Code code = {.bytes = span_at(span, step->address),
                        .size = step->size,
-                       .address = step->address,
+                       .address = step->address - span->load_bias,
                        .relocations = relocations,
                        .nrelocations = count};
 

@@ -42,19 +42,44 @@ static void name(Numbering *numbering, uint32_t header, bool is_outer)
     numbering->names[numbering->count++] = (LoopName){header, number, is_outer};
 }
 
+/* Whether a loop of the function as listed is one only if a call returns that never does.
+ * `goes_round` is room for a flag for each block. */
+static bool is_false_loop(const Cfg *plain, const Loops *listed, uint32_t header,
+                          const Body *completed, bool *goes_round)
+{
+    for (uint32_t m = listed->starts[header]; m < listed->starts[header + 1]; m++) {
+        const uint32_t b = listed->members[m];
+        const Block *block = &plain->blocks[b];
+
+        for (uint32_t e = block->out; e != NONE; e = plain->edges[e].next_out) {
+            const uint32_t to = plain->edges[e].to;
+
+            goes_round[b] |= to == header || (listed->of[to].loop == header && goes_round[to]);
+        }
+        for (uint32_t i = block->first; i < block->end; i++)
+            goes_round[b] &= completed->steps[i].flow != FLOW_TRAP;
+    }
+    return !goes_round[header];
+}
+
+/* A false loop's number stays unused. */
 static void name_as_listed(Numbering *numbering, const Cfg *cfg, const Loops *loops,
                            const Step *steps)
 {
     Body body = body_of_steps(steps, cfg->body->hot);
     Cfg plain = cfg_build(&body);
     Loops listed = loops_find(&plain);
+    bool *goes_round = xcalloc(plain.nblocks, sizeof *goes_round);
 
     for (uint32_t b = 0; b < plain.nblocks; b++) {
         const uint32_t header = innermost_at(&plain, &listed, b);
 
-        if (header != NONE)
+        if (header != NONE && is_false_loop(&plain, &listed, header, cfg->body, goes_round))
+            name(numbering, NONE, false);
+        else if (header != NONE)
             name(numbering, loops->of[cfg->block_of[plain.blocks[header].first]].loop, false);
     }
+    free(goes_round);
     loops_free(&listed);
     cfg_free(&plain);
     body_free(&body);

@@ -175,6 +175,7 @@ static const Site *find_site(TraceReader *reader, uint64_t address, uint64_t fil
                    .address = address,
                    .size = reader->bytes.length,
                    .alignment = PAGE};
+        site->span.load_bias = *path ? address - file_address : 0;
         site->place = "generated";
         if (*path)
             describe_site(reader, site, path, file_address);

@@ -9,12 +9,17 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
+enum { CATCH_UP_SAMPLES = 4 };
 enum { BURST_LEAST = 600, BURST_USUAL = 1500, BURST_MOST = 8000, STEPS_PER_BRANCH = 24 };
 
 static const double least_interval = 250e-6, interval_per_second = 1 / 2000.0;
 static const double stop_seconds = 30e-6; /* what a stop costs beyond our own work on it */
-static const double longest_wait = 0.1;   /* for a step; a longer one is a stop or a long REP */
+static const double least_progress =
+    40e-6;                              /* of CPU time, by which a thread has left a stop behind */
+static const double longest_wait = 0.1; /* for a step; a longer one is a stop or a long REP */
 
 typedef struct {
     Tracer *tracer;
@@ -23,7 +28,8 @@ typedef struct {
     size_t branches; /* in this burst */
     double budget, start;
     double stepping, stopping; /* the delay so far */
-    double last_tick, next_tick;
+    double interval, last_tick, next_tick;
+    double burst_start; /* on the CPU clock of its thread */
     unsigned short random[3];
 } Profiler;
 
@@ -43,8 +49,11 @@ static void tick(Profiler *profiler)
         Thread *thread = tracer->threads[i];
         const int state = thread->is_stepped ? 't' : thread_status(thread).state;
 
-        if (state == 'R')
+        if (state == 'R' && !thread->is_interrupted) {
+            thread->asked_at = before;
+            thread->waited = thread_times(thread).waiting_for_cpu;
             tracer_interrupt(thread);
+        }
         is_awake |= state == 'R' || (state == 't' && !thread->is_group_stopped);
     }
     if (!is_awake)
@@ -55,6 +64,7 @@ static void tick(Profiler *profiler)
     const double interval = fmax(fmax(least_interval, 10 * (now - before)),
                                  run_seconds(profiler) * interval_per_second);
 
+    profiler->interval = interval;
     profiler->last_tick = before;
     profiler->next_tick = now + interval * (0.5 + erand48(profiler->random));
 }
@@ -88,7 +98,9 @@ static bool burst_goes_on(const Profiler *profiler)
 
 static void end_burst(Profiler *profiler)
 {
-    thread_take_cpu_seconds(profiler->stepper.thread);
+    Thread *thread = profiler->stepper.thread;
+
+    thread->accounted += fmax(thread_times(thread).on_cpu - profiler->burst_start, 0);
     stepper_stop(&profiler->stepper);
     profiler->last_tick = seconds_now();
 }
@@ -119,13 +131,37 @@ static void go_on_with_burst(Profiler *profiler, const Event *event)
     }
 }
 
+/* Takes a part of the thread's CPU time that no place has yet. After a gap between samples, which
+ * a busy machine causes, several of them share it. */
+static double take_seconds(Thread *thread, double on_cpu, double usual)
+{
+    const double owed = fmax(on_cpu - thread->accounted, 0);
+    const double taken = fmin(owed, fmax(usual, owed / CATCH_UP_SAMPLES));
+
+    thread->accounted += taken;
+    return taken;
+}
+
+/* A thread that was waiting for a CPU before we looked is likely to be where it last slept, stopped
+ * or woke another, which says nothing of where its time goes. */
+static bool was_running(const Thread *thread, ThreadTimes times)
+{
+    return times.on_cpu - thread->cpu_at_stop > least_progress &&
+           times.waiting_for_cpu - thread->waited <= seconds_now() - thread->asked_at;
+}
+
 static void take_sample(Profiler *profiler, Thread *thread)
 {
     enum { RESUME_FLAG = 1 << 16 }; /* a fault sets it, and so does an interrupted REP */
     Recording *recording = profiler->recording;
     CodeReader *code = profiler->stepper.code;
-    const double seconds = thread_take_cpu_seconds(thread);
+    const ThreadTimes times = thread_times(thread);
     Registers registers;
+
+    if (!was_running(thread, times))
+        return;
+
+    const double seconds = take_seconds(thread, times.on_cpu, 2 * profiler->interval);
 
     if (!thread_get_registers(thread, &registers)) {
         recording->unsampled += seconds;
@@ -151,6 +187,7 @@ static void take_sample(Profiler *profiler, Thread *thread)
         !wants_burst(profiler, at) || thread_status(thread).ignored_signals >> (SIGTRAP - 1) & 1)
         return;
     profiler->branches = 0;
+    profiler->burst_start = times.on_cpu;
     stepper_start(&profiler->stepper, thread, &registers);
     step_or_end(profiler);
 }
@@ -164,9 +201,12 @@ static void handle(Profiler *profiler, const Event *event)
     else if (event->kind == EVENT_INTERRUPT && !profiler->tracer->is_releasing)
         take_sample(profiler, thread);
     else if (event->kind == EVENT_STARTED || event->kind == EVENT_FINISHED)
-        profiler->recording->kernel += thread_take_cpu_seconds(thread);
+        profiler->recording->kernel += take_seconds(thread, thread_times(thread).on_cpu, INFINITY);
     else if (event->kind == EVENT_ENDING)
-        profiler->recording->unsampled += thread_take_cpu_seconds(thread);
+        profiler->recording->unsampled +=
+            take_seconds(thread, thread_times(thread).on_cpu, INFINITY);
+    if (!thread->is_stepped)
+        thread->cpu_at_stop = thread_times(thread).on_cpu;
 }
 
 void profile_run(Tracer *tracer, CodeReader *code, double budget)
@@ -180,6 +220,9 @@ void profile_run(Tracer *tracer, CodeReader *code, double budget)
                          .last_tick = start,
                          .next_tick = start + least_interval};
 
+    if (access("/proc/self/schedstat", R_OK) != 0)
+        fail_at(NOWHERE, "samples need /proc/PID/schedstat, which this kernel lacks");
+    prctl(PR_SET_TIMERSLACK, 1); /* or the kernel would wake us with the program's own timers */
     for (double now = start; !tracer_is_done(tracer);) {
         const bool was_stepping = profiler.stepper.thread != NULL;
         const double before = now;
@@ -194,7 +237,7 @@ void profile_run(Tracer *tracer, CodeReader *code, double budget)
         if (was_stepping)
             profiler.stepping += fmin(now - before, longest_wait);
         else if (event.thread)
-            profiler.stopping += now - stopped + stop_seconds;
+            profiler.stopping += fmin(now - stopped, longest_wait) + stop_seconds;
         if (!tracer->is_releasing && profiler.stepping + profiler.stopping > 0.9 * budget) {
             warn_at(NOWHERE,
                     "tracing has cost %.1f s, so the run is not seen after its first %.1f s",

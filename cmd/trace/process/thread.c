@@ -83,13 +83,13 @@ ThreadStatus thread_status(const Thread *thread)
     return status;
 }
 
-double thread_take_cpu_seconds(Thread *thread)
+ThreadTimes thread_times(const Thread *thread)
 {
-    char text[128];
-    const double before = thread->cpu_seconds;
+    char text[128], *rest;
 
     read_proc(thread, "schedstat", text, sizeof text);
-    if (*text)
-        thread->cpu_seconds = strtod(text, NULL) / 1e9;
-    return thread->cpu_seconds > before ? thread->cpu_seconds - before : 0;
+
+    const double on_cpu = strtod(text, &rest);
+
+    return (ThreadTimes){on_cpu / 1e9, strtod(rest, NULL) / 1e9};
 }

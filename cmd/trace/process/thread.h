@@ -25,9 +25,11 @@ typedef struct {
     Pace pace;
     bool is_interrupted; /* it has been asked to stop, and has not yet */
     bool is_group_stopped;
-    bool is_stepped;      /* a burst or a call is being recorded from it */
-    unsigned breakpoints; /* a bit for each that is set */
-    double cpu_seconds;   /* that have been accounted for */
+    bool is_stepped;         /* a burst or a call is being recorded from it */
+    unsigned breakpoints;    /* a bit for each that is set */
+    double accounted;        /* the CPU seconds that have been given to some place */
+    double cpu_at_stop;      /* the last one */
+    double asked_at, waited; /* at the last request for a sample: the time, and its wait so far */
     /* While the rest of a system call runs that we cut short: see interruption.h. */
     enum { NOT_FINISHING, BEFORE_FINISHING, FINISHING } finishing;
     Registers cut_short;
@@ -37,6 +39,11 @@ typedef struct {
     char state;                               /* R if it runs or waits for a CPU; 0 if it is gone */
     uint64_t ignored_signals, caught_signals; /* bit 0 is signal 1 */
 } ThreadStatus;
+
+/* Seconds so far. A wait counts once it is over. */
+typedef struct {
+    double on_cpu, waiting_for_cpu;
+} ThreadTimes;
 
 /* ptrace(2) with numbers for arguments. */
 long thread_request(const Thread *thread, int request, uintptr_t address, uintptr_t data);
@@ -48,7 +55,7 @@ bool thread_set_registers(const Thread *thread, const Registers *registers);
 bool thread_set_breakpoint(Thread *thread, Breakpoint which, uint64_t address);
 
 ThreadStatus thread_status(const Thread *thread);
-/* The time that it has spent on a CPU since the last call, which is exact while it is stopped. */
-double thread_take_cpu_seconds(Thread *thread);
+/* They are exact while it is stopped, and 0 if it is gone. */
+ThreadTimes thread_times(const Thread *thread);
 
 #endif

@@ -146,7 +146,7 @@ static void note_exec(Tracer *tracer, Thread *thread)
     *thread = (Thread){.id = thread->id,
                        .program = ++tracer->programs,
                        .is_stepped = thread->is_stepped,
-                       .cpu_seconds = caller ? caller->cpu_seconds : 0};
+                       .accounted = caller ? caller->accounted : 0};
     if (caller && caller != thread)
         caller->id = 0;
 }

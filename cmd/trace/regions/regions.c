@@ -1,20 +1,30 @@
 /*
  * A sample tells an address, but not which path it was on, or on whose behalf a function ran. The
- * bursts do, and they start at samples. So an instruction's time is divided evenly among the times
- * that it was stepped.
+ * bursts do, so an instruction's time is divided among the times that it was stepped.
+ *
+ * Not evenly, though: a loop that ran for a millisecond at the start may have as many steps as one
+ * that ran for a minute, and both may call malloc. So each loop has a rate, the seconds that one of
+ * its steps stands for. Dividing by the rates gives each loop its time, and that gives better
+ * rates: this is expectation maximisation, and the instructions that a loop has to itself decide
+ * it.
  */
 #include "regions.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { PATH_LIMIT = 32, STRETCH_REACH = 128 };
+enum { PATH_LIMIT = 32, STRETCH_REACH = 128, ROUNDS = 30 };
+
+static const double least_rate = 1e-15;
 
 /* By instruction. */
 typedef struct {
-    double in_paths;     /* how often it was stepped in the paths that are kept */
-    double left;         /* seconds that no region has */
-    size_t trips, paths; /* of the loop that it heads */
-    double loop_seconds;
+    double in_paths; /* its steps in the paths that are kept, each times its loop's rate */
+    double left;     /* seconds that no region has */
+    /* Of the loop that it heads. */
+    size_t trips, paths;
+    double loop_steps, loop_seconds, rate;
+    /* For stretches. */
     size_t step, burst; /* where it was stepped furthest from a burst's ends */
     size_t margin;
     size_t stretch, visits; /* the last stretch that held it, from 1, and how often */
@@ -25,6 +35,7 @@ typedef struct {
     const Trips *trips;
     Tally *tallies;
     HotRegions hot;
+    double stray_rate; /* of the steps outside trips */
     size_t stretches;
 } Chooser;
 
@@ -52,29 +63,66 @@ static void sort_regions(HotRegions *hot)
         qsort(hot->regions, hot->count, sizeof *hot->regions, by_place);
 }
 
-static void divide_among_paths(Chooser *chooser)
+static double in_strays(const Chooser *chooser, size_t instruction)
+{
+    return chooser->stray_rate * chooser->trips->strays[instruction];
+}
+
+static void divide_by_rates(Chooser *chooser)
 {
     const Instruction *instructions = chooser->recording->instructions;
     HotRegion *first = chooser->hot.regions, *end = first + chooser->hot.count;
     Tally *tallies = chooser->tallies;
 
     for (size_t i = 0; i < chooser->recording->ninstructions; i++) {
-        tallies[i].in_paths = tallies[i].loop_seconds = 0;
+        tallies[i].in_paths = tallies[i].loop_steps = tallies[i].loop_seconds = 0;
         tallies[i].left = instructions[i].seconds;
     }
     for (const HotRegion *path = first; path < end; path++)
         for (size_t i = 0; i < path->length; i++)
-            tallies[path->instructions[i]].in_paths += (double)path->trips;
+            tallies[path->instructions[i]].in_paths +=
+                tallies[path->instructions[0]].rate * (double)path->trips;
     for (HotRegion *path = first; path < end; path++) {
+        Tally *loop = &tallies[path->instructions[0]];
+
         path->total = 0;
         for (size_t i = 0; i < path->length; i++) {
             const uint32_t n = path->instructions[i];
 
-            path->total += path->seconds[i] = instructions[n].seconds * (double)path->trips /
-                                              (tallies[n].in_paths + chooser->trips->strays[n]);
+            path->seconds[i] = instructions[n].seconds * loop->rate * (double)path->trips /
+                               (tallies[n].in_paths + in_strays(chooser, n));
+            path->total += path->seconds[i];
             tallies[n].left -= path->seconds[i];
         }
-        tallies[path->instructions[0]].loop_seconds += path->total;
+        loop->loop_steps += (double)(path->trips * path->length);
+        loop->loop_seconds += path->total;
+    }
+}
+
+static void update_rates(Chooser *chooser)
+{
+    double steps = 1, seconds = 0;
+
+    for (size_t i = 0; i < chooser->recording->ninstructions; i++) {
+        Tally *tally = &chooser->tallies[i];
+
+        if (tally->loop_steps > 0)
+            tally->rate = least_rate + tally->loop_seconds / tally->loop_steps;
+        steps += chooser->trips->strays[i];
+        seconds += chooser->trips->strays[i] > 0 ? fmax(tally->left, 0) : 0;
+    }
+    chooser->stray_rate = least_rate + seconds / steps;
+}
+
+static void divide_among_paths(Chooser *chooser)
+{
+    HotRegion *first = chooser->hot.regions, *end = first + chooser->hot.count;
+    const Tally *tallies = chooser->tallies;
+
+    divide_by_rates(chooser);
+    for (int round = 0; round < ROUNDS; round++) {
+        update_rates(chooser);
+        divide_by_rates(chooser);
     }
     for (HotRegion *path = first; path < end; path++)
         path->place_total = tallies[path->instructions[0]].loop_seconds;
@@ -102,6 +150,7 @@ static void choose_paths(Chooser *chooser, double least_seconds)
     for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
         chooser->tallies[path->instructions[0]].trips += path->trips;
         chooser->tallies[path->instructions[0]].paths++;
+        chooser->tallies[path->instructions[0]].rate = chooser->stray_rate = 1;
     }
     for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
         const Tally *loop = &chooser->tallies[path->instructions[0]];
@@ -144,7 +193,7 @@ static bool is_stray(const Chooser *chooser, size_t step)
 {
     const uint32_t n = chooser->recording->executed[step].instruction;
 
-    return chooser->tallies[n].in_paths <= chooser->trips->strays[n];
+    return chooser->tallies[n].in_paths <= in_strays(chooser, n);
 }
 
 /* The steps around one of an instruction, with all the time that is left on them. */
