@@ -74,6 +74,12 @@ END
         'f() a.c:7 12.5 3.1 path call borrowed-model 0.25'
 }
 
+@test "a region's line is in its own function, not in one that it calls" {
+    printf '%s\n' 'region;instruction;function;source' 'r;NOOP;f;' 'r;NOOP;g;g.c:1' 'r;NOOP;f;f.c:2' |
+        tr ';' '\t' | simulate -m skylake >out
+    same "$(columns function source <out)" 'f f.c:2'
+}
+
 @test "an instruction that the CPU lacks is an error, but not with -L or for a generic name" {
     contains "$(view summary haswell 'vpaddd %zmm0, %zmm0, %zmm0' | columns error)" 'haswell lacks avx512f'
     same "$(cycles haswell 'vpaddd %zmm0, %zmm0, %zmm0' -L)" 1

@@ -202,14 +202,29 @@ static double dispatch_cycles(const Plan *plan)
     return gaps && !machine->in_order ? packed_cycles(plan, width, slots / width) : slots / width;
 }
 
+static bool supplies_code(Bound bound)
+{
+    return bound == BOUND_PREDECODE || bound == BOUND_UOP_CACHE || bound == BOUND_LOOP_BUFFER;
+}
+
 static void add_width_limits(Bounds *bounds, const Effects *effects, const Plan *plan)
 {
     const Stage *stages;
     const size_t nstages = effects_stages(effects, &stages);
+    Limit *supply = NULL;
 
     add_limit(bounds, limit_of(BOUND_DISPATCH, dispatch_cycles(plan)));
-    for (size_t i = 0; i < nstages; i++)
-        add_limit(bounds, limit_of(stages[i].bound, stages[i].cycles));
+    for (const Stage *stage = stages; stage < stages + nstages; stage++) {
+        /* A long path always crosses some lines. That is the cost of fetching it, not its cause. */
+        if (stage->bound == BOUND_ALIGNMENT && supply &&
+            stage->cycles < supply->cycles * EXPLAINED) {
+            supply->cycles = stage->cycles;
+            continue;
+        }
+        if (supplies_code(stage->bound) && stage->cycles > 0)
+            supply = &bounds->limits[bounds->nlimits];
+        add_limit(bounds, limit_of(stage->bound, stage->cycles));
+    }
 }
 
 /* Nearly every loop has a counter, so a recurrence of one cycle says less than an equal limit. */

@@ -103,16 +103,13 @@ void find_alignment_range(Analyst *analyst, double *best, double *worst)
     const Placement placement =
         analyst->effects ? effects_placement(analyst->effects) : (Placement){0};
     const double now = analyst->cycles;
-    bool misplaced = false;
 
     *best = *worst = NAN;
     if (!(placement.worst > placement.best) || placement.worst * NOTABLE_EXCESS < now ||
         analyst->plan->ninstructions > LONGEST_TRIAL)
         return;
-    for (size_t i = 0; i < analyst->bounds->nlimits; i++)
-        misplaced |= analyst->bounds->limits[i].bound == BOUND_ALIGNMENT;
 
-    const double least = misplaced ? fmin(now, try_shift(analyst, placement.best_shift)) : now;
+    const double least = fmin(now, try_shift(analyst, placement.best_shift));
     const double most = fmax(now, try_shift(analyst, placement.worst_shift));
     if (most > least * NOTABLE_EXCESS)
         *best = least, *worst = most;

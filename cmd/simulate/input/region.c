@@ -185,14 +185,21 @@ const Region *regions_next(RegionReader *reader)
     return region;
 }
 
+/* Whether the row has a line, and is not in a function that the region calls. */
+static bool has_own_line(const Region *region, const InstructionRow *row)
+{
+    return *row->annotation->source &&
+           !strcmp(row->annotation->function, region_field(region, COLUMN_FUNCTION));
+}
+
 const Annotation *region_annotation(const Region *region)
 {
     const InstructionRow *last = region->count ? &region->rows[region->count - 1] : NULL;
 
-    if (last && last->has_target && *last->annotation->source)
+    if (last && last->has_target && has_own_line(region, last))
         return last->annotation;
     for (size_t i = 0; i < region->count; i++)
-        if (*region->rows[i].annotation->source)
+        if (has_own_line(region, &region->rows[i]))
             return region->rows[i].annotation;
     return &no_annotation;
 }
