@@ -1,5 +1,6 @@
 #include "rewrite.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -22,6 +23,7 @@ static Plan *lay_out(Trial *trial)
  * that carries a reduction into a copy is made to come from that same copy, an iteration before. */
 static void split_reductions(Plan *plan, const LoopForm *form, size_t length, size_t copies)
 {
+    assert(length > 0);
     uint32_t *first_op = xcalloc(length * copies, sizeof *first_op);
 
     for (uint32_t op = (uint32_t)plan->nops; op-- > 0;)

@@ -46,7 +46,7 @@ void plan_region(Plan *plan, Machine *machine, Effects *effects, const Instructi
 
 void trial_begin(Trial *trial, const Plan *plan);
 void trial_add(Trial *trial, const Instruction *instruction);
-Plan *trial_plan(Trial *trial, int variant);
+Plan *trial_plan(Trial *trial, int which);
 /* Plans them with `shift` added to every address. */
 Plan *trial_plan_at(Trial *trial, int shift);
 /* NaN if the run is too long. */
