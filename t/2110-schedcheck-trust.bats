@@ -161,3 +161,11 @@ loads() {
     run -2 schedcheck -x < <(points skylake latency 'IMUL64rr RCX RCX RDX' 3.05 | head -c -2)
     contains "$output" 'cut off'
 }
+
+@test "a last row that was cut off stays as an error, so that a report can say so" {
+    yaml2tsv "$EXAMPLES/r.yaml" | sed -n 1,3p | head -c -40 >cut.tsv
+    for filter in cat cluster; do
+        run -2 --separate-stderr bash -o pipefail -c "$filter cut.tsv | schedcheck"
+        same "$(columns verdict reason <<<"$output" | tail -1)" 'error the stream was cut off in this row'
+    done
+}

@@ -91,3 +91,8 @@ EFLAGS -> op0 1 mismatch
     probes znver3 'CPUID' '' '' '' '' 5 >in.tsv
     same "$(mends | head -1)" 'uops 31'
 }
+
+@test "a class without resources gets its throughput from micro-ops" {
+    probes znver2 'PHADDWrr XMM0 XMM0 XMM1' '' '' '' '' 2 >in.tsv
+    same "$(mends)" 'uops 8'
+}

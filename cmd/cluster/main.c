@@ -47,7 +47,12 @@ static void read_rows(Tsv *in, bool naive, Rows *rows, Cloud *cloud, Clustering 
     const char *class = tsv_find(in, "class_id") >= 0 ? "class_id" : "class";
     const int detail = tsv_find(in, naive ? class : "config");
 
+    in->keeps_malformed = true; /* a report must learn that the stream was cut off */
     for (size_t capacity = 0; tsv_row(in);) {
+        if (in->malformed && (!in->ends_mid_line || cloud->error < 0))
+            continue;
+        if (in->malformed)
+            in->fields[cloud->error] = "the stream was cut off in this row";
         const size_t family =
             family_of(c, tsv_get(in, opcode), tsv_get(in, detail), &rows->scratch);
         RESERVE(c->rows, capacity, rows->count + 1);

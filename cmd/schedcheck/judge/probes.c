@@ -86,10 +86,10 @@ static void divide_round_trip(Point *point, Map *summaries)
 
 void expect_of_probes(Points *points)
 {
-    Point *const end = points->points + points->count;
     Map summaries = {0};
 
-    for (Point *point = points->points; point != end; point++) {
+    for (size_t i = 0; i < points->count; i++) {
+        Point *point = &points->points[i];
         if (!point_is_judged(point) || !point->probe.kind)
             continue;
         OpcodeSummary *own = summary_of(&summaries, point->snippet.opcode);
@@ -104,7 +104,8 @@ void expect_of_probes(Points *points)
         if (summary->nerrors)
             qsort(summary->errors, summary->nerrors, sizeof(double), ascending);
     }
-    for (Point *point = points->points; point != end; point++) {
+    for (size_t i = 0; i < points->count; i++) {
+        Point *point = &points->points[i];
         if (!point_is_judged(point) || point->mode != MODE_LATENCY || !point->probe.kind)
             continue;
         if (point->probe.kind == PROBE_DESTINATION)

@@ -120,7 +120,9 @@ static void read_measurement(Reader *reader, Point *point)
 
     while (point->mode < MODE_COUNT && strcasecmp(mode, mode_names[point->mode]) != 0)
         point->mode++;
-    if (*error)
+    if (reader->in->malformed)
+        reject(reader, point, VERDICT_ERROR, "the stream was cut off in this row");
+    else if (*error)
         reject(reader, point, VERDICT_ERROR, error);
     else if (point->mode == MODE_COUNT)
         reject(reader, point, VERDICT_UNKNOWN,
@@ -240,8 +242,11 @@ void points_read(Points *points, Input *input)
     const Tsv *in = &input->rows;
     Reader reader = {.points = points, .in = in, .from_table = input->table};
 
+    input->rows.keeps_malformed = true; /* a report must learn that the stream was cut off */
     find_columns(&reader);
     while (input_row(input)) {
+        if (in->malformed && !in->ends_mid_line)
+            continue;
         Point point = {.verdict = VERDICT_OK, .value = NAN, .expected = NAN};
         read_measurement(&reader, &point);
         read_context(&reader, &point);

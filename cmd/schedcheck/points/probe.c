@@ -46,7 +46,7 @@ Probe probe_read(const Tsv *in, const ProbeColumns *columns, Catalog *catalog, M
     int64_t copies = 1;
 
     if (!*from && !*tsv_get(in, columns->copies))
-        return (Probe){PROBE_NONE};
+        return (Probe){.kind = PROBE_NONE};
     Probe probe = {.kind = kind_of(from, tsv_get(in, columns->kind))};
     if (probe.kind != PROBE_PAIR && probe.kind != PROBE_SAME_REGISTER)
         snippet->chain = (Chain){0};

@@ -61,7 +61,6 @@ static void cast_vote(Ballot *ballot, Samples *samples)
             return;
         choice = add_option(ballot, &costs);
     }
-    RESERVE(ballot->votes, ballot->votes_capacity, ballot->nvotes + 1);
     ballot->votes[ballot->nvotes++] = (Vote){samples, choice};
 }
 
@@ -281,6 +280,7 @@ void settle_field(Evidence *evidence, Field field, Proposal *proposal)
 {
     Ballot ballot = {.evidence = evidence, .proposal = proposal, .fit = {evidence, field}};
 
+    RESERVE(ballot.votes, ballot.votes_capacity, evidence->count);
     add_option(&ballot, &evidence->entry->costs);
     for (size_t i = 0; i < evidence->count; i++) {
         Samples *samples = &evidence->opcodes[i];

@@ -220,20 +220,23 @@ static void gather_latency(const Evidence *evidence, Samples *samples)
 }
 
 /* A core that runs so many instructions a cycle cannot make more micro-ops of each than it
- * dispatches. That stands in for a count where timings come without counters. */
+ * dispatches. That stands in for a count where timings come without counters. In a class
+ * that has no resources, micro-ops are also the only way to make it slower. */
 static void infer_uops(const Evidence *evidence, Samples *samples)
 {
     const Sample *throughput = &samples->values[MODE_THROUGHPUT];
-    const int present = evidence->entry->costs.uops;
+    double uops = evidence->entry->costs.uops;
     const double slots = throughput->mean * evidence->entry->model->params[PARAM_DISPATCH_WIDTH];
 
     if (!samples_have(samples, MODE_THROUGHPUT) || !throughput->repeated || samples->counters)
         return;
     samples->uops_inferred = true;
     samples->values[MODE_UOPS].repeated = true;
-    sample_add(&samples->values[MODE_UOPS],
-               present > 1.08 * slots ? fmax(1, floor(1.05 * slots)) : present,
-               evidence->tolerance);
+    if (!*evidence->entry->text.resources && throughput->mean >= 1)
+        uops = round(slots);
+    else if (uops > 1.08 * slots)
+        uops = fmax(1, floor(1.05 * slots));
+    sample_add(&samples->values[MODE_UOPS], uops, evidence->tolerance);
 }
 
 static void weigh(const Evidence *evidence, const Sample *sample, const char **unusable)

@@ -41,11 +41,14 @@ bool field_has_counts(Field field, const Samples *samples)
 
 double costs_value(const FieldFit *fit, const Costs *costs)
 {
+    const ClassEntry *entry = fit->evidence->entry;
+
     if (fit->field != FIELD_RESOURCES)
         return fit->field == FIELD_LATENCY ? costs->latency : costs->uops;
-    return costs_equal(FIELD_RESOURCES, costs, &fit->evidence->entry->costs)
-               ? fit->evidence->entry->rthroughput
-               : rthroughput_of_cycles(fit->evidence->entry->model, costs->cycles);
+    if (costs->uops == entry->costs.uops && costs_equal(FIELD_RESOURCES, costs, &entry->costs))
+        return entry->rthroughput;
+    const double busiest = rthroughput_of_cycles(entry->model, costs->cycles);
+    return busiest > 0 ? busiest : (double)costs->uops / entry->model->params[PARAM_DISPATCH_WIDTH];
 }
 
 double costs_misfit(const FieldFit *fit, const Costs *costs, const Samples *samples)
@@ -101,7 +104,7 @@ static void fit_resources(const FieldFit *fit, const Samples *samples, Costs *co
     if (!explains_counts(fit, costs, samples, 1))
         fit_ports(model, samples->counters, samples->counts, costs->cycles);
     if (!explains_value(fit, costs, samples, 0))
-        fit_throughput(model, throughput->mean, sample_slack(throughput),
+        fit_throughput(fit->evidence->entry, throughput->mean, sample_slack(throughput),
                        samples_have_ports(samples) ? counted_resources(model, samples->counters)
                                                    : 0,
                        costs->cycles);

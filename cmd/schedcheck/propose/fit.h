@@ -10,7 +10,7 @@ static const double NEAR_ENOUGH = 0.1;
 
 /* Leaves the resources in `fixed` alone. Other ports are tried only if the busiest resource cannot
  * come within `slack` of the target, and the class's other resources if it cannot come near. */
-void fit_throughput(const Model *model, double target, double slack, uint64_t fixed,
+void fit_throughput(const ClassEntry *entry, double target, double slack, uint64_t fixed,
                     int cycles[RESOURCE_LIMIT]);
 
 /* `counts` has a figure per key. Resources that no counter sees are left alone. */

@@ -79,13 +79,15 @@ static Trial try_moving(const Model *model, const Trial *base, size_t from, size
 }
 
 /* Whether `to` has more or fewer of the same ports. A group with a buffer stands for a scheduler,
- * not for the ports of an operation. */
-static bool is_alternative(const Model *model, size_t from, size_t to)
+ * not for the ports of an operation, unless the model's own writes name it. */
+static bool is_alternative(const ClassEntry *entry, size_t from, size_t to)
 {
+    const Model *model = entry->model;
     const uint64_t old = resource_span(model, from), new = resource_span(model, to);
 
     return old != new && ((old & new) == old || (old & new) == new) &&
-           !(model->resources[to].members && model->resources[to].buffer > 0);
+           !(model->resources[to].members && model->resources[to].buffer > 0 &&
+             !entry->records->mentions[to]);
 }
 
 /* Models name the groups of one kind of operation alike, which settles a choice between ports. */
@@ -99,9 +101,10 @@ static size_t common_start(const Model *model, size_t a, size_t b)
     return length;
 }
 
-void fit_throughput(const Model *model, double target, double slack, uint64_t fixed,
+void fit_throughput(const ClassEntry *entry, double target, double slack, uint64_t fixed,
                     int cycles[RESOURCE_LIMIT])
 {
+    const Model *model = entry->model;
     const int found = find_bottleneck(model, cycles, fixed);
     Trial base;
 
@@ -121,7 +124,7 @@ void fit_throughput(const Model *model, double target, double slack, uint64_t fi
     for (size_t to = 0; search && to < model->nresources; to++) {
         const bool resize = cycles[to] > 0;
         if (!is_free(fixed, to) || !(resize ? slower && best.error > NEAR_ENOUGH * target
-                                            : is_alternative(model, bottleneck, to)))
+                                            : is_alternative(entry, bottleneck, to)))
             continue;
         const Trial trial = resize ? try_resizing(model, &base, to, target)
                                    : try_moving(model, &base, bottleneck, to, target);

@@ -80,8 +80,9 @@ static bool waits_for_itself(const Point *point, double latency)
     const Chain all = snippet->own_chain, implicit = chain_implicit(snippet->opcode, all);
     const uint32_t updates = OPCODE_LOAD | OPCODE_STORE;
 
+    /* A table does not show its snippets. */
     if (snippet->bare)
-        return accumulates(snippet->opcode) && latency >= 2 &&
+        return point_is_repeated(point) && accumulates(snippet->opcode) && latency >= 2 &&
                keeps_pace(point, class_latency(class), 1, latency);
     if (snippet->idiom)
         return false;

@@ -137,7 +137,8 @@ void changes_compare(Changes *changes, const Points *points, Tolerance tolerance
 {
     Comparison comparison;
 
-    for (const Point *point = points->points; point != points->points + points->count; point++) {
+    for (size_t i = 0; i < points->count; i++) {
+        const Point *point = &points->points[i];
         if (point->verdict == VERDICT_ERROR || !*point->subject)
             continue;
         Difference *d = difference_of(changes, point->subject);

@@ -107,7 +107,8 @@ static int by_name(const void *name, const void *opcode)
 /* What a point confirms must stay. */
 static void add_confirmations(EditPlan *plan, const Points *points, const Model *model)
 {
-    for (const Point *point = points->points; point != points->points + points->count; point++) {
+    for (size_t i = 0; i < points->count; i++) {
+        const Point *point = &points->points[i];
         if (point->verdict != VERDICT_OK || point->objection ||
             point->snippet.entry->model != model)
             continue;

@@ -164,7 +164,8 @@ static void print_rest(const Findings *findings, const Model *model)
     const Proposal *proposal = &findings->proposal;
     size_t idioms = 0, dependencies = 0;
 
-    for (const Change *row = proposal->changes; row != proposal->changes + proposal->count; row++) {
+    for (size_t i = 0; i < proposal->count; i++) {
+        const Change *row = &proposal->changes[i];
         idioms += row->entry->model == model && !strcmp(row->field, "idiom");
         dependencies += row->entry->model == model && !strcmp(row->field, "reads_result");
     }
