@@ -83,10 +83,14 @@ PACKAGES = gcc libc6-dev binutils libyaml-dev libcapstone-dev libcsv-dev libelf-
 deps:
 	contrib/deps.sh $(PACKAGES)
 
+# A fixed CPU, since the host's may be one that has no model.
+DEMO_CPU = $(if $(filter aarch64%,$(shell $(CC) -dumpmachine)),neoverse-v2,znver4)
 demo: export PATH := $(abspath $(B))/bin:$(PATH)
 demo: all
+	$(CC) -O2 -g -c -o $(B)/kernel.o contrib/examples/kernel.c
+	disasm -l $(B)/kernel.o | simulate -m $(DEMO_CPU) | render-html >loops.html
 	yaml2tsv contrib/examples/r.yaml | cluster | disasm | schedcheck | render-html >report.html
-	@echo 'Open report.html in a browser.'
+	@echo 'Open loops.html (how fast four loops run) and report.html (a check of a model) in a browser.'
 
 clean:
 	rm -rf $(B)
