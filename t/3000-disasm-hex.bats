@@ -108,3 +108,14 @@ hazard run"
     run -2 disasm -t x86_64 -f hex <<<'sum,4801d8'
     contains "$output" 'a header with a column "hex"'
 }
+
+@test "bytes with commas between them are one block, not one byte" {
+    for line in 0x55,0x48,0x89,0xe5 '0x55, 0x48, 0x89, 0xe5,' '"0x55,0x48,0x89,0xe5",f' 55,48,89,e5 '0x55,0x48,0x89,0xe5,f'; do
+        same "$(hex <<<"$line" | columns bytes | xargs)" "55 4889e5"
+    done
+    same "$(hex <<<90,50 | columns bytes)" 90
+}
+
+@test "a separator in quotes is data" {
+    same "$(hex -n name "$CASES/quoted_semicolon.csv" | columns region bytes)" $'f(a;b) 4801d8\ng(a, b) 4801d8'
+}

@@ -25,6 +25,7 @@ typedef struct {
     const char **fields; /* of the line, in `text` */
     size_t nfields, capacity;
     size_t block_field, name_field;
+    size_t ncolumns; /* of the header; 0 without one */
     Buf bytes, message;
 } Blocks;
 
@@ -36,14 +37,25 @@ static void keep_field(void *text, size_t length, void *context)
     blocks->fields[blocks->nfields++] = length > 0 ? arena_copy(&blocks->text, text, length) : "";
 }
 
+/* The first outside quotes. */
+static unsigned char separator_of(const char *line)
+{
+    bool is_quoted = false;
+
+    for (line += strspn(line, " \t"); *line; line++) {
+        is_quoted ^= *line == '"';
+        if (!is_quoted && strchr(",;\t", *line))
+            return (unsigned char)*line;
+    }
+    return ',';
+}
+
 /* Spreadsheets also separate by semicolons or tabs. False if a quote is astray. */
 static bool split(Blocks *blocks, const char *line, size_t length)
 {
-    const char *separator = strpbrk(line + strspn(line, " \t"), ",;\t");
-
     arena_reset(&blocks->text);
     blocks->nfields = 0;
-    csv_set_delim(&blocks->parser, separator ? (unsigned char)*separator : ',');
+    csv_set_delim(&blocks->parser, separator_of(line));
 
     const size_t parsed = csv_parse(&blocks->parser, line, length, keep_field, NULL, blocks);
 
@@ -57,6 +69,40 @@ static bool split(Blocks *blocks, const char *line, size_t length)
 static const char *field(const Blocks *blocks, size_t number)
 {
     return number < blocks->nfields ? blocks->fields[number] : "";
+}
+
+/* One of a single digit counts too, so that it is refused and does not end the block. */
+static bool is_one_byte(const char *text, bool has_prefix)
+{
+    if (has_prefix &&
+        (!strchr("0\\", text[0]) || !text[0] || tolower((unsigned char)text[1]) != 'x'))
+        return false;
+    text += has_prefix ? 2 : 0;
+
+    const size_t digits = strspn(text, "0123456789abcdefABCDEF");
+
+    return !text[digits] && (digits == 2 || (digits == 1 && has_prefix));
+}
+
+/* Bytes from a C array, as in 0x55,0x48,0x89,0xe5, are one field. Without 0x it takes three, since
+ * "90,50" is a block and its cycles. Under a header every field has a column of its own. */
+static void join_bytes(Blocks *blocks)
+{
+    const size_t first = blocks->block_field;
+    const bool has_prefix = is_one_byte(field(blocks, first), true);
+    size_t count = 0;
+
+    while (is_one_byte(field(blocks, first + count), has_prefix))
+        count++;
+    if (count < (has_prefix ? 2 : 3) || blocks->nfields == blocks->ncolumns)
+        return;
+    buf_clear(&blocks->message);
+    for (size_t i = 0; i < count; i++)
+        buf_printf(&blocks->message, "%s ", blocks->fields[first + i]);
+    blocks->fields[first] = arena_strdup(&blocks->text, buf_text(&blocks->message));
+    memmove(blocks->fields + first + 1, blocks->fields + first + count,
+            (blocks->nfields - first - count) * sizeof *blocks->fields);
+    blocks->nfields -= count - 1;
 }
 
 static size_t find_title(const Blocks *blocks, const char *title, bool is_pattern)
@@ -82,6 +128,7 @@ static bool take_header(Blocks *blocks)
         if (number == NO_FIELD)
             continue;
         blocks->block_field = number;
+        blocks->ncolumns = blocks->nfields;
         if (name && !isdigit((unsigned char)*name))
             blocks->name_field = find_title(blocks, name, false);
         return true;
@@ -177,6 +224,7 @@ static void read_line(Blocks *blocks, const char *line, size_t length, Place at)
         return;
     if (!split(blocks, line, length))
         fault = "a quote is astray";
+    join_bytes(blocks);
     if (!fault)
         fault = hex_decode(&blocks->bytes, field(blocks, blocks->block_field));
     if (!fault && blocks->bytes.length == 0)

@@ -26,7 +26,7 @@ const char *hex_decode(Buf *bytes, const char *text)
     buf_clear(bytes);
     RESERVE(bytes->data, bytes->capacity, strlen(text) / 2 + 1);
     while (*p) {
-        if (*p == ' ' || *p == '\t') {
+        if (*p == ' ' || *p == '\t' || *p == ',') {
             p++;
             continue;
         }
