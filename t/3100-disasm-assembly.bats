@@ -230,8 +230,7 @@ END
     same "$(columns region <<<"$output")" "a b:loop1"
 }
 
-@test "Apple's triple makes a semicolon a comment, and its vector syntax gets a hint" {
+@test "Apple's triple makes a semicolon a comment, and its vector syntax is read" {
     same "$(disasm -t arm64-apple-macos <<<'ret ; nop' | columns text)" ret
-    run -2 disasm -t arm64-apple-macos <<<'fmul.4s v1, v1, v1'
-    contains "$output" "set AS to llvm-mc or clang"
+    same "$(AS=aarch64-linux-gnu-as disasm -t arm64-apple-macos <<<'xtn2.8h v1, v2' | columns text)" 'xtn2 v1.8h, v2.4s'
 }

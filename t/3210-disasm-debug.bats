@@ -68,3 +68,23 @@ has_all_lines() { same "$(disasm "$1" | columns address source)" "$(cat "$BATS_F
     empty "$output"
     [[ ! -e cache ]]
 }
+
+@test "a debug file names the functions of a stripped file, whose regions keep their names" {
+    lines '__attribute__((noinline)) static int inner(int x) { return x * 3; }' 'int f(int x) { return inner(x) + 1; }' >f.c
+    gcc -O1 -g -shared -nostdlib -fPIC f.c -o f.so
+    objcopy --only-keep-debug f.so f.debug
+    objcopy --strip-all --add-gnu-debuglink=f.debug f.so
+    [[ $(disasm f.so | columns region function | uniq | xargs) == sub_+([0-9a-f])" inner f f" ]]
+    same "$(disasm -s inner f.so | columns source | uniq)" f.c:1
+}
+
+@test "callers leads from an inlined line to the user's own, in assembly, objects and libraries" {
+    lines 'static inline void step(volatile long *p) { *p = 1; }' \
+        'static inline void twice(volatile long *p) { step(p); }' >lib.h
+    lines '#include "lib.h"' 'void f(volatile long *p) {' '    twice(p);' '    *p = 2;' '}' >f.c
+    gcc -O2 -g -S f.c && gcc -c f.s && gcc -shared -nostdlib f.o -o f.so
+    gcc -O2 -g -gsplit-dwarf -shared -nostdlib f.c -o split.so
+    for file in f.s f.o f.so split.so; do
+        same "$file $(disasm $file | columns source callers | uniq | grep -v f.c:[25]\ $)" "$file lib.h:1 lib.h:2 < f.c:3"$'\nf.c:4 '
+    done
+}

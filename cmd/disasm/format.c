@@ -1,4 +1,6 @@
 #include "format.h"
+#include "assembly/read.h"
+#include "listings/parse.h"
 #include "object/container.h"
 #include "object/object.h"
 
@@ -38,6 +40,9 @@ static bool is_binary(Contents start)
 
 static bool is_hex_line(const char *line)
 {
+    if (strncmp(line, "0x", 2) == 0 && line[strspn(line + 2, "0123456789abcdefABCDEF") + 2] == ',')
+        return true;
+
     const size_t digits = strspn(line, "0123456789abcdefABCDEF");
 
     return digits >= 2 && strchr(",\r\n", line[digits]) && strcspn(line, "0123456789") < digits;
@@ -96,22 +101,44 @@ Format format_identify(Lines *lines, Format asked, const char **refusal)
     return asked == FORMAT_ANY ? found : asked;
 }
 
-static void read_assembly_file(const Request *request, Lines *lines, Rows *rows)
+/* Text from a terminal may have colours, and text from a web page blanks that do not break. clang
+ * quotes characters in comments, NUL among them. */
+static void add_plain_line(Buf *all, const char *line, size_t length)
+{
+    for (const char *end = line + length;;) {
+        const size_t plain = strcspn(line, "\33\xc2");
+
+        buf_add(all, line, plain);
+        if ((line += plain) >= end)
+            break;
+        if (strncmp(line, "\33[", 2) == 0) {
+            line += 2 + strspn(line + 2, "0123456789;");
+            line += line < end;
+        } else if (strncmp(line, "\xc2\xa0", 2) == 0) {
+            buf_putc(all, ' ');
+            line += 2;
+        } else {
+            buf_add(all, *line ? line : " ", 1);
+            line++;
+        }
+    }
+    buf_putc(all, '\n');
+}
+
+static void read_text_file(const Request *request, Lines *lines, Rows *rows)
 {
     Buf all = {0};
     size_t length;
 
     for (char *line; all.length <= ASSEMBLY_LIMIT && (line = lines_next(lines, &length));) {
-        /* clang quotes characters in comments, NUL among them. */
-        for (char *nul = line; (nul += strlen(nul)) < line + length;)
-            *nul = ' ';
-        buf_add(&all, line, length);
-        buf_putc(&all, '\n');
+        add_plain_line(&all, line, length);
     }
     if (all.length > ASSEMBLY_LIMIT)
-        fail_at(lines->at, "assembly is limited to %d MiB", ASSEMBLY_LIMIT >> 20);
+        fail_at(lines->at, "assembly and listings are limited to %d MiB", ASSEMBLY_LIMIT >> 20);
+    else if (is_disassembly(buf_text(&all)))
+        read_disassembly(request, buf_text(&all), rows);
     else
-        read_assembly(request, buf_text(&all), rows);
+        read_assembly(request, buf_text(&all), NULL, rows);
     buf_free(&all);
 }
 
@@ -138,5 +165,5 @@ void format_read(Format format, const Request *request, Lines *lines, Rows *rows
     else if (format == FORMAT_BINARY)
         read_binary_file(request, lines, rows);
     else
-        read_assembly_file(request, lines, rows);
+        read_text_file(request, lines, rows);
 }

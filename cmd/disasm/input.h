@@ -32,7 +32,7 @@ static inline Listing request_listing(const Request *request, const Target *targ
 }
 
 /* `text` ends in a NUL and holds no other. */
-void read_assembly(const Request *request, const char *text, Rows *rows);
+void read_disassembly(const Request *request, const char *text, Rows *rows);
 void read_blocks(const Request *request, Lines *lines, Rows *rows);
 void read_binary(const Request *request, Contents contents, Rows *rows);
 void read_trace(const Request *request, Tsv *in, Rows *rows);

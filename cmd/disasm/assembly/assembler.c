@@ -1,5 +1,5 @@
 #include "assembler.h"
-#include "messages.h"
+#include "nasm.h"
 #include "prepass.h"
 #include "syntax/syntax.h"
 
@@ -25,14 +25,6 @@ enum {
     BASE_OUTPUT = 64 << 20,
 };
 
-typedef struct {
-    Assembly *assembly;
-    const char *program; /* with the user's flags */
-    size_t flag_set;
-    FILE *input, *messages, *object;
-    Messages said;
-} Invocation;
-
 /* Replaces a file, or NULL, with an empty one that has no name. */
 static void renew(FILE **file)
 {
@@ -42,7 +34,7 @@ static void renew(FILE **file)
         die("cannot make a temporary file: %s", strerror(errno));
 }
 
-static bool program_is(const char *command, const char *name)
+bool program_is(const char *command, const char *name)
 {
     char program[PATH_MAX] = "";
 
@@ -52,7 +44,8 @@ static bool program_is(const char *command, const char *name)
 
 static bool is_gnu(const char *program)
 {
-    return !program_is(program, "llvm-mc") && !program_is(program, "clang");
+    return !program_is(program, "llvm-mc") && !program_is(program, "clang") &&
+           !program_is(program, "nasm");
 }
 
 /* Each flag that keeps local labels also lets those labels be undefined. */
@@ -70,6 +63,8 @@ static void write_command(const Invocation *run, Buf *command)
     else if (program_is(program, "clang"))
         buf_printf(command, "--target=%s -Wa,-L -c -x assembler - %s", syntax->llvm_triple,
                    has_features ? "" : syntax->clang_flags);
+    else if (program_is(program, "nasm"))
+        buf_puts(command, "-f elf64 /dev/fd/0");
     else
         buf_printf(command, "-L %s", has_features ? "" : syntax->gnu_flags[run->flag_set]);
 }
@@ -86,15 +81,20 @@ static void limit(int resource, rlim_t most)
 
 static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
 {
-    char *arguments[ARGUMENT_LIMIT + 1] = {0};
+    char *arguments[ARGUMENT_LIMIT + 3] = {0};
+    size_t count = 0;
     Buf command = {0};
 
     write_command(run, &command);
 
     char *rest = command.data;
 
-    for (size_t i = 0; i < ARGUMENT_LIMIT; i++)
-        arguments[i] = next_word(&rest, " \t");
+    while (count < ARGUMENT_LIMIT && (arguments[count] = next_word(&rest, " \t")))
+        count++;
+    if (run->assembly->dialect == DIALECT_NASM) { /* %include also looks beside the file */
+        arguments[count++] = "-I";
+        arguments[count] = dirname(xstrdup(run->assembly->file));
+    }
     /* Its messages are read, so they must be in English. This allocates: do it before limits. */
     if (setenv("LC_ALL", "C", 1) != 0)
         _exit(NOT_FOUND);
@@ -110,15 +110,13 @@ static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
     _exit(NOT_FOUND);
 }
 
-/* The status, as from waitpid. */
-static int run_once(Invocation *run, const char *isa)
+/* False if there is no such program. */
+static bool run_once(Invocation *run)
 {
-    int status;
-
     renew(&run->input);
     renew(&run->messages);
     renew(&run->object);
-    prepass_write(run->assembly, isa, run->input);
+    run->write(run->assembly, run->isa, run->input);
 
     const long size = ftell(run->input);
 
@@ -129,13 +127,14 @@ static int run_once(Invocation *run, const char *isa)
 
     if (child == 0)
         become_assembler(run, (rlim_t)size);
-    if (child < 0 || waitpid(child, &status, 0) < 0)
+    if (child < 0 || waitpid(child, &run->status, 0) < 0)
         die("cannot run the assembler: %s", strerror(errno));
-    return status;
+    return !WIFEXITED(run->status) || WEXITSTATUS(run->status) != NOT_FOUND;
 }
 
-static void report_failure(const Invocation *run, int status)
+static void report_failure(const Invocation *run)
 {
+    const int status = run->status;
     const Place at = {run->assembly->file, 0};
 
     if (WIFSIGNALED(status))
@@ -147,33 +146,28 @@ static void report_failure(const Invocation *run, int status)
                 buf_text(&run->said.complaint));
 }
 
-static bool was_not_found(int status)
-{
-    return WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND;
-}
-
 /* Runs the first assembler that there is. */
-static int run_first(Invocation *run, const char *isa)
+static void run_first(Invocation *run, const char *chosen)
 {
-    const Target *target = run->assembly->target;
-    const Syntax *syntax = run->assembly->syntax;
-    const char *chosen = getenv("AS");
-    const char *const usual[] = {target == target_of_host() ? "as" : syntax->gnu_as, "llvm-mc"};
-    int status;
+    const Assembly *assembly = run->assembly;
 
-    if (chosen && chosen[strspn(chosen, " \t")]) {
+    if (chosen) {
         run->program = chosen;
-        if (was_not_found(status = run_once(run, isa)))
+        if (!run_once(run))
             die("cannot run \"%s\", the assembler that $AS names", chosen);
-        return status;
+    } else if (assembly->dialect == DIALECT_NASM) {
+        run->program = "nasm";
+        if (!run_once(run))
+            die_at((Place){assembly->file, 0}, "this is written for NASM: install nasm");
+    } else {
+        run->program = assembly->target == target_of_host() ? "as" : assembly->syntax->gnu_as;
+        if (run_once(run))
+            return;
+        run->program = "llvm-mc";
+        if (!run_once(run))
+            die("no assembler for %s: install %s or llvm-mc, or name one in $AS",
+                assembly->target->name, assembly->syntax->package);
     }
-    for (size_t i = 0; i < COUNT(usual); i++) {
-        run->program = usual[i];
-        if (!was_not_found(status = run_once(run, isa)))
-            return status;
-    }
-    die("no assembler for %s: install %s or llvm-mc, or name one in $AS", target->name,
-        syntax->package);
 }
 
 /* A compiler may name extensions that the assembler has not heard of. */
@@ -185,7 +179,6 @@ static bool drop_refused_attribute(Assembly *assembly)
         if (statement->error && statement_is(statement, ".attribute")) {
             warn_at((Place){assembly->file, statement->line},
                     "the assembler refuses this attribute, so the default extensions apply");
-            free(statement->error);
             statement->error = NULL;
             statement->role = DROPPED;
             return true;
@@ -203,41 +196,108 @@ static bool choose_older_flags(Invocation *run)
     return true;
 }
 
+static void forget_refusals(Assembly *assembly)
+{
+    for (size_t i = 0; i < assembly->count; i++)
+        if (assembly->statements[i].role != DROPPED)
+            assembly->statements[i].error = NULL;
+}
+
 /* Whether another run has a chance: with other extensions, or with fewer statements. */
 static bool can_retry(Invocation *run)
 {
-    const size_t refused = run->said.refused;
-    Assembly *assembly = run->assembly;
+    const size_t changes = run->said.changes;
 
     messages_read(&run->said, run->messages, false);
-    if (!choose_older_flags(run) && !drop_refused_attribute(assembly))
-        return run->said.refused > refused;
-    /* Under the wrong extensions, good statements failed too. */
-    for (size_t i = 0; i < assembly->count; i++) {
-        if (assembly->statements[i].role != DROPPED) {
-            free(assembly->statements[i].error);
-            assembly->statements[i].error = NULL;
-        }
-    }
+    if (!choose_older_flags(run) && !drop_refused_attribute(run->assembly))
+        return run->said.changes > changes;
+    forget_refusals(run->assembly); /* under the wrong extensions, good statements failed too */
     return true;
 }
 
-FILE *assemble(Assembly *assembly, const char *isa)
+static void retry(Invocation *run)
 {
-    Invocation run = {.assembly = assembly, .said = {.assembly = assembly}};
-    int status = run_first(&run, isa);
+    for (int n = 1;
+         n < ATTEMPT_LIMIT && run->status != 0 && WIFEXITED(run->status) && can_retry(run); n++)
+        run_once(run);
+}
 
-    for (int n = 1; n < ATTEMPT_LIMIT && status != 0 && WIFEXITED(status) && can_retry(&run); n++)
-        status = run_once(&run, isa);
-    messages_report(assembly, is_gnu(run.program));
-    if (status == 0) {
-        messages_read(&run.said, run.messages, true);
+static size_t count_refusals(const Assembly *assembly)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < assembly->count; i++)
+        count += assembly->statements[i].error && assembly->statements[i].role != DROPPED;
+    return count;
+}
+
+/* llvm-mc is often the newer of the two. Its result counts if it refuses less. */
+static void try_llvm_mc(Invocation *run)
+{
+    Assembly *assembly = run->assembly;
+    const size_t refusals = count_refusals(assembly), size = assembly->count * sizeof(Statement);
+    Invocation other = {assembly, run->isa, run->write, "llvm-mc", .said.assembly = assembly};
+
+    if (refusals == 0)
+        return;
+
+    Statement *before = memcpy(xcalloc(1, size), assembly->statements, size);
+
+    forget_refusals(assembly);
+    if (run_once(&other))
+        retry(&other);
+    if (other.status == 0 && (run->status != 0 || count_refusals(assembly) < refusals)) {
+        invocation_free(run);
+        *run = other;
     } else {
-        report_failure(&run, status);
-        fclose(run.object);
+        invocation_free(&other);
+        memcpy(assembly->statements, before, size);
     }
-    fclose(run.input);
-    fclose(run.messages);
-    buf_free(&run.said.complaint);
-    return status == 0 ? run.object : NULL;
+    free(before);
+}
+
+Invocation assemble(Assembly *assembly, const char *isa)
+{
+    const bool is_nasm = assembly->dialect == DIALECT_NASM;
+    const char *chosen = getenv("AS");
+    Invocation run = {assembly, isa, is_nasm ? nasm_write : prepass_write,
+                      .said.assembly = assembly};
+
+    if (chosen && (!chosen[strspn(chosen, " \t")] || program_is(chosen, "nasm") != is_nasm))
+        chosen = NULL;
+    run_first(&run, chosen);
+    retry(&run);
+    if (!chosen && is_gnu(run.program))
+        try_llvm_mc(&run);
+    return run;
+}
+
+bool invocation_report(Invocation *run)
+{
+    messages_report(run->assembly);
+    if (run->status == 0)
+        messages_read(&run->said, run->messages, true);
+    else
+        report_failure(run);
+    return run->status == 0;
+}
+
+Contents invocation_repeat(const Invocation *run, InputWriter *write)
+{
+    Invocation again = {run->assembly, run->isa, write, run->program, .flag_set = run->flag_set};
+
+    run_once(&again);
+
+    const Contents object = again.status == 0 ? contents_map(fileno(again.object)) : (Contents){0};
+
+    invocation_free(&again);
+    return object;
+}
+
+void invocation_free(Invocation *run)
+{
+    fclose(run->input);
+    fclose(run->messages);
+    fclose(run->object);
+    buf_free(&run->said.complaint);
 }

@@ -9,7 +9,7 @@
 
 typedef struct {
     size_t first, last; /* statements that define it; a numeric label may have several */
-    bool is_declared, is_branched_to;
+    bool is_declared, is_branched_to, is_named;
 } Label;
 
 static Label *find_label(const Map *labels, const char *name, size_t length)
@@ -133,12 +133,62 @@ static bool starts_function(const Assembly *assembly, const Label *label)
     const Statement *statement = &assembly->statements[label->first];
     const char first = statement->text[0];
 
-    if (statement->kind != LABEL || statement->in_data || first == '.' ||
+    if (statement->kind != LABEL || statement->in_data || statement->in_table || first == '.' ||
         isdigit((unsigned char)first))
         return false;
     if (assembly->is_mach_o)
         return first != 'L' && first != 'l';
     return label->is_declared || !label->is_branched_to;
+}
+
+/* Whether the entry names a place in the code. Mach-O's name an assignment that does. */
+static bool names_code(const Assembly *assembly, const Map *labels, const Statement *entry)
+{
+    bool found = false;
+
+    for (const char *p = statement_operands(entry); *p;
+         p += word_length(p) > 0 ? word_length(p) : 1) {
+        Label *label = isdigit((unsigned char)*p) ? NULL : find_label(labels, p, word_length(p));
+
+        if (label && !assembly->statements[label->first].in_data) {
+            label->is_branched_to = true;
+            found = true;
+        }
+    }
+    return found;
+}
+
+/* A table is the run of such entries after a label that an instruction names. */
+static void keep_table(Assembly *assembly, const Map *labels, size_t label)
+{
+    static const char entries[] =
+        ".byte .hword .short .2byte .word .long .4byte .quad .xword .dword .8byte";
+
+    for (size_t i = label + 1; i < assembly->count && !assembly->statements[i].in_table; i++) {
+        Statement *entry = &assembly->statements[i];
+
+        if (entry->kind == COMMENT || assigned_name(entry))
+            continue;
+        if (entry->kind != DIRECTIVE || entry->role == KEPT || !statement_is(entry, entries) ||
+            !names_code(assembly, labels, entry))
+            return;
+        assembly->statements[label].in_table = entry->in_table = true;
+        entry->role = entry->in_data ? DATA : TABLE;
+        entry->loses_bytes = false;
+    }
+}
+
+static void keep_tables(Assembly *assembly, const Map *labels, const Statement *instruction)
+{
+    for (const char *p = statement_operands(instruction); *p;
+         p += word_length(p) > 0 ? word_length(p) : 1) {
+        Label *label = isdigit((unsigned char)*p) ? NULL : find_label(labels, p, word_length(p));
+
+        if (label && !label->is_named && assembly->statements[label->first].kind == LABEL)
+            keep_table(assembly, labels, label->first);
+        if (label)
+            label->is_named = true;
+    }
 }
 
 void prepass_link(Assembly *assembly)
@@ -163,8 +213,10 @@ void prepass_link(Assembly *assembly)
         else if (statement->role == CODE && !assembly->target->byte_aligned &&
                  lacks_numeric_label(&labels, last_operand(statement), i))
             statement->missing = last_operand(statement); /* as in "ldr w0, 1f" */
-        if (statement->kind == INSTRUCTION)
+        if (statement->kind == INSTRUCTION) {
             statement->refers_back = refers_back(&labels, statement->text, i);
+            keep_tables(assembly, &labels, statement);
+        }
 
         const bool assigns = assigned_name(statement) != NULL;
 
@@ -179,7 +231,7 @@ void prepass_link(Assembly *assembly)
         assembly->statements[label->first].is_function = starts_function(assembly, label);
     }
     for (size_t i = 0; i < assembly->count && !needs_data; i++)
-        if (assembly->statements[i].role == DATA)
+        if (assembly->statements[i].role == DATA && !assembly->statements[i].in_table)
             assembly->statements[i].role = DROPPED;
     map_free(&labels);
     arena_free(&arena);

@@ -1,4 +1,5 @@
 #include "messages.h"
+#include "nasm.h"
 #include "prepass.h"
 
 #include "lib/diag.h"
@@ -9,15 +10,16 @@
 
 enum { REPORT_LIMIT = 20 };
 
-/* Reads "{standard input}:12: Error: cause" or "<stdin>:12:3: error: cause". */
+/* Reads "{standard input}:12: Error: cause", "<stdin>:12:3: error: cause" or nasm's like. */
 static Statement *statement_of_message(const Assembly *assembly, char **message)
 {
     char *rest = strchr(*message, ':');
 
-    if (!rest || !word_in(*message, strcspn(*message, " :"), "{standard <stdin>"))
+    if (!rest || !word_in(*message, strcspn(*message, " :"), "{standard <stdin> /dev/fd/0"))
         return NULL;
 
-    const size_t index = strtoul(rest + 1, &rest, 10) - 1 - PREAMBLE_LINES;
+    const size_t index = (strtoul(rest + 1, &rest, 10) - 1 - PREAMBLE_LINES) /
+                         (assembly->dialect == DIALECT_NASM ? NASM_LINES_PER_STATEMENT : 1);
 
     *message = rest + strspn(rest, "0123456789: ");
     return index < assembly->count ? &assembly->statements[index] : NULL;
@@ -29,15 +31,25 @@ static void refuse(Messages *messages, Statement *statement, const char *cause)
 
     if (statement->error || statement->role == DROPPED)
         return;
+    messages->changes++;
+    if (statement->in_table) { /* loops can do without it */
+        statement->role = DROPPED;
+        return;
+    }
+    if (messages->assembly->dialect == DIALECT_NASM && strncmp(cause, "symbol `", 8) == 0 &&
+        strstr(cause, "' not defined")) {
+        buf_printf(&messages->assembly->undefined, ",%.*s", (int)strcspn(cause + 8, "'"),
+                   cause + 8);
+        return;
+    }
     buf_puts(&error, cause);
     /* GNU as quotes the statement; LLVM does not. */
     if (!strchr(cause, '`') && strlen(statement->text) < 200)
         buf_printf(&error, ": %s", statement->text);
     for (char *p = error.data; p && (p = strchr(p, '\t'));)
         *p = ' ';
-    statement->error = xstrdup(buf_text(&error));
+    statement->error = arena_strdup(&messages->assembly->arena, buf_text(&error));
     buf_free(&error);
-    messages->refused++;
 }
 
 void messages_read(Messages *messages, FILE *file, bool succeeded)
@@ -75,23 +87,23 @@ void messages_read(Messages *messages, FILE *file, bool succeeded)
     free(in_macro);
 }
 
-void messages_report(const Assembly *assembly, bool is_gnu)
+void messages_report(const Assembly *assembly)
 {
-    size_t errors = 0, instructions = 0;
+    size_t errors = 0, instructions = 0, shown = 0;
 
+    for (size_t i = 0; i < assembly->count; i++) {
+        instructions += assembly->statements[i].kind == INSTRUCTION;
+        errors += assembly->statements[i].error && assembly->statements[i].kind == INSTRUCTION;
+    }
+    if (errors > 0 && 2 * errors >= instructions)
+        fail_at((Place){assembly->file, 0}, "is this %s assembly? -t names another architecture",
+                assembly->target->name);
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
 
-        instructions += statement->kind == INSTRUCTION;
-        if (statement->error && errors++ < REPORT_LIMIT)
+        if (statement->error && shown++ < REPORT_LIMIT)
             fail_at((Place){assembly->file, statement->line}, "%s", statement->error);
     }
-    if (errors > REPORT_LIMIT)
-        fail_at((Place){assembly->file, 0}, "and %zu more errors", errors - REPORT_LIMIT);
-    if (errors > 0 && assembly->is_mach_o && assembly->target == &target_aarch64 && is_gnu)
-        fail_at((Place){assembly->file, 0},
-                "GNU as does not read Apple's vector syntax; set AS to llvm-mc or clang");
-    else if (errors > 0 && 2 * errors >= instructions)
-        fail_at((Place){assembly->file, 0}, "is this %s assembly? -t names another architecture",
-                assembly->target->name);
+    if (shown > REPORT_LIMIT)
+        fail_at((Place){assembly->file, 0}, "and %zu more errors", shown - REPORT_LIMIT);
 }

@@ -12,12 +12,12 @@
 typedef struct {
     Assembly *assembly;
     Buf complaint;  /* the first message of the last run that has no line */
-    size_t refused; /* statements, over all runs */
+    size_t changes; /* to the assembler's input, over all runs */
 } Messages;
 
 /* Gives each refused statement its error. After a run that succeeded, passes the warnings on. */
 void messages_read(Messages *messages, FILE *file, bool succeeded);
-/* Reports the statements' errors, and what may be behind them. */
-void messages_report(const Assembly *assembly, bool is_gnu);
+/* Reports the statements' errors, after what may be behind them. */
+void messages_report(const Assembly *assembly);
 
 #endif

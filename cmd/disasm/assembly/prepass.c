@@ -1,18 +1,20 @@
 /*
- * All code goes into one section, in the order of the text, with no padding between.
+ * All code goes into one section, in the order of the text.
  * Data is dropped, so that a reference to it becomes a relocation that bears its name.
  */
 #include "prepass.h"
+#include "symbols.h"
 #include "syntax/syntax.h"
 
-#include "lib/mem.h"
+#include "lib/map.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 static const char debugging[] = ".cfi_* .loc .loc_* .file .stab* .cv_* .seh_* .ident";
-static const char padding[] = ".align .p2align* .balign* .even .org .nops .bundle_* .prefalign";
+static const char padding[] = ".align .p2align* .balign*";
+static const char other_padding[] = ".even .org .bundle_* .prefalign";
 /* .arch and .cpu would take extensions away. */
 static const char bookkeeping[] =
     ".addrsig* .type .size .local .hidden .protected .internal .weak* .symver .comm .lcomm "
@@ -24,18 +26,24 @@ static const char bookkeeping[] =
 static const char code_sections[] = ".text* .init .fini";
 static const char other_sections[] =
     ".data .bss .rodata .rdata .const .const_data .cstring .literal* .static_data .tdata";
-static const char integers[] = ".byte .short .hword .half .value .word .2byte .4byte .long .int";
-static const char other_data[] =
-    ".quad .xword .dword .8byte .octa .ascii .asciz .string* .zero .space .skip .fill .float "
-    ".single .double .tfloat .uleb128 .sleb128 .incbin .base64 .rva";
+static const char integers[] = ".byte .short .hword .half .value .word .2byte .4byte .long .int "
+                               ".quad .xword .dword .8byte .zero .space .skip .fill";
+static const char other_data[] = ".octa .ascii .asciz .string* .float "
+                                 ".single .double .tfloat .uleb128 .sleb128 .incbin .base64 .rva";
 static const char block_starts[] = ".macro .rept .irp .irpc";
 static const char block_ends[] = ".endm .endmacro .endr";
 
 enum { SECTION_STACK = 64 };
 
 typedef struct {
-    bool in_data, was_in_data;
-    bool pushed[SECTION_STACK];
+    uint32_t number;
+    bool is_data;
+} UserSection;
+
+typedef struct {
+    Map names; /* of sections */
+    UserSection section, previous;
+    UserSection pushed[SECTION_STACK];
     size_t push_count;
     size_t block_depth;
     bool falls_in; /* the code before this point runs on into it */
@@ -54,25 +62,33 @@ static bool names_code_section(const char *operands)
     return flags && memchr(flags + 1, 'x', strcspn(flags + 1, "\""));
 }
 
+static UserSection named_section(Walk *walk, const char *name, bool is_data)
+{
+    const MapEntry *entry = map_add(&walk->names, name, strcspn(name, ", \t"));
+
+    return (UserSection){(uint32_t)(entry - walk->names.entries), is_data};
+}
+
 static bool switch_section(Walk *walk, const Statement *statement)
 {
-    const bool before = walk->in_data;
+    const UserSection before = walk->section;
+    const char *operands = statement_operands(statement);
 
     if (statement_is(statement, ".pushsection") && walk->push_count < SECTION_STACK)
         walk->pushed[walk->push_count++] = before;
     if (statement_is(statement, ".section .pushsection"))
-        walk->in_data = !names_code_section(statement_operands(statement));
+        walk->section = named_section(walk, operands, !names_code_section(operands));
     else if (statement_is(statement, ".popsection"))
-        walk->in_data = walk->push_count > 0 && walk->pushed[--walk->push_count];
+        walk->section = walk->push_count > 0 ? walk->pushed[--walk->push_count] : (UserSection){0};
     else if (statement_is(statement, ".previous"))
-        walk->in_data = walk->was_in_data;
-    else if (statement_is(statement, ".text .subsection"))
-        walk->in_data = false;
-    else if (statement_is(statement, other_sections))
-        walk->in_data = true;
+        walk->section = walk->previous;
+    else if (statement_is(statement, ".text .subsection") ||
+             statement_is(statement, other_sections))
+        walk->section =
+            named_section(walk, statement->text, statement_is(statement, other_sections));
     else
         return false;
-    walk->was_in_data = before;
+    walk->previous = before;
     return true;
 }
 
@@ -106,18 +122,28 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
     for (size_t i = first; i < end; i++) {
         Statement *statement = &assembly->statements[i];
 
-        if (statement->kind == DIRECTIVE && walk->falls_in && statement_is(statement, integers) &&
-            holds_only_numbers(statement))
+        statement->section = walk->section.number;
+        if (statement->kind != DIRECTIVE || !statement_is(statement, integers))
+            continue;
+        if (walk->falls_in && holds_only_numbers(statement))
             statement->role = CODE;
+        else
+            statement->loses_bytes = true;
     }
     return end;
 }
 
 static Role directive_role(Walk *walk, Statement *statement)
 {
-    if (statement_is(statement, padding) || statement_is(statement, ".size")) {
+    if (statement_is(statement, padding) || statement_is(statement, other_padding) ||
+        statement_is(statement, ".size")) {
+        const bool is_kept =
+            !walk->section.is_data && walk->block_depth == 0 && statement_is(statement, padding);
+
         walk->falls_in = false;
-        return DROPPED;
+        statement->loses_bytes =
+            !walk->section.is_data && !is_kept && !statement_is(statement, ".size .prefalign");
+        return is_kept ? PADDING : DROPPED;
     }
     if (statement_is(statement, debugging) || statement_is(statement, bookkeeping) ||
         strstr(statement->text, "@feat.00"))
@@ -130,16 +156,18 @@ static Role directive_role(Walk *walk, Statement *statement)
     }
     if (switch_section(walk, statement))
         return DROPPED;
-    if (statement_is(statement, integers) || statement_is(statement, other_data))
-        return walk->in_data ? DATA : DROPPED;
+    if (statement_is(statement, integers) || statement_is(statement, other_data)) {
+        statement->loses_bytes = !walk->section.is_data;
+        return walk->section.is_data ? DATA : DROPPED;
+    }
     if (statement_is(statement, ".code16* .code32")) {
-        statement->error = xstrdup("only 64-bit code is supported");
+        statement->error = "only 64-bit code is supported";
         walk->ended = true;
     }
     walk->ended |= statement_is(statement, ".end");
     if (walk->ended)
         return DROPPED;
-    return statement_is(statement, ".inst .insn .include .nop") ? CODE : KEPT;
+    return statement_is(statement, ".inst .insn .include .nop .nops") ? CODE : KEPT;
 }
 
 static Role role_of(const Assembly *assembly, Walk *walk, Statement *statement)
@@ -156,46 +184,59 @@ static Role role_of(const Assembly *assembly, Walk *walk, Statement *statement)
     }
     if (statement->text[0] != '"' && statement->text[word_length(statement->text)] != '\0')
         return DROPPED;
-    return walk->in_data ? DATA : KEPT;
+    return walk->section.is_data ? DATA : KEPT;
 }
 
-void prepass_classify(Assembly *assembly)
+void prepass(Assembly *assembly)
 {
     Walk walk = {.falls_in = true};
     size_t i = 0;
 
+    map_intern(&walk.names, ".text");
     for (size_t j = 0; j < assembly->count; j++)
         walk.falls_in &= assembly->statements[j].kind != INSTRUCTION;
     while (i < assembly->count && !walk.ended) {
         Statement *statement = &assembly->statements[i];
 
-        if (statement->kind == DIRECTIVE && !walk.in_data && walk.block_depth == 0 &&
+        if (statement->kind == DIRECTIVE && !walk.section.is_data && walk.block_depth == 0 &&
             statement_is(statement, integers)) {
             i = classify_numbers(assembly, &walk, i);
             continue;
         }
         statement->role = role_of(assembly, &walk, statement);
-        statement->in_data = walk.in_data;
+        statement->section = walk.section.number;
+        statement->in_data = walk.section.is_data;
         i++;
     }
-    while (assembly->count > i)
-        free(assembly->statements[--assembly->count].error);
+    assembly->count = i;
+    map_free(&walk.names);
+    prepass_link(assembly);
+    prepass_align(assembly);
 }
 
-static void write_statement(const Assembly *assembly, const Statement *statement, FILE *out)
+static void write_statement(const Assembly *assembly, Statement statement, Buf *encoded, FILE *out)
 {
-    if (statement->missing)
-        fprintf(out, "%.*s.", (int)(statement->missing - statement->text), statement->text);
-    else if (statement->kind == LABEL)
-        fprintf(out, "%s:", statement->text);
+    if (statement.missing) {
+        fprintf(out, "%.*s.", (int)(statement.missing - statement.text), statement.text);
+        return;
+    }
+    if (statement.kind != DIRECTIVE || statement.in_table || statement_is(&statement, ".globl"))
+        statement.text = (char *)symbols_encode(encoded, statement.text);
+    /* A reference to a global symbol keeps its name. */
+    if (statement.kind == LABEL && statement.in_table && statement.role == DATA)
+        fprintf(out, ".globl %s; ", statement.text);
+    if (statement.kind == LABEL)
+        fprintf(out, "%s:", statement.text);
     else if (assembly->syntax->write_statement)
-        assembly->syntax->write_statement(statement, out);
+        assembly->syntax->write_statement(&statement, out);
     else
-        fputs(statement->text, out);
+        fputs(statement.text, out);
 }
 
 void prepass_write(const Assembly *assembly, const char *isa, FILE *out)
 {
+    Buf encoded = {0};
+
     if (assembly->syntax->write_preamble)
         assembly->syntax->write_preamble(assembly, isa, out);
     fputs("\n.text\n", out);
@@ -203,15 +244,16 @@ void prepass_write(const Assembly *assembly, const char *isa, FILE *out)
         const Statement *statement = &assembly->statements[i];
         const bool is_overridden = isa && statement_is(statement, ".attribute");
 
-        if (statement->role == CODE)
+        if (is_placed(statement))
             fprintf(out, PLACE_LABEL "%zu: ", i);
         if (statement->role != DROPPED && !statement->error && !is_overridden) {
             fputs(statement->role == DATA ? ".data; " : "", out);
-            write_statement(assembly, statement, out);
+            write_statement(assembly, *statement, &encoded, out);
             fputs(statement->role == DATA ? "; .text" : "", out);
         }
         fputc('\n', out);
     }
     /* A literal pool may follow the last instruction. */
     fprintf(out, PLACE_LABEL "%zu:\n", assembly->count);
+    buf_free(&encoded);
 }

@@ -12,11 +12,13 @@
 /* The assembler's input has this many lines of ours, then one line per statement. */
 enum { PREAMBLE_LINES = 2 };
 
-/* Sets each statement's role. */
-void prepass_classify(Assembly *assembly);
-/* Finds the labels that start functions and the branches to labels that are missing, and
- * keeps the data if the code measures it. Runs after prepass_classify. */
+/* Sets each statement's role, and runs the two below. */
+void prepass(Assembly *assembly);
+/* Finds the labels that start functions and the branches to labels that are missing. Keeps the
+ * jump tables, and all the data if the code measures it. */
 void prepass_link(Assembly *assembly);
+/* Sets each statement's alignment, and spells padding in one way. */
+void prepass_align(Assembly *assembly);
 /* Statements with an error are left out. isa is the user's RISC-V string, or NULL. */
 void prepass_write(const Assembly *assembly, const char *isa, FILE *out);
 

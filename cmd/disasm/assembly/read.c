@@ -1,9 +1,10 @@
 /* Assembles the text, then walks its statements and their bytes side by side. */
-#include "assembler.h"
-#include "cmd/disasm/input.h"
-#include "cmd/disasm/names/query.h"
-#include "cmd/disasm/object/object.h"
-#include "markers.h"
+#include "read.h"
+#include "assembled.h"
+#include "dialect.h"
+#include "masm.h"
+#include "nasm.h"
+#include "outline.h"
 #include "prepass.h"
 #include "syntax/syntax.h"
 
@@ -11,69 +12,66 @@
 #include <string.h>
 
 typedef struct {
-    const Request *request;
-    Rows *rows;
-    Assembly assembly;
-    Listing listing;
-    uint64_t address, end; /* of the next step, and of all the code */
-    Markers markers;
-    Region *functions;
-    size_t nfunctions, functions_capacity;
-    Map files; /* the compiler's, by the number in .file */
+    Assembly *assembly;
+    const double *shares;
+    Outline outline;
+    uint64_t address; /* of the next step */
+    bool is_labelled; /* a label has come since the last step */
+    Map files;        /* the compiler's, by the number in .file */
+    const char *working_folder;
     const char *source_file;
     uint64_t source_line;
 } Reader;
 
-/* Gives each statement the address of our label before it, and finds the code. */
-static Span place_statements(Reader *reader, const Object *object)
+/* Cuts the next quoted string out of the text, or gives NULL. */
+static const char *next_string(char **rest)
 {
-    Assembly *assembly = &reader->assembly;
-    const size_t length = strlen(PLACE_LABEL);
-    Span span = {0};
+    char *start = *rest + strspn(*rest, " \t");
+    char *end = *start == '"' ? strchr(start + 1, '"') : NULL;
 
-    for (size_t i = 0; i < object->symbols.count; i++) {
-        const Symbol *symbol = &object->symbols.at[i];
-        const Section *section = &object->code.at[symbol->section];
-
-        if (!symbol->name || strncmp(symbol->name, PLACE_LABEL, length) != 0 ||
-            strcmp(section->name, ".text") != 0 ||
-            (span.bytes && span.bytes != section->span.bytes))
-            continue;
-
-        const size_t index = strtoul(symbol->name + length, NULL, 10);
-
-        span = section->span;
-        if (index < assembly->count)
-            assembly->statements[index].address = symbol->address;
-        reader->end = symbol->address;
-    }
-    return span;
+    if (!end)
+        return NULL;
+    *end = '\0';
+    *rest = end + 1;
+    return start + 1;
 }
 
-/* .file NUMBER ["FOLDER"] "NAME" and .loc NUMBER LINE */
+/* .file NUMBER ["FOLDER"] "NAME". The first folder is the one that the compiler ran in. */
+static char *file_path(Reader *reader, char *rest)
+{
+    const char *folder = next_string(&rest), *name = next_string(&rest);
+    Buf path = {0};
+
+    if (name && !reader->working_folder)
+        reader->working_folder = folder;
+    if (name && *name != '/' && strcmp(folder, reader->working_folder) != 0 && *folder)
+        buf_printf(&path, "%s/", folder);
+    buf_puts(&path, name ? name : folder ? folder : "");
+
+    char *kept = path.length > 0 ? arena_strdup(&reader->assembly->arena, path.data) : NULL;
+
+    buf_free(&path);
+    return kept;
+}
+
+/* That, or .loc NUMBER LINE */
 static void read_compiled_line(Reader *reader, const Statement *statement)
 {
     char *rest;
     const char *operands = statement_operands(statement);
     const uint64_t number = strtoull(operands, &rest, 10);
-    char *name = NULL;
 
     if (rest == operands)
         return;
-    if (statement_is(statement, ".loc")) {
-        const MapEntry *file = map_find(&reader->files, &number, sizeof number);
 
-        reader->source_file = file ? file->value : NULL;
+    MapEntry *file = map_add(&reader->files, &number, sizeof number);
+
+    if (statement_is(statement, ".file")) {
+        file->value = file_path(reader, rest);
+    } else {
+        reader->source_file = file->value;
         reader->source_line = strtoull(rest, NULL, 10);
-        return;
     }
-    for (int i = 0; i < 2 && *(rest += strspn(rest, " \t")) == '"'; i++) {
-        name = rest + 1;
-        if (!(rest = strchr(name, '"')))
-            return;
-        *rest++ = '\0';
-    }
-    map_add(&reader->files, &number, sizeof number)->value = name;
 }
 
 static const char *without_quotes(char *name)
@@ -86,178 +84,222 @@ static const char *without_quotes(char *name)
     return name + 1;
 }
 
-static void start_function(Reader *reader, const char *name)
-{
-    if (reader->nfunctions > 0)
-        reader->functions[reader->nfunctions - 1].end = reader->listing.count;
-    RESERVE(reader->functions, reader->functions_capacity, reader->nfunctions + 1);
-    reader->functions[reader->nfunctions++] =
-        (Region){.name = name, .first = reader->listing.count, .end = STILL_OPEN};
-}
-
 static bool take_byte_marker(Reader *reader, Place at)
 {
-    const Target *target = reader->assembly.target;
-    const uint8_t *bytes = span_at(&reader->listing.span, reader->address);
+    Listing *listing = &reader->outline.listing;
+    const uint8_t *bytes = span_at(&listing->span, reader->address);
 
-    if (reader->end - reader->address < MARKER_SIZE)
+    if (listing->span.size - reader->address < MARKER_SIZE)
         return false;
-    if (memcmp(bytes, target->begin_marker, MARKER_SIZE) == 0)
-        markers_begin(&reader->markers, &reader->listing, "", at);
-    else if (memcmp(bytes, target->end_marker, MARKER_SIZE) == 0)
-        markers_end(&reader->markers, &reader->listing, "", at);
+    if (memcmp(bytes, listing->target->begin_marker, MARKER_SIZE) == 0)
+        markers_begin(&reader->outline.markers, listing, "", at);
+    else if (memcmp(bytes, listing->target->end_marker, MARKER_SIZE) == 0)
+        markers_end(&reader->outline.markers, listing, "", at);
     else
         return false;
     reader->address += MARKER_SIZE;
     return true;
 }
 
-/* An instruction belongs to the statement that holds its last byte: a prefix may stand apart. */
-static void list_statement(Reader *reader, const Statement *statement, uint64_t end)
+static void add_step(Reader *reader, const Statement *statement, Step step)
 {
+    step.line = statement->line;
+    step.is_labelled = reader->is_labelled;
+    step.share = reader->shares ? reader->shares[statement->line] : 0;
+    reader->is_labelled = false;
+    listing_add(&reader->outline.listing, step);
+}
+
+/* An instruction belongs to the statement that holds its last byte: a prefix may stand apart. */
+static void list_code(Reader *reader, const Statement *statement)
+{
+    Listing *listing = &reader->outline.listing;
+    const uint64_t end = statement->address + statement->size;
+
     while (reader->address < end) {
-        if (take_byte_marker(reader, (Place){reader->assembly.file, statement->line}))
+        if (take_byte_marker(reader, (Place){reader->assembly->file, statement->line}))
             continue;
 
-        Step step = listing_read(&reader->listing, reader->address, reader->end);
+        Step step = listing_read(listing, reader->address, listing->span.size);
 
         if (step.decodes && step.address + step.size > end)
             return;
         /* What the assembler made of one line is unknown as a whole. */
         if (!step.decodes && statement->kind == INSTRUCTION)
             step.size = end - step.address;
-        step.line = statement->line;
         step.source_file = reader->source_file;
         step.source_line = reader->source_line;
+        step.callers = statement->callers;
         if (statement->missing && step.has_target) {
             step.missing = statement->missing;
             step.has_target = false;
             step.leaves = true;
         }
-        listing_add(&reader->listing, step);
+        add_step(reader, statement, step);
         reader->address += step.size;
     }
 }
 
+/* Padding inside a loop runs, as it does in the object. llvm-mca does not count it, so a marked
+ * region or a whole file only leaves room for it. */
+static void list_bytes(Reader *reader, const Statement *statement)
+{
+    if (statement->role == CODE && reader->assembly->dialect != DIALECT_NASM)
+        outline_align(&reader->outline, statement->alignment);
+    if (statement->role == CODE || (statement->role == PADDING && reader->outline.request->loops))
+        list_code(reader, statement);
+    else if (reader->address < statement->address + statement->size)
+        reader->address = statement->address + statement->size;
+}
+
 static void list_statements(Reader *reader)
 {
-    const Assembly *assembly = &reader->assembly;
-    size_t next = 0; /* the next statement that has an address */
+    const Assembly *assembly = reader->assembly;
+    Outline *outline = &reader->outline;
 
-    start_function(reader, WHOLE_REGION);
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
 
-        while (next < assembly->count &&
-               (next <= i || assembly->statements[next].address == NOT_PLACED))
-            next++;
         if (statement->error)
-            listing_add(&reader->listing, (Step){.address = reader->address,
-                                                 .line = statement->line,
-                                                 .error = statement->error});
+            add_step(reader, statement,
+                     (Step){.address = reader->address, .error = statement->error});
         else if (statement->kind == COMMENT)
-            markers_read_comment(&reader->markers, &reader->listing, statement->text,
+            markers_read_comment(&outline->markers, &outline->listing, statement->text,
                                  (Place){assembly->file, statement->line});
         else if (statement->is_function)
-            start_function(reader, without_quotes(statement->text));
+            outline_function(outline, without_quotes(statement->text), outline->listing.count);
         else if (statement->kind == DIRECTIVE && statement_is(statement, ".file .loc"))
             read_compiled_line(reader, statement);
-        else if (statement->address != NOT_PLACED)
-            list_statement(reader, statement,
-                           next < assembly->count ? assembly->statements[next].address
-                                                  : reader->end);
+        else if (statement->size > 0)
+            list_bytes(reader, statement);
+        else if (statement->kind == LABEL || assembly->dialect == DIALECT_NASM)
+            reader->is_labelled |= statement->kind == LABEL || strchr(statement->text, ':');
     }
 }
 
-static void put_region(Reader *reader, const Region *region)
+/* NASM's macros hide its labels, so its functions come from the object: the global symbols, and
+ * those local ones that belong to no other and that nothing jumps to. */
+static void find_nasm_functions(Outline *outline, const Object *object)
 {
-    const char *name = *region->name ? region->name : UNNAMED_REGION;
-    const size_t end = region->end == STILL_OPEN ? reader->listing.count : region->end;
+    const Listing *listing = &outline->listing;
+    Map targets_of_jumps = {0};
+    size_t first = 0;
 
-    if (region->first == end && region->line > 0)
-        warn_at((Place){reader->assembly.file, region->line}, "region \"%s\" is empty", name);
-    rows_put_code(reader->rows, &reader->listing, name, region->first, end, reader->request->loops);
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->steps[i].has_target && listing->steps[i].flow != FLOW_CALL)
+            map_add(&targets_of_jumps, &listing->steps[i].target, sizeof(uint64_t));
+    for (size_t i = 0; i < object->symbols.count; i++) {
+        const Symbol *symbol = &object->symbols.at[i];
+
+        if (object->code.at[symbol->section].span.bytes != listing->span.bytes ||
+            (!symbol_is_function(symbol) &&
+             (strchr(symbol->name, '.') ||
+              map_find(&targets_of_jumps, &symbol->address, sizeof(uint64_t)))))
+            continue;
+        while (first < listing->count && listing->steps[first].address < symbol->address)
+            first++;
+        if (outline->nfunctions == 1 || outline->functions[outline->nfunctions - 1].first < first)
+            outline_function(outline, symbol->name, first);
+    }
+    map_free(&targets_of_jumps);
 }
 
-static bool put_symbol(Reader *reader, const char *name)
+static void put_regions(const Request *request, Reader *reader, const Assembled *assembled,
+                        Rows *rows)
 {
-    Query query = {.nearest.word = name};
+    Outline *outline = &reader->outline;
+    const Image image = binary_image(assembled->binary);
 
-    for (Match match = 0; match < MATCH_KINDS && !query.found; match++)
-        for (size_t i = 1; i < reader->nfunctions; i++)
-            if (query_takes(&query, reader->functions[i].name, match, reader->assembly.is_mach_o))
-                put_region(reader, &reader->functions[i]);
-    query_report(&query, reader->assembly.file, "");
-    return query.found;
+    *outline = outline_open(request, rows,
+                            request_listing(request, reader->assembly->target, assembled->isa));
+    outline->is_mach_o = reader->assembly->is_mach_o;
+    outline->has_functions = outline->listing.has_shares = reader->shares != NULL;
+    outline->listing.image = (Image){.file = image.file, .span = image.span};
+    outline_start(outline, assembled->code);
+    list_statements(reader);
+    if (reader->assembly->dialect == DIALECT_NASM)
+        find_nasm_functions(outline, binary_object(assembled->binary));
+    outline_put(outline);
+    outline_close(outline);
+    map_free(&reader->files);
 }
 
-static void put_regions(Reader *reader)
+static Invocation split_and_assemble(Assembly *assembly, const char *text, const char *isa)
 {
-    const Request *request = reader->request;
-    const unsigned long before = reader->rows->regions;
-    bool found = true;
-
-    if (request->nsymbols > 0)
-        for (size_t i = 0; i < request->nsymbols; i++)
-            found &= put_symbol(reader, request->symbols[i]);
-    else if (request->loops)
-        for (size_t i = 0; i < reader->nfunctions; i++)
-            put_region(reader, &reader->functions[i]);
-    else if (reader->markers.count > 0)
-        for (size_t i = 0; i < reader->markers.count; i++)
-            put_region(reader, &reader->markers.regions[i]);
-    else
-        put_region(reader, &(Region){.name = WHOLE_REGION, .end = STILL_OPEN});
-    if (found && reader->rows->regions == before)
-        rows_found_nothing(reader->rows, request->loops);
-}
-
-static void read_object(Reader *reader, FILE *file)
-{
-    const Contents contents = contents_map(fileno(file));
-    Object object;
-
-    if (object_open(&object, contents) || object.target != reader->assembly.target) {
-        fail_at((Place){reader->assembly.file, 0}, "the assembler wrote no ELF object for %s",
-                reader->assembly.target->name);
+    if (assembly->dialect == DIALECT_NASM) {
+        nasm_split(assembly, text);
     } else {
-        reader->listing =
-            request_listing(reader->request, object.target,
-                            object.isa ? object.isa : reader->assembly.syntax->llvm_mc_isa);
-        listing_start(&reader->listing, place_statements(reader, &object));
-        list_statements(reader);
-        put_regions(reader);
+        assembly_split(assembly, text);
+        prepass(assembly);
     }
-    object_close(&object);
-    contents_unmap(contents);
+    return assemble(assembly, isa);
 }
 
-void read_assembly(const Request *request, const char *text, Rows *rows)
+/* The first statement after a " ;" that the assembler refused, or else took, or NULL. */
+static const Statement *first_in_doubt(const Assembly *assembly, bool refused)
 {
-    Reader reader = {.request = request,
-                     .rows = rows,
-                     .markers = {.are_ignored = request->loops || request->nsymbols > 0},
-                     .assembly = {.file = rows->file,
-                                  .target = request->target,
-                                  .is_mach_o = request->is_mach_o}};
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
+
+        if (statement->is_in_doubt &&
+            (refused ? statement->error != NULL : statement->kind == INSTRUCTION))
+            return statement;
+    }
+    return NULL;
+}
+
+/* Where nothing else tells what " ;" means, the assembler does: prose does not assemble. */
+static Invocation assemble_text(Assembly *assembly, const char *text, const char *isa)
+{
+    const Assembly blank = *assembly;
+    Invocation run = split_and_assemble(assembly, text, isa);
+    const Statement *refused = first_in_doubt(assembly, true),
+                    *taken = first_in_doubt(assembly, false);
+
+    if (refused) {
+        warn_at((Place){assembly->file, refused->line},
+                "this is no code after the \";\", so every \";\" is taken to start a comment");
+        invocation_free(&run);
+        assembly_free(assembly);
+        *assembly = blank;
+        assembly->semicolon = SEMICOLON_COMMENTS;
+        return split_and_assemble(assembly, text, isa);
+    }
+    if (taken && assembly->target == &target_x86_64 && !assembly->is_declared_gnu &&
+        *line_after(text))
+        warn_at((Place){assembly->file, taken->line},
+                "\"%s\" is counted as code; if it is a comment, start it with \"#\"", taken->text);
+    return run;
+}
+
+void read_assembly(const Request *request, const char *text, const double *shares, Rows *rows)
+{
+    const bool is_told = request->target_given || request->isa;
+    Assembly assembly = {.file = rows->file, .is_mach_o = request->is_mach_o};
+    Buf translated = {0};
+    Assembled assembled = {0};
 
     if (request->nranges > 0) {
-        fail_at((Place){rows->file, 0}, "-r is for ELF files; assembly takes -s or markers");
+        fail_at((Place){rows->file, 0},
+                "-r is for ELF files, other binaries and listings; assembly takes -s or markers");
         return;
     }
-    assembly_split(&reader.assembly, text);
-    prepass_classify(&reader.assembly);
-    prepass_link(&reader.assembly);
-
-    FILE *object = assemble(&reader.assembly, request->isa);
-
-    if (object) {
-        read_object(&reader, object);
-        fclose(object);
+    assembly.target = is_told ? request->target : target_of_text(text, request->target, rows->file);
+    assembly.syntax = syntax_of(assembly.target);
+    dialect_detect(&assembly, text);
+    if (assembly.dialect == DIALECT_MASM) {
+        masm_translate(&translated, text);
+        text = buf_text(&translated);
     }
-    assembly_free(&reader.assembly);
-    listing_free(&reader.listing);
-    markers_free(&reader.markers);
-    free(reader.functions);
-    map_free(&reader.files);
+
+    Invocation run = assemble_text(&assembly, text, request->isa);
+
+    if (invocation_report(&run) && assembled_open(&assembled, &run)) {
+        find_callers(&run);
+        put_regions(request, &(Reader){.assembly = &assembly, .shares = shares}, &assembled, rows);
+    }
+    assembled_close(&assembled);
+    invocation_free(&run);
+    assembly_free(&assembly);
+    buf_free(&translated);
 }

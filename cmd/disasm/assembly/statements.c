@@ -15,6 +15,8 @@ typedef struct {
     const char *in;
     unsigned long line, lines_in_comments; /* the second counts once the statement ends */
     char *start, *out;                     /* the statement being gathered */
+    bool follows_blank;
+    bool has_code, is_in_doubt; /* the line so far */
 } Lexer;
 
 bool statement_is(const Statement *statement, const char *list)
@@ -37,17 +39,23 @@ static char *trimmed(char *start, char *end)
     return start + strspn(start, BLANKS "\n");
 }
 
+Statement *assembly_add(Assembly *assembly, StatementKind kind, unsigned long line, char *text)
+{
+    RESERVE(assembly->statements, assembly->capacity, assembly->count + 1);
+
+    Statement *statement = &assembly->statements[assembly->count++];
+
+    *statement = (Statement){.kind = kind, .line = line, .address = NOT_PLACED};
+    statement->text = text;
+    return statement;
+}
+
 static void add(Lexer *lexer, StatementKind kind, char *text)
 {
-    Assembly *assembly = lexer->assembly;
-
     lexer->start = ++lexer->out;
-    if (!*text)
-        return;
-    RESERVE(assembly->statements, assembly->capacity, assembly->count + 1);
-    assembly->statements[assembly->count] =
-        (Statement){.kind = kind, .line = lexer->line, .address = NOT_PLACED};
-    assembly->statements[assembly->count++].text = text;
+    if (*text)
+        assembly_add(lexer->assembly, kind, lexer->line, text)->is_in_doubt = lexer->is_in_doubt;
+    lexer->has_code |= *text && kind == INSTRUCTION;
 }
 
 static bool is_directive(const char *text)
@@ -98,6 +106,19 @@ static void add_comment(Lexer *lexer, const char *from, const char *to)
     add(lexer, COMMENT, trimmed(lexer->start, lexer->out));
 }
 
+static bool semicolon_comments(const Lexer *lexer)
+{
+    const Assembly *assembly = lexer->assembly;
+
+    if (assembly->is_mach_o && !assembly->syntax->hash_is_comment)
+        return true;
+    if (assembly->semicolon == SEMICOLON_COMMENTS)
+        return !word_in(lexer->start, (size_t)(lexer->out - lexer->start),
+                        "lock rep repe repz repne repnz");
+    return assembly->semicolon == SEMICOLON_UNSURE && lexer->follows_blank && !lexer->has_code &&
+           !is_gathering(lexer);
+}
+
 static bool at_line_comment(const Lexer *lexer)
 {
     const char *in = lexer->in;
@@ -105,7 +126,7 @@ static bool at_line_comment(const Lexer *lexer)
     if (in[0] == '#')
         return lexer->assembly->syntax->hash_is_comment || !is_gathering(lexer);
     if (in[0] == ';')
-        return lexer->assembly->is_mach_o && !lexer->assembly->syntax->hash_is_comment;
+        return semicolon_comments(lexer);
     return in[0] == '/' && in[1] == '/';
 }
 
@@ -128,8 +149,7 @@ static void read_block_comment(Lexer *lexer)
         end_statement(lexer);
         lexer->out = stpcpy(lexer->out, "/*");
         add(lexer, DIRECTIVE, lexer->start);
-        lexer->assembly->statements[lexer->assembly->count - 1].error =
-            xstrdup("this comment has no end");
+        lexer->assembly->statements[lexer->assembly->count - 1].error = "this comment has no end";
         lexer->in += strlen(lexer->in);
         return;
     }
@@ -172,6 +192,9 @@ static void read_plain(Lexer *lexer)
         end_statement(lexer);
         lexer->line += lexer->lines_in_comments;
         lexer->lines_in_comments = 0;
+        lexer->has_code &= c == ';';
+        lexer->is_in_doubt = c == ';' && lexer->assembly->semicolon == SEMICOLON_UNSURE &&
+                             (lexer->is_in_doubt || lexer->follows_blank);
         lexer->line += c == '\n' || (c == '\r' && *lexer->in != '\n');
     } else if (c == ':' && lexer->in[0] != ':' && end_label(lexer)) {
         return;
@@ -182,18 +205,16 @@ static void read_plain(Lexer *lexer)
 
 void assembly_split(Assembly *assembly, const char *text)
 {
-    assembly->syntax = syntax_of(assembly->target);
     /* One character of input can end two statements, each with its NUL. */
-    assembly->text = xcalloc(2 * strlen(text) + 4, 1);
-    assembly->is_mach_o |= strstr(text, "__TEXT,") || strstr(text, ".subsections_via_symbols");
+    char *copy = arena_alloc(&assembly->arena, 2 * strlen(text) + 4, 1);
 
-    Lexer lexer = {.assembly = assembly,
-                   .in = text,
-                   .line = 1,
-                   .start = assembly->text,
-                   .out = assembly->text};
+    assembly->is_mach_o |= strstr(text, "__TEXT,") || strstr(text, ".subsections_via_symbols") ||
+                           strstr(text, "@PAGEOFF");
+
+    Lexer lexer = {.assembly = assembly, .in = text, .line = 1, .start = copy, .out = copy};
 
     while (*lexer.in) {
+        lexer.follows_blank = lexer.in == text || isspace((unsigned char)lexer.in[-1]);
         if (at_line_comment(&lexer))
             read_line_comment(&lexer);
         else if (lexer.in[0] == '/' && lexer.in[1] == '*')
@@ -208,8 +229,7 @@ void assembly_split(Assembly *assembly, const char *text)
 
 void assembly_free(Assembly *assembly)
 {
-    for (size_t i = 0; i < assembly->count; i++)
-        free(assembly->statements[i].error);
     free(assembly->statements);
-    free(assembly->text);
+    buf_free(&assembly->undefined);
+    arena_free(&assembly->arena);
 }

@@ -27,3 +27,9 @@ bool word_in(const char *word, size_t length, const char *list)
     }
     return false;
 }
+
+const char *line_after(const char *text)
+{
+    text += strcspn(text, "\r\n");
+    return text + (text[0] == '\r' && text[1] == '\n' ? 2 : *text != '\0');
+}

@@ -52,7 +52,7 @@ void object_close(Object *object)
 Section *sections_add(Sections *sections, const char *name, Span span)
 {
     RESERVE(sections->at, sections->capacity, sections->count + 1);
-    sections->at[sections->count] = (Section){name, span};
+    sections->at[sections->count] = (Section){span, name};
     return &sections->at[sections->count++];
 }
 

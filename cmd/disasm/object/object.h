@@ -8,8 +8,8 @@
 typedef enum { OBJECT_NONE, OBJECT_ELF, OBJECT_MACH_O, OBJECT_COFF } ObjectFormat;
 
 typedef struct {
-    const char *name;
     Span span;
+    const char *name;
 } Section;
 
 typedef struct {

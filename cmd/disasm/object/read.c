@@ -1,8 +1,8 @@
 /* Chooses the regions of a binary: symbols, ranges, marked code, or else every function. */
 #include "binary.h"
-#include "cmd/disasm/input.h"
-#include "cmd/disasm/names/query.h"
+#include "cmd/disasm/names/wanted.h"
 #include "container.h"
+#include "filler.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -13,8 +13,7 @@ enum { NAME_SIZE = 48 };
 typedef struct {
     const Request *request;
     Rows *rows;
-    Query *queries;    /* for each -s */
-    bool *range_found; /* for each -r */
+    Wanted wanted;
     unsigned long scanned;
     bool has_code, has_fault;
     /* Of the object at hand, of which an archive has many. */
@@ -100,23 +99,19 @@ static const char *name_of_address(char name[NAME_SIZE], uint64_t address)
     return name;
 }
 
+/* Only ELF tells where a function ends and the padding before the next begins. */
 static void put_function(Reader *reader, const Symbols *symbols, const Symbol *symbol)
 {
+    const uint64_t end = symbol_end(reader->object, symbols, symbol);
+    const Listing *listing = &reader->listing;
     char unnamed[NAME_SIZE];
 
-    put_range(reader, symbol->name ? symbol->name : name_of_address(unnamed, symbol->address),
-              symbol->section, symbol->address, symbol_end(reader->object, symbols, symbol));
-}
-
-/* Linkers fill gaps with no-ops, traps or zeros. */
-static bool is_filler(const Listing *listing, const Step *step)
-{
-    const uint8_t *bytes = span_at(&listing->span, step->address);
-    size_t zeros = 0;
-
-    while (zeros < step->size && bytes[zeros] == 0)
-        zeros++;
-    return step->flow == FLOW_NOP || zeros == step->size || (step->size == 1 && *bytes == 0xcc);
+    if (!rows_want(reader->rows, symbol->address, end))
+        return;
+    scan(reader, symbol->section, symbol->address, end);
+    put_steps(reader, symbol->name ? symbol->name : name_of_address(unnamed, symbol->address), 0,
+              reader->object->format == OBJECT_ELF ? listing->count
+                                                   : end_before_filler(listing, 0, listing->count));
 }
 
 /* Code that no symbol covers. */
@@ -140,8 +135,7 @@ static void put_gap(Reader *reader, size_t section, uint64_t start, uint64_t end
 
     while (first < last && is_filler(listing, &listing->steps[first]))
         first++;
-    while (first < last && is_filler(listing, &listing->steps[last - 1]))
-        last--;
+    last = end_before_filler(listing, first, last);
     if (first < last && start == whole->span.address)
         put_steps(reader, whole->name, first, last);
     else if (first < last)
@@ -203,17 +197,11 @@ static void put_query(Reader *reader, Query *query)
             return;
 }
 
-static const char *name_of_range(char name[NAME_SIZE], Range range)
-{
-    snprintf(name, NAME_SIZE, "0x%" PRIx64 "-0x%" PRIx64, range.start, range.end);
-    return name;
-}
-
 /* False if there is no code. */
 static bool put_addresses(Reader *reader, Range range)
 {
     const Object *object = reader->object;
-    char name[NAME_SIZE];
+    char name[RANGE_NAME_SIZE];
     bool found = false;
 
     for (size_t i = 0; i < object->code.count && !(found && object->is_relocatable); i++) {
@@ -222,7 +210,7 @@ static bool put_addresses(Reader *reader, Range range)
         const uint64_t end = range.end < end_of(span) ? range.end : end_of(span);
 
         if (start < end) {
-            put_range(reader, name_of_range(name, range), i, start, end);
+            put_range(reader, range_name(name, range), i, start, end);
             found = true;
         }
     }
@@ -276,9 +264,9 @@ static void put_regions(Reader *reader)
     reader->listing = request_listing(request, object->target, object->isa);
     reader->listing.image = binary_image(reader->binary);
     for (size_t i = 0; i < request->nsymbols; i++)
-        put_query(reader, &reader->queries[i]);
+        put_query(reader, &reader->wanted.queries[i]);
     for (size_t i = 0; i < request->nranges; i++)
-        reader->range_found[i] |= put_addresses(reader, request->ranges[i]);
+        reader->wanted.range_found[i] |= put_addresses(reader, request->ranges[i]);
     if (request->nsymbols + request->nranges == 0 && (request->loops || !put_marked(reader)))
         put_functions(reader);
     listing_free(&reader->listing);
@@ -309,20 +297,6 @@ static void read_object(void *context, const char *name, Contents contents)
     reader->rows->file = file;
 }
 
-/* What the flags asked for may be in any member of an archive, so this comes after the last. */
-static void report_missing(Reader *reader)
-{
-    const Request *request = reader->request;
-    char name[NAME_SIZE];
-
-    for (size_t i = 0; i < request->nsymbols; i++)
-        query_report(&reader->queries[i], reader->rows->file, "; -r takes addresses");
-    for (size_t i = 0; i < request->nranges; i++)
-        if (!reader->range_found[i])
-            fail_at((Place){reader->rows->file, 0}, "no code at %s",
-                    name_of_range(name, request->ranges[i]));
-}
-
 void read_binary(const Request *request, Contents contents, Rows *rows)
 {
     if (is_universal(contents) &&
@@ -331,24 +305,18 @@ void read_binary(const Request *request, Contents contents, Rows *rows)
         return;
 
     const unsigned long before = rows->regions;
-    Reader reader = {.request = request,
-                     .rows = rows,
-                     .queries = xcalloc(request->nsymbols + 1, sizeof *reader.queries),
-                     .range_found = xcalloc(request->nranges + 1, sizeof *reader.range_found)};
+    Reader reader = {.request = request, .rows = rows, .wanted = wanted_open(request)};
 
-    for (size_t i = 0; i < request->nsymbols; i++)
-        reader.queries[i].nearest.word = request->symbols[i];
     if (!is_archive(contents))
         read_object(&reader, rows->file, contents);
     else if (!archive_read(contents, rows->file, read_object, &reader))
         reader.has_fault = true;
     if (reader.has_code)
-        report_missing(&reader);
+        wanted_report(&reader.wanted, rows->file, "; -r takes addresses");
     else if (!reader.has_fault)
         fail_at((Place){rows->file, 0},
                 "no code in this file (after -flto, it is made only by the linker)");
     if (rows->regions == before && reader.scanned > 0)
         rows_found_nothing(rows, request->loops);
-    free(reader.queries);
-    free(reader.range_found);
+    wanted_free(&reader.wanted);
 }

@@ -35,7 +35,7 @@ const Target target_riscv64 = {
     .end_marker = {0x93, 0x05, 0xe0, 0x0d, 19, 0, 0, 0},
 };
 
-static const Target *const targets[] = {&target_x86_64, &target_aarch64, &target_riscv64};
+const Target *const targets[TARGET_COUNT] = {&target_x86_64, &target_aarch64, &target_riscv64};
 
 const Target *target_of_triple(const char *triple)
 {

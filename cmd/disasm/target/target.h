@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-enum { MARKER_SIZE = 8 };
+enum { MARKER_SIZE = 8, TARGET_COUNT = 3 };
 
 typedef struct {
     const char *name;
@@ -21,6 +21,7 @@ typedef struct {
 } Target;
 
 extern const Target target_x86_64, target_aarch64, target_riscv64;
+extern const Target *const targets[TARGET_COUNT];
 
 /* Each gives NULL if there is no such target. */
 const Target *target_of_triple(const char *triple);

@@ -17,6 +17,8 @@ static void write_statement(const Statement *statement, FILE *out)
     const char *text = statement->text;
     const char *at = strchr(text, '@');
 
+    if (statement->kind == INSTRUCTION && apple_write_vector(text, out))
+        return;
     for (size_t i = 0; at && i < COUNT(page_references); i++) {
         const size_t length = strlen(page_references[i].suffix);
         const char *name = at;

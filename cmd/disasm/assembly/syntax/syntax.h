@@ -22,6 +22,13 @@ struct Syntax {
 
 extern const Syntax syntax_x86_64, syntax_aarch64, syntax_riscv64;
 
+/* As Intel's syntax names them, in any case. */
+bool x86_is_register(const char *word, size_t length);
+/* GNU as's name for a size such as NASM's "oword" or "dword", or NULL. */
+const char *x86_size_name(const char *word, size_t length);
+/* Writes an instruction that is in Apple's vector syntax in Arm's. False for any other. */
+bool apple_write_vector(const char *text, FILE *out);
+
 static inline const Syntax *syntax_of(const Target *target)
 {
     if (target == &target_x86_64)

@@ -4,15 +4,50 @@
 #include <ctype.h>
 #include <string.h>
 
-static const char registers[] = "rax rbx rcx rdx rsi rdi rbp rsp eax ebx ecx edx esi edi ebp esp "
-                                "ax bx cx dx al bl cl dl r8* r9* r10* r11* r12* r13* r14* r15* "
-                                "xmm* ymm* zmm* ptr";
+bool x86_is_register(const char *word, size_t length)
+{
+    size_t letters = 0;
+
+    while (letters < length && isalpha((unsigned char)word[letters]))
+        letters++;
+    if (letters == length)
+        return length <= 3 && word_in(word, length,
+                                      "rax rbx rcx rdx rsi rdi rbp rsp rip riz eax ebx ecx edx esi "
+                                      "edi ebp esp eip eiz "
+                                      "ax bx cx dx si di bp sp al bl cl dl ah bh ch dh sil dil bpl "
+                                      "spl cs ds es fs gs ss st");
+
+    const size_t end = letters + strspn(word + letters, "0123456789");
+
+    if (end == letters || end > letters + 2)
+        return false;
+    if (end + 1 == length)
+        return word_in(word, letters, "r") && word_in(word + end, 1, "b w d");
+    return end == length && word_in(word, letters, "r xmm ymm zmm mm k tmm bnd cr dr");
+}
+
+const char *x86_size_name(const char *word, size_t length)
+{
+    static const char *const names[][2] = {{"byte", "byte"},
+                                           {"word", "word"},
+                                           {"dword real4", "dword"},
+                                           {"qword mmword real8", "qword"},
+                                           {"tbyte tword", "tbyte"},
+                                           {"xmmword oword", "xmmword"},
+                                           {"ymmword yword", "ymmword"},
+                                           {"zmmword zword", "zmmword"}};
+
+    for (size_t i = 0; length >= 4 && length <= 7 && i < COUNT(names); i++)
+        if (word_in(word, length, names[i][0]))
+            return names[i][1];
+    return NULL;
+}
 
 static bool names_bare_register(const char *text)
 {
     for (size_t n; *text; text += n > 0 ? n : 1) {
         n = word_length(text);
-        if (n > 0 && word_in(text, n, registers))
+        if ((x86_is_register(text, n) || word_in(text, n, "ptr") || *text == '['))
             return true;
     }
     return false;
@@ -69,19 +104,45 @@ static void write_word(const Statement *statement, const char *word, size_t leng
         fwrite(word, 1, length, out);
 }
 
+/* To GNU as a size without "ptr" is a number, so NASM's "dword [rdi]" would be [rdi+4].
+ * False if the word is no keyword to write or to leave out. */
+static bool write_nasm_keyword(const char *word, size_t length, bool in_brackets, FILE *out)
+{
+    const char *next = word + length + strspn(word + length, " \t");
+    const char *size = x86_size_name(word, length);
+    const bool has_operand =
+        *next == '[' || (next > word + length && (word_length(next) > 0 || *next == '-'));
+
+    if (!has_operand || word_in(next, word_length(next), "ptr bcst"))
+        return false;
+    if (size && !in_brackets && next[strcspn(next, "[,")] == '[')
+        fprintf(out, "%s ptr ", size);
+    else if (in_brackets && word_in(word, length, "rel"))
+        fputs("rip+", out);
+    else
+        return size || word_in(word, length, in_brackets ? "abs nosplit" : "near short strict");
+    return true;
+}
+
 static void write_operands(const Statement *statement, const char *text, FILE *out)
 {
+    const bool is_intel = !strchr(text, '%');
+    bool in_brackets = false;
+
     while (*text) {
         const size_t length = word_length(text);
 
         if (strncmp(text, "FLAT:", 5) == 0) { /* GCC's, which LLVM does not read */
             text += 5;
-        } else if (*text == '@' && word_in(text + 1, word_length(text + 1), "TLVP SECREL32")) {
+        } else if (*text == '@' &&
+                   word_in(text + 1, word_length(text + 1), "TLVP SECREL32 IMGREL")) {
             text += 1 + word_length(text + 1); /* Mach-O's and COFF's */
         } else if (length == 0) {
+            in_brackets = *text == '[' || (in_brackets && *text != ']');
             fputc(*text++, out);
         } else {
-            write_word(statement, text, length, out);
+            if (!is_intel || !write_nasm_keyword(text, length, in_brackets, out))
+                write_word(statement, text, length, out);
             text += length;
         }
     }

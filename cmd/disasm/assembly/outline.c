@@ -1,0 +1,157 @@
+#include "outline.h"
+
+#include "lib/demangle.h"
+
+#include <stdlib.h>
+
+Outline outline_open(const Request *request, Rows *rows, Listing listing)
+{
+    return (Outline){.request = request,
+                     .rows = rows,
+                     .listing = listing,
+                     .wanted = wanted_open(request),
+                     .regions_before = rows->regions};
+}
+
+void outline_start(Outline *outline, Span span)
+{
+    const Request *request = outline->request;
+
+    listing_start(&outline->listing, span);
+    markers_free(&outline->markers);
+    outline->markers =
+        (Markers){.are_ignored = request->loops || request->nsymbols + request->nranges > 0};
+    outline->nfunctions = outline->nstretches = 0;
+    outline_function(outline, WHOLE_REGION, 0);
+    outline_align(outline, span.alignment);
+}
+
+void outline_function(Outline *outline, const char *name, size_t first)
+{
+    if (outline->nfunctions > 0)
+        outline->functions[outline->nfunctions - 1].end = first;
+    RESERVE(outline->functions, outline->functions_capacity, outline->nfunctions + 1);
+    outline->functions[outline->nfunctions++] =
+        (Region){.name = name, .first = first, .end = STILL_OPEN};
+}
+
+void outline_align(Outline *outline, uint64_t alignment)
+{
+    if (outline->nstretches > 0 &&
+        outline->stretches[outline->nstretches - 1].alignment == alignment)
+        return;
+    RESERVE(outline->stretches, outline->stretches_capacity, outline->nstretches + 1);
+    outline->stretches[outline->nstretches++] = (Stretch){outline->listing.count, alignment};
+}
+
+/* The least among the steps. */
+static uint64_t alignment_of(const Outline *outline, size_t first, size_t end)
+{
+    size_t low = 0, high = outline->nstretches;
+    uint64_t least = UINT64_MAX;
+
+    while (high - low > 1) {
+        const size_t middle = low + (high - low) / 2;
+
+        *(outline->stretches[middle].first <= first ? &low : &high) = middle;
+    }
+    do
+        least =
+            outline->stretches[low].alignment < least ? outline->stretches[low].alignment : least;
+    while (++low < outline->nstretches && outline->stretches[low].first < end);
+    return least;
+}
+
+static size_t end_of(const Outline *outline, const Region *region)
+{
+    return region->end == STILL_OPEN ? outline->listing.count : region->end;
+}
+
+static void put_region(Outline *outline, const Region *region)
+{
+    const char *name = *region->name ? region->name : UNNAMED_REGION;
+    const size_t end = end_of(outline, region);
+
+    if (region->first == end && region->line > 0)
+        warn_at((Place){outline->rows->file, region->line}, "region \"%s\" is empty", name);
+    outline->listing.span.alignment = alignment_of(outline, region->first, end);
+    rows_put_code(outline->rows, &outline->listing, name, region->first, end,
+                  outline->request->loops);
+}
+
+static void name_steps(Outline *outline)
+{
+    Buf name = {0};
+
+    for (size_t i = 1; i < outline->nfunctions; i++) {
+        const Region *function = &outline->functions[i];
+        const char *shown = arena_strdup(
+            &outline->names, demangle(&name, function->name, NAME_WITH_TYPES, outline->is_mach_o));
+
+        for (size_t at = function->first; at < end_of(outline, function); at++)
+            outline->listing.steps[at].function = shown;
+    }
+    buf_free(&name);
+}
+
+static void put_query(Outline *outline, Query *query)
+{
+    bool found = false;
+
+    for (Match match = 0; match < MATCH_KINDS && !found; match++) {
+        for (size_t i = 1; i < outline->nfunctions; i++) {
+            if (query_takes(query, outline->functions[i].name, match, outline->is_mach_o)) {
+                put_region(outline, &outline->functions[i]);
+                found = true;
+            }
+        }
+    }
+}
+
+/* False if there is no code. */
+static bool put_range(Outline *outline, Range range)
+{
+    const Listing *listing = &outline->listing;
+    char name[RANGE_NAME_SIZE];
+    Region region = {.name = range_name(name, range)};
+
+    for (; region.end < listing->count && listing->steps[region.end].address < range.end;
+         region.end++)
+        region.first += listing->steps[region.end].address < range.start;
+    put_region(outline, &region);
+    return region.first < region.end;
+}
+
+void outline_put(Outline *outline)
+{
+    const Request *request = outline->request;
+
+    name_steps(outline);
+    for (size_t i = 0; i < request->nsymbols; i++)
+        put_query(outline, &outline->wanted.queries[i]);
+    for (size_t i = 0; i < request->nranges; i++)
+        outline->wanted.range_found[i] |= put_range(outline, request->ranges[i]);
+    if (request->nsymbols + request->nranges > 0)
+        return;
+    if (outline->markers.count > 0)
+        for (size_t i = 0; i < outline->markers.count; i++)
+            put_region(outline, &outline->markers.regions[i]);
+    else if (request->loops || outline->has_functions)
+        for (size_t i = 0; i < outline->nfunctions; i++)
+            put_region(outline, &outline->functions[i]);
+    else
+        put_region(outline, &(Region){.name = WHOLE_REGION, .end = STILL_OPEN});
+}
+
+void outline_close(Outline *outline)
+{
+    if (wanted_report(&outline->wanted, outline->rows->file, "") &&
+        outline->rows->regions == outline->regions_before)
+        rows_found_nothing(outline->rows, outline->request->loops);
+    wanted_free(&outline->wanted);
+    listing_free(&outline->listing);
+    markers_free(&outline->markers);
+    free(outline->functions);
+    free(outline->stretches);
+    arena_free(&outline->names);
+}

@@ -1,0 +1,410 @@
+/*
+ * A line of code has up to four parts, of which each tool leaves out some:
+ *
+ *     share    address                     bytes        text
+ *              1198:                       48 03 47 f8  add    -0x8(%rdi),%rax     objdump
+ *     61.17 :  1198:                                    add    -0x8(%rdi),%rax     perf
+ *     61.17    28:                                      add    -0x8(%rdi),%rax     perf's browser
+ *              0x0000000000001198 <+40>:   48 03 47 f8  add    -0x8(%rdi),%rax     gdb, lldb
+ *     k.go:3   0x1198                      480347f8     ADDQ -0x8(DI), AX          go
+ *
+ * All else is a title, a symbol, a relocation or the program's source. A line of source can look
+ * like code, so the lines are first gathered, and then held against what most of them have.
+ */
+#include "parse.h"
+#include "fields.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { SAMPLE_SIZE = 1 << 16, NEAR = 64, CONTINUATION_INDENT = 8 };
+
+typedef struct {
+    Disassembly *out;
+    Entry next;                               /* what the lines so far say of the next entry */
+    size_t code_lines, addressed, with_bytes; /* entries */
+    bool has_telling_code;  /* a line that no assembler would take for a label and an instruction */
+    size_t other_lines;     /* that are neither blank nor understood */
+    uint64_t least_address; /* that of the last symbol */
+    bool refers_to_label;   /* as in "jne 1b" */
+    const char *function;   /* the last symbol */
+    bool is_unordered;      /* gdb's /m follows the source */
+    bool counts_samples;    /* the shares are counts, not percentages */
+    double samples;         /* that the percentages are of; 0 if they are of all */
+    double total;           /* of all samples; 0 if no line tells it */
+} Parser;
+
+static const char *after(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
+}
+
+static const char *keep(Parser *parser, const char *text, size_t length)
+{
+    return arena_copy(&parser->out->arena, text, length);
+}
+
+static void read_file_format(Parser *parser, const char *line, const char *format)
+{
+    Disassembly *out = parser->out;
+    const char *dot = format;
+
+    if (strstr(format, "x86-64"))
+        out->target = &target_x86_64;
+    else if (strstr(format, "arm64") || strstr(format, "ARM64") ||
+             (strstr(format, "aarch64") && !strstr(format, "big")))
+        out->target = &target_aarch64;
+    else if (strstr(format, "64") && strstr(format, "riscv"))
+        out->target = &target_riscv64;
+    else if (!strstr(format, "binary"))
+        out->is_foreign = true;
+    out->is_mach_o |= strncasecmp(format, "mach-o", 6) == 0;
+    while (dot > line && *dot != '.')
+        dot--;
+    out->is_relocatable |= word_in(dot, word_length(dot), ".o .obj .lo .ko");
+}
+
+/* Each function's percentages may add up to 100 on their own; then its title says of how many. */
+static void read_profile_title(Parser *parser, const char *line)
+{
+    const char *count = strrchr(line, '(');
+    const bool is_local = count && strstr(count, "samples, percent: local");
+
+    parser->counts_samples = !after(line, "Percent");
+    parser->samples =
+        is_local && !parser->counts_samples ? (double)strtoull(count + 1, NULL, 10) : 0;
+    parser->total += parser->samples;
+    parser->out->has_shares = true;
+}
+
+static bool read_title(Parser *parser, const char *line)
+{
+    const char *format = strstr(line, "file format "), *rest;
+
+    if (format && format > line && isspace((unsigned char)format[-1]) && *line != '#' &&
+        !strpbrk(format, "\";"))
+        read_file_format(parser, line, format + strlen("file format "));
+    else if (strstr(line, "Source code & Disassembly of"))
+        read_profile_title(parser, line);
+    else if (after(line, "Percent") && (!line[7] || strchr(" \1|", line[7])))
+        parser->out->is_browser = parser->out->has_shares = true;
+    else if ((rest = after(line, "Dump of assembler code for function ")))
+        parser->next.symbol = keep(parser, rest, strlen(rest) - (line[strlen(line) - 1] == ':'));
+    else if ((rest = after(line, "TEXT ")) && strstr(rest, "(SB) "))
+        parser->next.symbol = keep(parser, rest, (size_t)(strstr(rest, "(SB) ") - rest));
+    else if (!after(line, "Disassembly of section ") && !after(line, "Dump of assembler code") &&
+             !after(line, "In archive "))
+        return false;
+    parser->out->is_relocatable |= strstr(line, "(SB) gofile..") != NULL;
+    parser->is_unordered |= after(line, "Dump of") != NULL;
+    parser->next.starts_piece |= !after(line, "TEXT ");
+    parser->next.follows_gap = parser->out->has_title = true;
+    parser->next.source_file = NULL;
+    parser->least_address = 0;
+    if (after(line, "Disassembly of section "))
+        parser->next.symbol =
+            word_in(line + 23, strcspn(line + 23, ":"), ".plt __TEXT,__stub_helper") ? STUBS : NULL;
+    return true;
+}
+
+/* objdump's "0000000000001170 <total>:", lldb's "a.out`total:", perf's "total() /path" and the
+ * "_total:" of otool and dumpbin. */
+static bool read_symbol(Parser *parser, const char *line, bool is_indented)
+{
+    const char *name = line + strspn(line, BLANKS "0123456789abcdefABCDEFx");
+    const char *end = line + strlen(line) - 1, *tick = strchr(line, '`');
+
+    if (*name == '<' && end > name + 2 && strcmp(end - 1, ">:") == 0) {
+        name++, end--;
+        parser->out->has_title |= name > line + 1;
+        parser->has_telling_code = true;
+        parser->least_address = hex_length(line) >= 8 ? strtoull(line, NULL, 16) : 0;
+    } else if (tick && *end == ':' && tick + 1 < end && !memchr(line, ' ', (size_t)(tick - line))) {
+        name = tick + 1;
+    } else if ((end = strstr(line, "() /")) && !is_indented && end > line) {
+        name = line;
+    } else if (!is_indented && !parser->out->has_title && !is_local_label(line) &&
+               line[word_length(line)] == ':' && !line[word_length(line) + 1] &&
+               word_length(line) > hex_length(line)) {
+        name = line, end = line + word_length(line);
+    } else {
+        return false;
+    }
+    /* Of several at one address, a label of the assembler's is the worst. */
+    if (!parser->next.symbol || (strcmp(parser->next.symbol, STUBS) != 0 && !is_local_label(name)))
+        parser->next.symbol = keep(parser, name, (size_t)(end - name));
+    return true;
+}
+
+/* objdump's "/src/k.c:3", which LLVM's puts in a comment, and gdb's "k.c:" and "3<tab>text". */
+static bool read_source(Parser *parser, const char *line, bool is_indented)
+{
+    const char *path = line + strspn(line, "; "), *colon = strrchr(path, ':');
+    const size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    char *end;
+
+    if (is_indented)
+        return false;
+    if (colon && strcspn(path, " \t;(") > (size_t)(colon - path) &&
+        memchr(path, '.', (size_t)(colon - path)) &&
+        (!colon[1 + digits] || after(colon + 1 + digits, " (discriminator"))) {
+        parser->next.source_file = keep(parser, path, (size_t)(colon - path));
+        parser->next.source_line = strtoull(colon + 1, NULL, 10);
+        return true;
+    }
+
+    const uint64_t number = strtoull(line, &end, 10);
+
+    if (!parser->is_unordered || end == line || (*end && !isspace((unsigned char)*end)))
+        return false;
+    parser->next.source_line = number;
+    return true;
+}
+
+/* An addend that stands apart is not worth keeping; a symbol is. */
+static void read_relocation(Parser *parser, const char *text)
+{
+    Disassembly *out = parser->out;
+    uint64_t address;
+    const char *type = find_relocation(text, &address);
+    Entry *last = out->count > 0 ? &out->entries[out->count - 1] : NULL;
+
+    if (!type || !last || (last->relocation && !strstr(last->relocation, "_ADDEND")))
+        return;
+    out->is_relocatable = true;
+    last->relocation = keep(parser, type, strlen(type));
+    last->relocated = address + (out->is_go ? last->address : 0);
+}
+
+static bool is_relocation(const char *text)
+{
+    uint64_t unused;
+    const char *type = find_relocation(text, &unused);
+
+    return type && type == text + hex_length(text) + strspn(text + hex_length(text), BLANKS ":");
+}
+
+static void add_entry(Parser *parser, const char *line, const char *text, double share)
+{
+    Disassembly *out = parser->out;
+    Entry *next = &parser->next;
+
+    next->text = keep(parser, text, strlen(text));
+    next->column = (uint16_t)(text - line);
+    next->share = parser->samples > 0 ? share * parser->samples / 100 : share;
+    parser->total += parser->counts_samples ? share : 0;
+    parser->with_bytes += starts_with_bytes(text);
+    parser->code_lines += !next->is_marker;
+    RESERVE(out->entries, out->capacity, out->count + 1);
+    out->entries[out->count++] = *next;
+    *next = (Entry){.line = next->line,
+                    .address = next->address,
+                    .source_file = next->source_file,
+                    .source_line = next->source_line};
+    read_relocation(parser, text); /* objdump -w has it on the same line */
+}
+
+/* Source has labels too, such as "1:" and "bad:", but hardly one that could be the next address. */
+static bool is_plausible(const Parser *parser, const Address *address)
+{
+    const Entry *next = &parser->next; /* it still has the last address */
+    const bool rises = address->value > next->address;
+
+    if (!*address->rest || (next->symbol && address->value < parser->least_address))
+        return false;
+    if (address->is_telling || starts_with_bytes(address->rest) ||
+        (rises && address->value - next->address <= NEAR))
+        return true;
+    return isalpha((unsigned char)*address->rest) && !strchr(address->rest, ';') &&
+           (rises || parser->addressed == 0 || next->starts_piece || next->symbol ||
+            !parser->out->has_title);
+}
+
+static bool ends_in_numbered_label(const char *text)
+{
+    const char *last = text + strlen(text);
+
+    while (last > text && isalnum((unsigned char)last[-1]))
+        last--;
+
+    const size_t digits = strspn(last, "0123456789");
+
+    return digits > 0 && word_in(last + digits, strlen(last + digits), "b f");
+}
+
+static void read_addressed(Parser *parser, const char *line, const Address *address, double share)
+{
+    Entry *next = &parser->next;
+    const char *function = parser->function ? parser->function : "";
+
+    next->address = address->value;
+    next->has_address = true;
+    if (address->symbol && !next->symbol &&
+        (strncmp(function, address->symbol, address->symbol_length) != 0 ||
+         function[address->symbol_length]))
+        next->symbol = keep(parser, address->symbol, address->symbol_length);
+    if (next->symbol)
+        parser->function = next->symbol;
+    if (address->source) {
+        next->source_file = keep(parser, address->source, address->source_length);
+        next->source_line = strtoull(address->source + address->source_length + 1, NULL, 10);
+    }
+    parser->out->is_go |= address->is_go;
+    parser->has_telling_code |= address->is_telling || strstr(address->rest, " <") ||
+                                (starts_with_bytes(address->rest) &&
+                                 strcspn(address->rest, "0123456789") < hex_length(address->rest));
+    parser->refers_to_label |= ends_in_numbered_label(address->rest);
+    parser->addressed++;
+    add_entry(parser, line, address->rest, share);
+}
+
+static void read_line(Parser *parser, const char *line)
+{
+    Disassembly *out = parser->out;
+    const Margin margin = read_margin(line);
+    const char *text = margin.rest;
+    const bool is_indented = text > line;
+    Address address;
+
+    out->has_shares |= margin.has_share;
+    out->is_browser |= margin.is_boxed;
+    if (!*text || read_title(parser, text) || read_symbol(parser, text, is_indented))
+        return;
+    if (*text == '#' || after(text, "//")) {
+        parser->next.is_marker = strstr(text, "LLVM-MCA-") || strstr(text, "OSACA-");
+        if (parser->next.is_marker)
+            add_entry(parser, line, text + strspn(text, BLANKS "#/"), 0);
+    } else if (out->is_browser) {
+        add_entry(parser, line, text, margin.share);
+    } else if (strcmp(text, "...") == 0 || after(text, "Address range ")) {
+        parser->next.follows_gap = true;
+    } else if (is_relocation(text)) {
+        read_relocation(parser, text);
+    } else if (read_address(text, &address) && is_plausible(parser, &address)) {
+        read_addressed(parser, line, &address, margin.share);
+    } else if (margin.has_share && is_source_line(text)) { /* the summary of perf annotate -l */
+        out->has_title = true;
+    } else if (margin.has_share) { /* it is code, so perf has left the address out */
+        out->is_browser = parser->addressed == 0;
+        add_entry(parser, line, text, margin.share);
+    } else if (is_indented && (parser->addressed == 0
+                                   ? parser->out->has_title && starts_with_bytes(after_arrows(text))
+                                   : is_only_bytes(text) && text - line >= CONTINUATION_INDENT)) {
+        add_entry(parser, line, after_arrows(text), 0);
+    } else if (!read_source(parser, text, is_indented)) {
+        parser->other_lines++;
+    }
+}
+
+static Parser read_lines(Disassembly *out, const char *text, size_t most, bool is_browser)
+{
+    Parser parser = {.out = out};
+    Buf line = {0};
+
+    *out = (Disassembly){.is_browser = is_browser};
+    for (const char *start = text; *text && (size_t)(text - start) < most;
+         text = line_after(text)) {
+        parser.next.line++;
+        read_line(&parser, plain_line(&line, text, strcspn(text, "\r\n")));
+    }
+    buf_free(&line);
+    return parser;
+}
+
+bool is_disassembly(const char *text)
+{
+    Disassembly sample;
+    const Parser parser = read_lines(&sample, text, SAMPLE_SIZE, false);
+    const bool is_all_addresses = parser.other_lines == 0 && parser.addressed > 1 &&
+                                  parser.next.address > 9 && !parser.refers_to_label;
+    const bool found = sample.has_title || (sample.has_shares && sample.count > 0) ||
+                       (parser.has_telling_code && parser.addressed >= parser.other_lines &&
+                        parser.addressed > 0) ||
+                       is_all_addresses;
+
+    disassembly_free(&sample);
+    return found;
+}
+
+/* A line without bytes, in a listing that has them, is source. */
+static void take_bytes(Disassembly *out)
+{
+    size_t kept = 0;
+    uint64_t end = 0;
+
+    for (size_t i = 0; i < out->count; i++) {
+        Entry entry = out->entries[i];
+
+        if (!entry.is_marker) {
+            entry.is_number = hex_length(entry.text) > 2;
+            entry.size = (uint8_t)read_bytes(&entry.text, entry.bytes, sizeof entry.bytes);
+        }
+        if (!entry.has_address)
+            entry.address = end;
+        if (entry.size > 0)
+            end = entry.address + entry.size;
+        if (entry.size > 0 || entry.is_marker) {
+            out->entries[kept++] = entry;
+        } else if (i + 1 < out->count) {
+            out->entries[i + 1].starts_piece |= entry.starts_piece;
+            if (!out->entries[i + 1].symbol)
+                out->entries[i + 1].symbol = entry.symbol;
+        }
+    }
+    out->count = kept;
+}
+
+static int compare_entries(const void *a, const void *b)
+{
+    const Entry *x = a, *y = b;
+
+    if (x->address != y->address)
+        return x->address < y->address ? -1 : 1;
+    return (x->line > y->line) - (x->line < y->line);
+}
+
+/* The name stays at the head of its function, which may now be a cold part. */
+static void sort_pieces(Disassembly *out)
+{
+    for (size_t first = 0, end; first < out->count; first = end) {
+        Entry *head = &out->entries[first];
+        const char *symbol = head->symbol;
+
+        for (end = first + 1; end < out->count && !out->entries[end].starts_piece;)
+            end++;
+        head->symbol = NULL;
+        head->starts_piece = false;
+        qsort(head, end - first, sizeof *head, compare_entries);
+        head->symbol = head->symbol ? head->symbol : symbol;
+        head->starts_piece = true;
+    }
+}
+
+void disassembly_parse(Disassembly *out, const char *text)
+{
+    Parser parser = read_lines(out, text, SIZE_MAX, false);
+
+    /* An excerpt may show only after some lines that it is from the browser. */
+    if (out->is_browser) {
+        disassembly_free(out);
+        parser = read_lines(out, text, SIZE_MAX, true);
+    }
+    for (size_t i = 0; i < out->count && parser.total > 0; i++)
+        out->entries[i].share *= 100 / parser.total;
+    out->has_bytes = !out->is_browser && 2 * parser.with_bytes > parser.code_lines;
+    if (out->has_bytes)
+        take_bytes(out);
+    /* A marker goes with the code after it. */
+    for (size_t i = out->count; i-- > 1;)
+        if (out->entries[i - 1].is_marker && !out->entries[i].starts_piece)
+            out->entries[i - 1].address = out->entries[i].address;
+    if (parser.is_unordered)
+        sort_pieces(out);
+}
+
+void disassembly_free(Disassembly *disassembly)
+{
+    free(disassembly->entries);
+    arena_free(&disassembly->arena);
+}

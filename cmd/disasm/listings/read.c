@@ -1,0 +1,130 @@
+/* Finds a listing's architecture, and the bytes of its instructions. */
+#include "browser.h"
+#include "pieces.h"
+#include "reassemble.h"
+
+#include "cmd/disasm/assembly/dialect.h"
+#include "cmd/disasm/assembly/read.h"
+
+#include <stdlib.h>
+
+enum { GUESS_SAMPLE = 500 };
+
+/* A word of code is printed as a number. So is Go's, but its x86 is a string of bytes. */
+static void put_in_memory_order(Entry *entry, const Target *target, bool is_go)
+{
+    if (!entry->is_number || target->byte_aligned || (is_go && entry->size != 4))
+        return;
+    for (size_t low = 0, high = entry->size; low + 1 < high; low++) {
+        const uint8_t byte = entry->bytes[low];
+
+        entry->bytes[low] = entry->bytes[--high];
+        entry->bytes[high] = byte;
+    }
+}
+
+/* How many of the first lines are just one instruction. */
+static size_t count_instructions(const Disassembly *disassembly, const Target *target)
+{
+    Listing listing = {.target = target};
+    size_t count = 0;
+
+    for (size_t i = 0; i < disassembly->count && i < GUESS_SAMPLE; i++) {
+        Entry entry = disassembly->entries[i];
+
+        if (entry.size == 0 || (entry.is_number && target->byte_aligned && !disassembly->is_go))
+            continue;
+        put_in_memory_order(&entry, target, disassembly->is_go);
+        listing_start(&listing, (Span){.bytes = entry.bytes, .size = entry.size});
+
+        const Step step = listing_read(&listing, 0, entry.size);
+
+        count += step.decodes && step.size == entry.size;
+    }
+    listing_free(&listing);
+    return count;
+}
+
+static const Target *target_of_bytes(const Disassembly *disassembly, const Target *usual,
+                                     const char *file)
+{
+    const Target *best = usual;
+    size_t most = count_instructions(disassembly, usual);
+    const size_t sample = disassembly->count < GUESS_SAMPLE ? disassembly->count : GUESS_SAMPLE;
+
+    for (size_t i = 0; i < TARGET_COUNT && most < sample; i++) {
+        const size_t count = targets[i] == usual ? 0 : count_instructions(disassembly, targets[i]);
+
+        if (count > most)
+            best = targets[i], most = count;
+    }
+    if (best != usual)
+        warn_of_guess(file, best);
+    return best;
+}
+
+static const Target *guess_target(const Disassembly *disassembly, const Target *usual,
+                                  const char *file)
+{
+    Buf text = {0};
+
+    if (disassembly->has_bytes)
+        return target_of_bytes(disassembly, usual, file);
+    for (size_t i = 0; i < disassembly->count && i < GUESS_SAMPLE; i++) {
+        const char *line = disassembly->entries[i].text;
+
+        buf_printf(&text, "%.*s\n", (int)strcspn(line, "<"), line);
+    }
+
+    const Target *target = target_of_text(buf_text(&text), usual, file);
+
+    buf_free(&text);
+    return target;
+}
+
+static void read_browser(const Request *request, const Disassembly *disassembly,
+                         const Target *target, Rows *rows)
+{
+    Request told = *request;
+    Buf text = {0};
+    double *shares = browser_translate(&text, disassembly, target);
+
+    told.target = target;
+    told.target_given = true;
+    read_assembly(&told, buf_text(&text), shares, rows);
+    free(shares);
+    buf_free(&text);
+}
+
+static void read_entries(const Request *request, Disassembly *disassembly, Rows *rows)
+{
+    const Target *target = disassembly->target;
+
+    if (!target)
+        target = request->target_given || request->isa
+                     ? request->target
+                     : guess_target(disassembly, request->target, rows->file);
+    for (size_t i = 0; i < disassembly->count; i++)
+        put_in_memory_order(&disassembly->entries[i], target, disassembly->is_go);
+    if (disassembly->is_browser)
+        read_browser(request, disassembly, target, rows);
+    else if (disassembly->has_bytes || reassemble(disassembly, target, request->isa, rows->file))
+        put_pieces(request, disassembly, target, rows);
+}
+
+void read_disassembly(const Request *request, const char *text, Rows *rows)
+{
+    const Place at = {rows->file, 0};
+    Disassembly disassembly;
+
+    disassembly_parse(&disassembly, text);
+    if (disassembly.is_foreign)
+        fail_at(at, "this listing is not of 64-bit, little-endian x86_64, aarch64 or riscv64 code");
+    else if (disassembly.target && request->target_given && request->target != disassembly.target)
+        fail_at(at, "this is %s code, not %s", disassembly.target->name, request->target->name);
+    else if (disassembly.count == 0)
+        fail_at(at, "no instructions: no line of this listing has an address or bytes");
+    else
+        read_entries(request, &disassembly, rows);
+    disassembly_free(&disassembly);
+}

@@ -1,0 +1,24 @@
+/* What -s and -r ask for, which may lie in any member of an archive or any piece of a listing. */
+#ifndef DISASM_WANTED_H
+#define DISASM_WANTED_H
+
+#include "cmd/disasm/input.h"
+#include "query.h"
+
+enum { RANGE_NAME_SIZE = 48 };
+
+typedef struct {
+    const Request *request;
+    Query *queries;    /* for each -s */
+    bool *range_found; /* for each -r */
+} Wanted;
+
+Wanted wanted_open(const Request *request);
+/* Reports all that was not found. True if there is nothing to report. */
+bool wanted_report(const Wanted *wanted, const char *file, const char *advice);
+void wanted_free(Wanted *wanted);
+
+/* The name of its region. Returns `name`. */
+const char *range_name(char name[RANGE_NAME_SIZE], Range range);
+
+#endif

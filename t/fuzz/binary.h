@@ -1,0 +1,38 @@
+/* For the targets that read binaries. Each defines __wrap_open() as open_only_models(), so that a
+ * name in a thin archive or a debug link leads to no file. */
+#ifndef T_FUZZ_BINARY_H
+#define T_FUZZ_BINARY_H
+
+#include "cmd/disasm/input.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+int __real_open(const char *path, int flags, ...); /* NOLINT(bugprone-reserved-identifier) */
+
+static inline int open_only_models(const char *path, int flags)
+{
+    errno = ENOENT;
+    return strstr(path, "uopkit/models") ? __real_open(path, flags) : -1;
+}
+
+/* The size chooses the flags. */
+static inline void fuzz_binary(const uint8_t *data, size_t size)
+{
+    const char *symbol = "*t*";
+    Range range = {4, 64};
+    const Request request = {.target = &target_x86_64,
+                             .symbols = &symbol,
+                             .nsymbols = size % 8 == 1,
+                             .ranges = &range,
+                             .nranges = size % 8 == 1,
+                             .loops = size % 16 >= 8};
+    Rows rows = {.out = tsv_writer(stdout), .file = "fuzz"};
+    uint8_t *copy = memcpy(xcalloc(size + (size == 0), 1), data, size); /* libelf writes to it */
+
+    read_binary(&request, (Contents){copy, size}, &rows);
+    rows_free(&rows);
+    free(copy);
+}
+
+#endif

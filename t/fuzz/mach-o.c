@@ -1,0 +1,21 @@
+/* Mach-O objects, executables and libraries, with their DWARF. */
+// seeds: t/data/forms/*.macho t/data/forms/*.macho-exe t/data/forms/*.dylib
+#include "harness.h"
+
+#include "binary.h"
+#include "cmd/disasm/object/object.h"
+
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name. */
+int __wrap_open(const char *path, int flags, ...)
+{
+    return open_only_models(path, flags);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    const Contents start = {(uint8_t *)data, size};
+
+    if (object_format(start) == OBJECT_MACH_O)
+        fuzz_binary(data, size);
+    return 0;
+}
