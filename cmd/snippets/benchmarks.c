@@ -2,6 +2,8 @@
 
 /* Enough for a latency of 6 on two pipes, or of 3 on four. */
 enum { MOST_COPIES = 12 };
+/* Enough for a latency of 1 beside a store that is forwarded in 8. */
+enum { UPDATED_PLACES = 8 };
 
 typedef struct {
     const Operands *operands;
@@ -19,7 +21,7 @@ static Builder begin(const Operands *operands, const char *from, const char *to,
                      const char *special)
 {
     Builder builder = {.operands = operands,
-                       .target = operands->machine->target,
+                       .target = operands->map->target,
                        .benchmark = {operands->form, *from != '\0', from, to, special}};
 
     builder.target->begin(operands->form, &builder.benchmark.setup);
@@ -178,31 +180,46 @@ static bool exchange(const Operands *operands, const Port *from, const Port *to,
 
 /* In `op a, b; op b, a` the chain from b to a passes both copies, and one from a to a only one of
  * them. So neither a tied operand nor a false dependency hides the pair, and it needs no helper. */
+static void add_link(Builder *builder, const Port *from, const Port *to, Choice choice,
+                     unsigned place)
+{
+    const Units source = units_of_port(builder->operands, &choice, from);
+    const Units result = units_of_port(builder->operands, &choice, to);
+    Choice exchanged = choice;
+
+    builder->on_chain[source.file] |= source.numbers;
+    builder->on_chain[result.file] |= result.numbers;
+    add_copy(builder, &choice, place);
+    if (source.file != result.file || source.numbers != result.numbers) {
+        if (exchange(builder->operands, from, to, &exchanged)) {
+            add_breakers(builder, &choice);
+            add_copy(builder, &exchanged, place + 1);
+            choice = exchanged;
+        } else {
+            add_route(builder, &choice, first_unit(result), first_unit(source));
+        }
+    }
+    add_breakers(builder, &choice);
+}
+
+static bool updates_memory(const Form *form)
+{
+    return form->opcode->flags & OPCODE_LOAD && form->opcode->flags & OPCODE_STORE;
+}
+
+/* An update of one address would be a second chain, so such links take turns at several. */
 static void write_pair(const Operands *operands, const Port *from, const Port *to, Sink sink)
 {
+    const unsigned links = updates_memory(operands->form) ? UPDATED_PLACES : 1;
     Choice choice;
 
     if (!choose_all(operands, from->field, to->field, &choice))
         return;
-    const Units source = units_of_port(operands, &choice, from);
-    const Units result = units_of_port(operands, &choice, to);
     Builder builder =
         begin(operands, from->name, to->name, from->holds == HOLDS_ADDRESS ? "address" : "");
-    Choice exchanged = choice;
 
-    builder.on_chain[source.file] |= source.numbers;
-    builder.on_chain[result.file] |= result.numbers;
-    add_copy(&builder, &choice, 0);
-    if (source.file != result.file || source.numbers != result.numbers) {
-        if (exchange(operands, from, to, &exchanged)) {
-            add_breakers(&builder, &choice);
-            add_copy(&builder, &exchanged, 0);
-            choice = exchanged;
-        } else {
-            add_route(&builder, &choice, first_unit(result), first_unit(source));
-        }
-    }
-    add_breakers(&builder, &choice);
+    for (unsigned i = 0; i < links; i++)
+        add_link(&builder, from, to, choice, 2 * i);
     finish_building(&builder, sink);
 }
 
@@ -263,7 +280,6 @@ static bool is_pair(const Operands *operands, const Port *from, const Port *to)
 
 void write_latencies(const Operands *operands, Sink sink)
 {
-    const uint32_t updates = OPCODE_LOAD | OPCODE_STORE;
     const Form *form = operands->form;
     const Port *first = operands->ports;
     bool has_address = false;
@@ -280,7 +296,7 @@ void write_latencies(const Operands *operands, Sink sink)
     }
     if (form->on_stack_top)
         write_single(operands, &choice, "ST0", "ST0", "", sink);
-    else if (has_address && (form->opcode->flags & updates) == updates && !form->clears_mask)
+    else if (has_address && updates_memory(form) && !form->clears_mask)
         write_single(operands, &choice, "memory", "memory", "", sink);
     if (operands->nports > 0 && first->is_result && first->field != NO_FIELD) {
         write_same_register(operands, first, sink);

@@ -6,7 +6,7 @@
 
 typedef enum { PART_SUBJECT, PART_HELPER, PART_BREAKER } PartKind;
 
-enum { PART_LIMIT = 64, UNKNOWN_LATENCY = -1 };
+enum { PART_LIMIT = 128, UNKNOWN_LATENCY = -1 };
 
 typedef struct {
     const Form *form;

@@ -55,10 +55,10 @@ static void write_snippets(const Options *options, const Model *model, Selection
     Cursor rows = table_scan(isa_opcode_table(model->isa), "");
     PointWriter writer;
     const Sink sink = {points_write, &writer};
-    Machine machine;
+    UnitMap map;
     size_t length;
 
-    machine_open(&machine, target, model->isa);
+    unit_map_open(&map, target, model->isa);
     points_open(&writer, target, model->cpu);
     for (const char *row; (row = cursor_line(&rows, &length));) {
         const Opcode *opcode = isa_find_opcode_n(model->isa, row, strcspn(row, "\t\n"));
@@ -68,7 +68,7 @@ static void write_snippets(const Options *options, const Model *model, Selection
         if (!opcode)
             continue;
         const bool timable =
-            target->find_form(encoder, opcode, &form) && operands_find(&operands, &machine, &form);
+            target->find_form(encoder, opcode, &form) && operands_find(&operands, &map, &form);
         if (!selects(selection, opcode, timable ? &operands : NULL,
                      extensions_missing(extensions, opcode)))
             continue;
@@ -79,7 +79,7 @@ static void write_snippets(const Options *options, const Model *model, Selection
     }
     selection_close(selection, model->cpu);
     points_close(&writer);
-    machine_close(&machine);
+    unit_map_close(&map);
     target->close(encoder);
     extensions_close(extensions);
 }

@@ -2,32 +2,32 @@
 
 #include <stdlib.h>
 
-static void mark(Machine *machine, RegId id, File file, unsigned number)
+static void mark(UnitMap *map, RegId id, File file, unsigned number)
 {
-    machine->units[id].file = file;
-    machine->units[id].numbers |= 1U << number;
+    map->units[id].file = file;
+    map->units[id].numbers |= 1U << number;
 }
 
 /* Marks every register that overlaps this one: its parts, and whatever holds one of them. */
-static void mark_overlapping(Machine *machine, RegId id, File file, unsigned number)
+static void mark_overlapping(UnitMap *map, RegId id, File file, unsigned number)
 {
-    const Register *whole = isa_register(machine->isa, id);
+    const Register *whole = isa_register(map->isa, id);
 
     for (size_t i = 0; i <= whole->subs.count; i++) {
         const RegId part = i < whole->subs.count ? whole->subs.ids[i] : id;
-        const RegList supers = isa_register(machine->isa, part)->supers;
+        const RegList supers = isa_register(map->isa, part)->supers;
 
-        mark(machine, part, file, number);
+        mark(map, part, file, number);
         for (size_t k = 0; k < supers.count; k++)
-            mark(machine, supers.ids[k], file, number);
+            mark(map, supers.ids[k], file, number);
     }
 }
 
-void machine_open(Machine *machine, const Target *target, Isa *isa)
+void unit_map_open(UnitMap *map, const Target *target, Isa *isa)
 {
     Buf why = {0};
 
-    *machine = (Machine){target, isa, xcalloc(isa_register_count(isa), sizeof *machine->units)};
+    *map = (UnitMap){target, isa, xcalloc(isa_register_count(isa), sizeof *map->units)};
     for (File file = 0; file < FILE_COUNT; file++) {
         const char *names = target->names[file];
 
@@ -44,15 +44,15 @@ void machine_open(Machine *machine, const Target *target, Isa *isa)
             }
             if (!isa_parse_register(isa, name, strlen(name), &id, &why))
                 break;
-            mark_overlapping(machine, id, file, number);
+            mark_overlapping(map, id, file, number);
         }
     }
     buf_free(&why);
 }
 
-void machine_close(Machine *machine)
+void unit_map_close(UnitMap *map)
 {
-    free(machine->units);
+    free(map->units);
 }
 
 Unit first_unit(Units units)
@@ -60,11 +60,11 @@ Unit first_unit(Units units)
     return (Unit){units.file, (unsigned)__builtin_ctz(units.numbers)};
 }
 
-static Units any_choice(const Machine *machine, const Field *field)
+static Units any_choice(const UnitMap *map, const Field *field)
 {
     for (size_t i = 0; i < CHOICE_LIMIT; i++)
-        if (machine->units[field->choices[i]].numbers)
-            return machine->units[field->choices[i]];
+        if (map->units[field->choices[i]].numbers)
+            return map->units[field->choices[i]];
     return (Units){0};
 }
 
@@ -78,10 +78,10 @@ static bool add_explicit(Operands *operands, size_t operand)
         return true;
     snprintf(port.name, sizeof port.name, "op%zu", operand);
     if (field != NO_FIELD) {
-        port.fixed = any_choice(operands->machine, &form->fields[field]);
+        port.fixed = any_choice(operands->map, &form->fields[field]);
         port.holds = form->fields[field].holds;
     } else {
-        port.fixed = operands->machine->units[form->fixed[operand]];
+        port.fixed = operands->map->units[form->fixed[operand]];
         port.holds = form->opcode->operands[operand].is_memory ? HOLDS_ADDRESS : HOLDS_DATA;
     }
     operands->ports[operands->nports++] = port;
@@ -92,12 +92,12 @@ static bool add_explicit(Operands *operands, size_t operand)
  * string instructions are left to move as they like. */
 static void add_implicit(Operands *operands, RegList list, bool is_result)
 {
-    const Machine *machine = operands->machine;
+    const UnitMap *map = operands->map;
 
     for (size_t i = 0; i < list.count && operands->nports < PORT_LIMIT; i++) {
-        const Units units = machine->units[list.ids[i]];
+        const Units units = map->units[list.ids[i]];
         bool known = !units.numbers || units.file == FILE_X87 ||
-                     (units.file == FILE_GENERAL && units.numbers & machine->target->reserved);
+                     (units.file == FILE_GENERAL && units.numbers & map->target->reserved);
 
         for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++)
             known |= port->field == NO_FIELD && port->fixed.file == units.file &&
@@ -107,14 +107,13 @@ static void add_implicit(Operands *operands, RegList list, bool is_result)
             continue;
         Port *port = &operands->ports[operands->nports++];
         *port = (Port){.field = NO_FIELD, .fixed = units, .is_result = is_result};
-        snprintf(port->name, sizeof port->name, "%s",
-                 isa_register(machine->isa, list.ids[i])->name);
+        snprintf(port->name, sizeof port->name, "%s", isa_register(map->isa, list.ids[i])->name);
     }
 }
 
-bool operands_find(Operands *operands, const Machine *machine, const Form *form)
+bool operands_find(Operands *operands, const UnitMap *map, const Form *form)
 {
-    *operands = (Operands){.machine = machine, .form = form};
+    *operands = (Operands){.map = map, .form = form};
     for (size_t i = 0; i < form->opcode->noperands; i++)
         if (!add_explicit(operands, i))
             return false;
@@ -133,7 +132,7 @@ bool field_is_written(const Operands *operands, int field)
 
 static Units units_of_value(const Operands *operands, int field, unsigned value)
 {
-    return operands->machine->units[operands->form->fields[field].choices[value]];
+    return operands->map->units[operands->form->fields[field].choices[value]];
 }
 
 Units units_of_port(const Operands *operands, const Choice *choice, const Port *port)
@@ -158,7 +157,7 @@ bool choose_exactly(const Operands *operands, int field, Units units, Choice *ch
 
 bool choose_fresh(const Operands *operands, int field, Choice *choice)
 {
-    const Target *target = operands->machine->target;
+    const Target *target = operands->map->target;
 
     for (unsigned value = 0; value < CHOICE_LIMIT; value++) {
         const Units units = units_of_value(operands, field, value);
@@ -176,7 +175,7 @@ bool choose_fresh(const Operands *operands, int field, Choice *choice)
 bool choose_all(const Operands *operands, int first, int second, Choice *choice)
 {
     const Form *form = operands->form;
-    const Units scratch = {FILE_GENERAL, 1U << operands->machine->target->scratch};
+    const Units scratch = {FILE_GENERAL, 1U << operands->map->target->scratch};
     bool chosen = true;
 
     *choice = (Choice){0};
@@ -200,7 +199,7 @@ bool choose_all(const Operands *operands, int first, int second, Choice *choice)
 
 Unit choose_spare(const Operands *operands, Choice *choice)
 {
-    const uint32_t usable = operands->machine->target->usable[FILE_GENERAL];
+    const uint32_t usable = operands->map->target->usable[FILE_GENERAL];
     const Unit spare = first_unit((Units){FILE_GENERAL, usable & ~choice->taken[FILE_GENERAL]});
 
     choice->taken[FILE_GENERAL] |= 1U << spare.number;

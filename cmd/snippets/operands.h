@@ -14,7 +14,7 @@ typedef struct {
     const Target *target;
     Isa *isa;
     Units *units; /* for each RegId */
-} Machine;
+} UnitMap;
 
 enum { PORT_LIMIT = 32, PORT_NAME_SIZE = 16 };
 
@@ -28,7 +28,7 @@ typedef struct {
 } Port;
 
 typedef struct {
-    const Machine *machine;
+    const UnitMap *map;
     const Form *form;
     Port ports[PORT_LIMIT];
     size_t nports;
@@ -40,11 +40,11 @@ typedef struct {
     uint32_t taken[FILE_COUNT];
 } Choice;
 
-void machine_open(Machine *machine, const Target *target, Isa *isa);
-void machine_close(Machine *machine);
+void unit_map_open(UnitMap *map, const Target *target, Isa *isa);
+void unit_map_close(UnitMap *map);
 
 /* False if an operand is in no file that we know. */
-bool operands_find(Operands *operands, const Machine *machine, const Form *form);
+bool operands_find(Operands *operands, const UnitMap *map, const Form *form);
 bool field_is_written(const Operands *operands, int field);
 Units units_of_port(const Operands *operands, const Choice *choice, const Port *port);
 Unit first_unit(Units units);

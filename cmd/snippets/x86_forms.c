@@ -224,7 +224,7 @@ bool x86_find_form(void *context, const Opcode *opcode, Form *form)
         .decoded = twin,
         .data = data_of(name),
         .depends_on_data = name_matches(name, data_dependent) && !strstr(name, "RSQRT"),
-        .merges_flags = name_matches(name, "*CL"),
+        .merges_flags = name_matches(name, "SH[LR][0-9]*CL SAR*CL RO[LR]*CL"),
         .clears_mask = name_matches(name, "*GATHER* *SCATTER*"),
         .on_stack_top = name_matches(name, x87_on_top),
         .stack_growth = name_matches(name, x87_pushing) - name_matches(name, x87_popping),

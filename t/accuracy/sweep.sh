@@ -21,13 +21,12 @@ for sweep in first second; do
     echo "the $sweep sweep: $(($(wc -l <"$work/$sweep.tsv") - 1)) points in $((SECONDS - began)) s (target: 600 s on a quiet core)"
 done
 
-# pick FILE COLUMN...
+# pick COLUMNS: those of the table on stdin, without the header.
 pick() {
-    local IFS=,
-    mlr --tsv --headerless-tsv-output cut -o -f "${*:2}" "$1"
+    mlr --tsv --headerless-tsv-output cut -o -f "$1"
 }
 
-paste <(pick "$work/first.tsv" value) <(pick "$work/second.tsv" value) | awk -F'\t' '
+paste <(pick value <"$work/first.tsv") <(pick value <"$work/second.tsv") | awk -F'\t' '
     $1 == "" && $2 == "" { next }
     { gap = $1 > $2 ? $1 - $2 : $2 - $1; count++; near += $1 != "" && $2 != "" && (gap <= 0.05 || gap <= 0.03 * $1) }
     END {
@@ -35,15 +34,15 @@ paste <(pick "$work/first.tsv" value) <(pick "$work/second.tsv" value) | awk -F'
         exit near < 0.98 * count
     }' || status=1
 
-cpu=$(pick "$work/first.tsv" cpu | sed -n 1p)
+cpu=$(pick cpu <"$work/first.tsv" | sed -n 1p)
 timed_opcodes() {
-    pick - opcode value | awk -F'\t' '$2 != "" { print $1 }' | sort -u
+    pick opcode,value | awk -F'\t' '$2 != "" { print $1 }' | sort -u
 }
 
 # llvm-exegesis ran on a Zen 4. On another CPU, what that has and this one lacks does not count.
 if [[ -d $data/exegesis ]]; then
     xzcat "$data"/exegesis/*.yaml.xz | yaml2tsv | mlr --tsv filter '$error == ""' | timed_opcodes >"$work/theirs"
-    comm -23 <(snippets -m znver4 | pick - opcode | sort -u) <(pick "$work/first.tsv" opcode | sort -u) >"$work/lacking"
+    comm -23 <(snippets -m znver4 | pick opcode | sort -u) <(pick opcode <"$work/first.tsv" | sort -u) >"$work/lacking"
     ours=$(timed_opcodes <"$work/first.tsv" | wc -l)
     theirs=$(comm -23 "$work/theirs" "$work/lacking" | wc -l)
     echo "opcodes timed on $cpu: $ours (target: llvm-exegesis's $theirs)"
@@ -60,7 +59,7 @@ disasm -f hex "$work/timed.csv" >"$work/blocks.tsv"
 
 # within [FLAG...]: the percentage of the timings that LLVM's model predicts within 10%.
 within() {
-    simulate -L -u loop -m "$cpu" "$@" "$work/blocks.tsv" | pick - cycles_per_iteration |
+    simulate -L -m "$cpu" "$@" "$work/blocks.tsv" | pick cycles_per_iteration |
         paste -d, "$work/timed.csv" - |
         awk -F, '{ near += $3 >= 0.9 * $2 && $3 <= 1.1 * $2 } END { printf "%.1f\n", 100 * near / NR }'
 }

@@ -29,7 +29,7 @@ static size_t read_steps(Describer *describer, const Buf *bytes, uint64_t addres
 
 static void run(void *trial)
 {
-    trial_run(trial, RUNS);
+    trial_repeat(trial, RUNS);
 }
 
 int main(int argc, char *argv[])

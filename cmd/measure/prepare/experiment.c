@@ -5,6 +5,7 @@
 enum {
     MOST_TRIPS = 512,
     FEWEST_TRIPS = 4,
+    EXITS_TRIED = 4,
     TRAP_BUDGET = 3000,        /* for one rehearsal: each costs microseconds */
     COPIED_INSTRUCTIONS = 768, /* they fit every micro-op cache */
 };
@@ -80,19 +81,38 @@ static bool find_lengths(Experiment *experiment, Buf *why)
     }
 }
 
-bool experiment_prepare(Experiment *experiment, Path *path, Buf *why)
+static bool write_trials(Experiment *experiment, Buf *why)
 {
-    memset(experiment, 0, sizeof *experiment);
-    if (!path_follow(path, why))
-        return false;
-    values_find(&experiment->values, path);
-    if (!roles_find(&experiment->roles, &experiment->values, why) || !find_lengths(experiment, why))
-        return false;
     for (unsigned i = 0; i < experiment->ntrials; i++)
         if (!layout_write(&experiment->roles, experiment->rehearsal, SLOT_FIRST_LENGTH + i,
                           &experiment->trials[i], why))
             return false;
     return true;
+}
+
+/* If no exit serves, the cause is that of the best. */
+bool experiment_prepare(Experiment *experiment, Path *path, Buf *why)
+{
+    Buf later = {0};
+    bool ready = false;
+
+    memset(experiment, 0, sizeof *experiment);
+    if (!path_follow(path, why))
+        return false;
+    values_find(&experiment->values, path);
+    buf_puts(why, "the loop is endless: no branch leaves it on anything that changes");
+    for (size_t rank = 0; rank < EXITS_TRIED && !ready; rank++) {
+        Buf *cause = rank == 0 ? why : &later;
+
+        roles_free(&experiment->roles);
+        if (!roles_find(&experiment->roles, &experiment->values, rank))
+            break;
+        ready = find_lengths(experiment, cause) && write_trials(experiment, cause);
+    }
+    if (ready)
+        buf_clear(why);
+    buf_free(&later);
+    return ready;
 }
 
 bool experiment_holds(Experiment *experiment, Buf *why)

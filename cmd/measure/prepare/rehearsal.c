@@ -219,7 +219,7 @@ static void work(void *context)
     const Trial *trial = &record->trial;
 
     host_run(&trial->registers, rehearsal->code);
-    trial_run(trial, 0); /* takes the pokes back */
+    trial_repeat(trial, 0); /* takes the pokes back */
 }
 
 static void write_code(Rehearsal *rehearsal)

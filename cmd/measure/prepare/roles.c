@@ -256,6 +256,7 @@ static void find_indices_and_tests(Roles *roles)
 
 /* ---- The exit ---- */
 
+/* It also sets `decides`. */
 static ExitKind exit_kind(Roles *roles, const StepValues *branch)
 {
     const Values *values = roles->values;
@@ -291,26 +292,24 @@ static bool can_leave(const Path *path, const Step *branch)
     return branch->flow == FLOW_BRANCH;
 }
 
-static void choose_exit(Roles *roles)
+/* The surer kinds come first, and within a kind the later branch. */
+static void choose_exit(Roles *roles, size_t rank)
 {
-    const Values *values = roles->values;
+    const Path *path = roles->values->path;
 
-    for (size_t i = values->path->count; i-- > 0 && roles->exit_kind != EXIT_COUNT;) {
-        const Step *step = &values->path->steps[i];
-
-        if (step->flow != FLOW_BRANCH || !can_leave(values->path, step))
-            continue;
-        const ExitKind kind = exit_kind(roles, &values->steps[i]);
-        if (kind != EXIT_NONE && (roles->exit_kind == EXIT_NONE || kind < roles->exit_kind)) {
-            roles->exit_kind = kind;
-            roles->exit = i;
+    for (ExitKind kind = EXIT_COUNT; kind <= EXIT_SHRINK; kind++) {
+        for (size_t i = path->count; i-- > 0;) {
+            if (path->steps[i].flow == FLOW_BRANCH && can_leave(path, &path->steps[i]) &&
+                exit_kind(roles, &roles->values->steps[i]) == kind && rank-- == 0) {
+                roles->exit_kind = kind;
+                roles->exit = i;
+                return;
+            }
         }
     }
-    if (roles->exit_kind != EXIT_NONE)
-        exit_kind(roles, &values->steps[roles->exit]); /* for `decides` */
 }
 
-bool roles_find(Roles *roles, const Values *values, Buf *why)
+bool roles_find(Roles *roles, const Values *values, size_t rank)
 {
     const Path *path = values->path;
 
@@ -319,11 +318,9 @@ bool roles_find(Roles *roles, const Values *values, Buf *why)
                      .strides = xcalloc(values->nvariables, sizeof *roles->strides),
                      .decides = xcalloc(values->nvariables, sizeof *roles->decides)};
     if (path->is_loop)
-        choose_exit(roles);
-    if (path->is_loop && roles->exit_kind == EXIT_NONE) {
-        buf_puts(why, "the loop is endless: no branch leaves it on anything that changes");
+        choose_exit(roles, rank);
+    if (path->is_loop ? roles->exit_kind == EXIT_NONE : rank > 0)
         return false;
-    }
     find_streams(roles);
     choose_pointers(roles);
     find_indices_and_tests(roles);

@@ -45,8 +45,8 @@ typedef struct {
     size_t exit; /* its step */
 } Roles;
 
-/* False, with the cause in `why`, for a loop with no exit. Free the roles in either case. */
-bool roles_find(Roles *roles, const Values *values, Buf *why);
+/* Takes the loop's best exit but `rank`. False if it has no more; free the roles in either case. */
+bool roles_find(Roles *roles, const Values *values, size_t rank);
 void roles_free(Roles *roles);
 
 /* left - right or left + right of a branch's comparison, or a form without terms. */

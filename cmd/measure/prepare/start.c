@@ -107,7 +107,9 @@ static void give_defaults(Start *start)
         case ROLE_INDEX:
             given->value = variable->motion == STEPPING ? 1 : SMALL_NUMBER;
             break;
-        case ROLE_OFFSET:
+        case ROLE_OFFSET: /* one that counts down stays above 0, in case it is unsigned */
+            if (variable->motion == STEPPING && (int64_t)variable->next.constant < 0)
+                given->value = (start->trips + 1) * -variable->next.constant;
             break;
         case ROLE_STRIDE:
             given->value = roles->strides[id] - 1 < LINE ? LINE / roles->strides[id] : 1;

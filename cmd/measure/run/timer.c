@@ -98,7 +98,7 @@ static double time_runs(const Attempt *attempt, size_t length, size_t times)
 {
     const uint64_t start = clock_read();
 
-    if (!trial_run(&attempt->trials[length], times))
+    if (!trial_repeat(&attempt->trials[length], times))
         attempt->timer->results->extraordinary = true;
     return (double)(clock_read() - start) / (double)times;
 }

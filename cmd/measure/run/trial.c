@@ -2,7 +2,7 @@
 
 #include "memory.h"
 
-bool trial_run(const Trial *trial, size_t times)
+bool trial_repeat(const Trial *trial, size_t times)
 {
     const Poke *const end = trial->pokes + trial->npokes;
     bool ordinary = true;

@@ -23,6 +23,6 @@ typedef struct {
 } Trial;
 
 /* Only in a sandbox. False as host_run() is. */
-bool trial_run(const Trial *trial, size_t times);
+bool trial_repeat(const Trial *trial, size_t times);
 
 #endif
