@@ -197,7 +197,7 @@ The program was ended by signal 9."
 
 @test "cold loops of a profile are left out, unless -a is given" {
     { table 'region|cycles_per_iteration|share' && seq 20 | sed 's/.*/r&\t1\t0.&/'; } >cold.tsv
-    contains "$(render-text cold.tsv)" "12 colder rows are left out"
+    contains "$(render-text cold.tsv)" "15 colder rows are left out"
     same "$(render-text -a cold.tsv | grep -c '^r[0-9]')" 20
 }
 

@@ -37,7 +37,7 @@ WriteDiv , measured at 30.00 cycles where the model has 12.00."
     contains "$text" "2 unstable IMUL16rr low 3.00 3.00 0.00 ok"
     contains "$text" $'mismatch Proposed fix latency 3 -&gt; 4 \n 3 unstable'
     contains "$text" "micro-ops 1 latencies 3 1 inverse throughput 0.33 \
-cycles on units P015=1 spread evenly P0=0.33 P1=0.33 P5=0.33"
+cycles on ports P015=1 per port P0=0.33 P1=0.33 P5=0.33"
 }
 
 @test "a card says why there is no fix" {

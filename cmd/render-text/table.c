@@ -159,21 +159,27 @@ static void fit(const Terminal *term, Layout *layout)
     const bool overview = !strcmp(layout->rows.sheet->type->name, "overview");
     const char *spare = overview ? "per_flop per_byte" : ""; /* each region says them again */
     const size_t size = layout->count * sizeof *layout->widths;
-    size_t *cells = memcpy(xcalloc(size + 1, 1), layout->widths, size);
+    size_t *saved = memcpy(xcalloc(size + 1, 1), layout->widths, size);
     char name[SHOWN_SIZE];
 
     measure_headings(layout, true);
     if (width_of(layout, layout->count) > term->width &&
         layout->rows.sheet->type->kind != SHEET_LISTING) {
-        memcpy(layout->widths, cells, size);
+        memcpy(layout->widths, saved, size);
         measure_headings(layout, false);
     }
-    free(cells);
     place_source(term, layout);
     while (width_of(layout, layout->count) > term->width && take_word(&spare, name))
         drop_column(layout, name);
+    memcpy(saved, layout->widths, size);
     while (width_of(layout, layout->count) > term->width && narrow(term, layout))
         ;
+    /* If it takes bands anyway, the text may as well have room. */
+    if (width_of(layout, layout->count) > term->width)
+        for (size_t i = 0; i < layout->count; i++)
+            if (saved[i] > layout->widths[i])
+                layout->widths[i] = saved[i] < 1 + term->width / 3 ? saved[i] : 1 + term->width / 3;
+    free(saved);
 }
 
 static size_t next_column(const Layout *layout, size_t column)

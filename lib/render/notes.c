@@ -7,16 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-static size_t count_cells(Rows rows, const char *name, const char *text)
-{
-    const int column = rows_find(rows, name);
-    size_t count = 0;
-
-    for (size_t row = 0; row < rows.count; row++)
-        count += !strcmp(rows_cell(rows, row, column), text);
-    return count;
-}
-
 /* As in "3 slower, 1 faster"; the first `always` of the words are named even if no cell has them.
  */
 static void say_counts(Buf *out, Rows rows, const char *column, const char *words, size_t always)
@@ -24,8 +14,8 @@ static void say_counts(Buf *out, Rows rows, const char *column, const char *word
     char word[SHOWN_SIZE];
 
     for (size_t i = 0; take_word(&words, word); i++)
-        if (i < always || count_cells(rows, column, word))
-            buf_printf(out, "%s%zu %s", i ? ", " : "", count_cells(rows, column, word), word);
+        if (i < always || rows_count(rows, column, word))
+            buf_printf(out, "%s%zu %s", i ? ", " : "", rows_count(rows, column, word), word);
     buf_puts(out, ".\n");
 }
 
@@ -33,7 +23,7 @@ static void say_if_constant(Buf *out, Rows rows, const char *column, const char 
 {
     const char *first = rows_text(rows, 0, column);
 
-    if (*first && count_cells(rows, column, first) == rows.count)
+    if (*first && rows_count(rows, column, first) == rows.count)
         buf_printf(out, "%s %s", preposition, first);
 }
 
@@ -50,11 +40,11 @@ static void say_sides(Buf *out, Rows rows, const char *old, const char *new)
 
 static void say_verdicts(Buf *out, Rows rows)
 {
-    const size_t mismatches = count_cells(rows, "verdict", "mismatch");
-    const size_t judged = mismatches + count_cells(rows, "verdict", "ok");
+    const size_t mismatches = rows_count(rows, "verdict", "mismatch");
+    const size_t judged = mismatches + rows_count(rows, "verdict", "ok");
     const bool points = rows.sheet->type->kind == SHEET_POINTS;
     const size_t aside =
-        rows.count - count_cells(rows, points ? "class_set_aside" : "set_aside", "");
+        rows.count - rows_count(rows, points ? "class_set_aside" : "set_aside", "");
 
     buf_printf(out, "The model disagrees with %zu of %zu %s", mismatches, judged,
                points ? "measurements" : "groups of measurements");
@@ -93,7 +83,9 @@ Answer answer_table(Rows rows)
         say_sides(out, rows, "old_cpu", "cpu");
         say_sides(out, rows, "old_file", "file");
     } else if (!strcmp(table, "cyclediff")) {
-        buf_printf(out, "Of %zu region%s: ", rows.count, rows.count == 1 ? "" : "s");
+        buf_printf(out, "Of %zu region%s", rows.count, rows.count == 1 ? "" : "s");
+        say_if_constant(out, rows, "cpu", " on");
+        buf_puts(out, ": ");
         say_counts(out, rows, "verdict",
                    "slower faster same incomparable remainder appeared vanished error", 2);
     } else if (has_word("points classes", table) && rows_find(rows, "verdict") >= 0) {
@@ -136,6 +128,16 @@ static void say_chain(Buf *out, Rows rows, const Run *run)
                       : ".\n");
 }
 
+/* The listing of a whole call has one row for an instruction that ran many times. */
+static double count_executions(Rows listing)
+{
+    double count = 0;
+
+    for (size_t row = 0; row < listing.count; row++)
+        count += fmax(1, rows_number(listing, row, "executions"));
+    return count;
+}
+
 Answer answer_view(Rows rows, const Run *run)
 {
     const SheetKind kind = rows.sheet->type->kind;
@@ -144,10 +146,10 @@ Answer answer_view(Rows rows, const Run *run)
 
     if (kind == SHEET_CRITICAL)
         say_chain(&answer.facts, rows, run);
-    if (kind == SHEET_LISTING && last >= (double)rows.count)
+    if (kind == SHEET_LISTING && last >= count_executions(rows))
         buf_puts(&answer.facts, "Some instructions are left out; simulate -v listing gives all.\n");
     if (kind == SHEET_TIMELINE && timeline_end(rows) &&
-        (rows_number(rows, 0, "cut") == 1 || count_cells(rows, "retired", "")))
+        (rows_number(rows, 0, "cut") == 1 || rows_count(rows, "retired", "")))
         buf_printf(&answer.cautions,
                    "The timeline is cut short after %ld cycles; simulate -o timeline-cycles=0 "
                    "gives the rest.\n",

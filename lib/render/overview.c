@@ -24,7 +24,7 @@
 #define AS_CONSTANT(constant, name) constant,
 #define AS_NAME(constant, name) name,
 enum { OVERVIEW_COLUMNS(AS_CONSTANT) OWN_COLUMNS };
-enum { DECIMALS = 6, EXTRA_LIMIT = 64, LEAST_ROWS = 8 };
+enum { DECIMALS = 6, EXTRA_LIMIT = 64, LEAST_ROWS = 5 };
 
 static const char *without_article(const char *words)
 {

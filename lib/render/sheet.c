@@ -209,3 +209,13 @@ const char *number_cell(Arena *arena, double value, int decimals)
 
     return isfinite(value) ? arena_strdup(arena, format_real(number, value, decimals)) : "";
 }
+
+size_t rows_count(Rows rows, const char *name, const char *text)
+{
+    const int column = rows_find(rows, name);
+    size_t count = 0;
+
+    for (size_t row = 0; row < rows.count; row++)
+        count += !strcmp(rows_cell(rows, row, column), text);
+    return count;
+}

@@ -91,6 +91,8 @@ int rows_find(Rows rows, const char *name);
 /* A cell by position or by name; "" if there is no such column. */
 const char *rows_cell(Rows rows, size_t row, int column);
 const char *rows_text(Rows rows, size_t row, const char *name);
+/* How many rows have this text in that column. */
+size_t rows_count(Rows rows, const char *name, const char *text);
 /* NaN unless the text is a finite number. */
 double number_of(const char *text);
 double rows_number(Rows rows, size_t row, const char *name);

@@ -98,13 +98,15 @@ static bool is_redundant(Rows rows, const char *name)
 {
     if (rows.sheet->type->kind == SHEET_BOUNDS)
         return !strcmp(name, "limit") && *rows_text(rows, 0, "description");
-    if (strcmp(rows.sheet->type->name, "changes") != 0 ||
+    if (rows.sheet->type->kind == SHEET_LISTING && !strcmp(name, "executions"))
+        return rows_count(rows, name, "1") == rows.count;
+    if (!has_word("changes cyclediff", rows.sheet->type->name) ||
         !has_word("cpu mode old_value old_expected", name))
         return false;
-    const bool old = !strncmp(name, "old_", strlen("old_"));
+    if (has_word("cpu mode", name))
+        return rows_count(rows, name, rows_text(rows, 0, name)) == rows.count;
     for (size_t row = 0; row < rows.count; row++)
-        if (strcmp(rows_text(rows, row, name), old ? rows_text(rows, row, name + strlen("old_"))
-                                                   : rows_text(rows, 0, name)) != 0)
+        if (strcmp(rows_text(rows, row, name), rows_text(rows, row, name + strlen("old_"))) != 0)
             return false;
     return true;
 }

@@ -57,7 +57,7 @@ static const SheetType types[] = {
      "description cycles speedup", "change index text resource", "speedup",
      "Each row is a run of the model with that one change."},
     {SHEET_LISTING, "listing", "The code", "index text blame",
-     "index text instruction_share blame latency uops ports fusion hazard",
+     "index text executions instruction_share blame latency uops ports fusion hazard",
      "source callers address chain function", "", ""},
     {SHEET_BOUNDS, "bounds", "Bounds", "limit cycles binding",
      "description limit lifted_cycles busy cycles", "binding kind units ports", "cycles",

@@ -27,6 +27,7 @@ static const Term terms[] = {
     {"critical", "latency", NULL, "cycles until the next step can start"},
     {"what-if", "description", "change", NULL},
     {"what-if", "cycles", NULL, "for one iteration, after the change"},
+    {"listing", "executions", NULL, "how often it ran; its blame is for all of them"},
     {"sequence", "probability", "how often %", NULL},
     {"changes", "chain", NULL, "the operands that the snippet times, as LLVM numbers them"},
     {"changes", "class_label", "class", NULL},

@@ -277,14 +277,23 @@ check(
       assert.deepEqual(shown, ["block", "imul %rbx, %rax"]);
     });
 
-check("packed assembly unpacks to every line of every snippet", ["packed.html"], async (reader) => {
-  assert(await reader.page.$("li[data-rest]"));
+check("packed assembly is searched, and unpacks to every line", ["packed.html"], async (reader) => {
+  const snippets = readFileSync("packed.txt", "utf8").trimEnd().split("\n");
+  const wanted = "cvt2pd 0xc0(%r10d), %xmm15";
+  await reader.page.$eval("[name=opcode]", (field, text) => {
+    field.value = text;
+    field.dispatchEvent(new Event("input", {bubbles: true}));
+  }, wanted);
+  const hits = await reader.page.$$eval("li.hit[data-rest]", (all) => all.length);
+  assert(hits > 0);
+  assert.equal(
+      hits, snippets.filter((text) => text.includes(wanted) && !text.includes("a;b")).length);
+  await reader.press("Escape");
   const titles = await reader.page.$$eval("li[title]", (all) => all.map((li) => {
     li.click();
     return li.title.replaceAll("\n", "; ");
   }));
-  assert.deepEqual(
-      new Set(titles), new Set(readFileSync("packed.txt", "utf8").trimEnd().split("\n")));
+  assert.deepEqual(new Set(titles), new Set(snippets));
 });
 
 check(

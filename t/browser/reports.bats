@@ -31,7 +31,8 @@ measurement_pages() {
     random_assembly 1500 >packed.txt
     { table 'mode|opcode|instructions|value|asm' && sed 's/^/latency\tOP\tOP\t1\t/' packed.txt; } |
         render-html >packed.html
-    [[ ! -f $sweep ]] || xz -dc "$sweep" | judged | render-html >large.html
+    [[ ! -f $sweep ]] || xz -dc "$sweep" | yaml2tsv | cluster >large.tsv
+    [[ ! -f $sweep ]] || disasm large.tsv | schedcheck -q | render-html >large.html
 }
 
 # Snippets whose lines repeat, or differ in numbers, in words or in their punctuation.
@@ -41,9 +42,9 @@ random_assembly() {
             srand(1)
             while (count--)
                 for (line = 0; line < 40; line++)
-                    printf "%s %s(%%%s), %%%s%s", line % 7 ? "add" : pick("add cvt2pd Op a;b"),
+                    printf "%s %s(%%%s), %%%s, $1, $2, $3, %s%s", line % 7 ? "add" : pick("add cvt2pd Op a;b"),
                         pick("8 16 0x40 0xc0 0xc0 -8 x"), pick("r9 r10 r10d rsi"),
-                        pick("xmm1 xmm15 xmm k1{z}"), line < 39 ? "; " : "\n"
+                        pick("xmm1 xmm15 xmm XMM7 k1{z}"), pick("a a a b"), line < 39 ? "; " : "\n"
         }' | sed '3,$s/a;b/ab/g'
 }
 
@@ -99,6 +100,7 @@ check_in() {
 @test "the report of the whole throughput sweep is under 8 MB" {
     [[ -f $BATS_FILE_TMPDIR/large.html ]] || skip "needs the sweeps in $SHARED"
     size=$(wc -c <"$BATS_FILE_TMPDIR/large.html")
-    echo "# $size bytes" >&3
-    ((size < 8000000))
+    notation=$(schedcheck -q "$BATS_FILE_TMPDIR/large.tsv" | render-html | wc -c)
+    echo "# $size bytes, and $notation without disasm" >&3
+    ((size < 8000000 && notation < 8000000))
 }

@@ -11,20 +11,19 @@ extern const char table_js[], sweep_js[], page_js[];
 /* In an id, a longer name is its start and a hash; those of classes run to hundreds of bytes. */
 enum { ID_SCOPE_LIMIT = 64, ID_NAME_LIMIT = 40, ID_NAME_START = 24 };
 
+/* A page is millions of short pieces, for which fwrite() is slow. */
 static void put_escaped(const char *text, size_t length)
 {
-    static const char special[] = "&<>\"";
-    static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;"};
-    const char *const end = text + strnlen(text, length);
-
-    while (text < end) {
-        const char *stop = text;
-        while (stop < end && *stop != '&' && *stop != '<' && *stop != '>' && *stop != '"')
-            stop++;
-        fwrite(text, 1, (size_t)(stop - text), stdout);
-        if (stop < end)
-            fputs(entities[strchr(special, *stop) - special], stdout);
-        text = stop + (stop < end);
+    for (; length && *text; length--, text++) {
+        const char *entity = *text == '&'   ? "&amp;"
+                             : *text == '<' ? "&lt;"
+                             : *text == '>' ? "&gt;"
+                             : *text == '"' ? "&quot;"
+                                            : NULL;
+        if (entity)
+            fputs(entity, stdout);
+        else
+            putchar_unlocked(*text);
     }
 }
 
@@ -34,11 +33,11 @@ void html(const char *format, ...)
 
     va_start(args, format);
     for (const char *at = format; *at; at++) {
-        const size_t markup = strcspn(at, "%");
-        fwrite(at, 1, markup, stdout);
-        at += markup;
-        if (!*at++)
-            break;
+        if (*at != '%') {
+            putchar_unlocked(*at);
+            continue;
+        }
+        at++;
         int precision = -1;
         if (*at == '.') {
             precision = at[1] == '*' ? va_arg(args, int) : at[1] - '0';

@@ -18,6 +18,9 @@ static void write_view(Rows rows, const Run *run, double scale)
     } else {
         html_view(rows, run, scale);
     }
+    if (kind == SHEET_WAITS)
+        html_notes("", "!\thalf as many cycles as its buffer has entries\n!!\tas many, or "
+                       "more\n◇\tit waits where there is no buffer");
     if (run->nblamed && kind == SHEET_LISTING)
         html_notes("", "◆\tthis instruction is part of what sets the pace, here and in every view");
 }

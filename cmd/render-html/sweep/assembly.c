@@ -5,12 +5,11 @@
  * each after a semicolon. A line with the punctuation of the one before is a list of its words:
  * empty where they are the same, and only the number where a word differs in its final number. Any
  * other line is a space and its text. So after "add 8(%r9), %r10", "add 16(%rsi), %r11" is
- * ";,16,rsi,11". sweep.js unpacks them. */
+ * ";,16,rsi,11". A full stop stands for four commas. sweep.js unpacks them. */
 #include "sweep.h"
 
+#include <ctype.h>
 #include <string.h>
-
-static const char digits[] = "0123456789", letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
 
 size_t take_instruction(const char *text, const char **next)
 {
@@ -27,37 +26,55 @@ const char *point_assembly(const SweepPoint *point)
     return point->field[*point->field[P_ASM] ? P_ASM : P_INSTRUCTIONS];
 }
 
+static size_t word_length(const char *word)
+{
+    size_t length = 0;
+
+    while (isalnum((unsigned char)word[length]))
+        length++;
+    return length;
+}
+
 /* A word's length without its final number. */
 static size_t stem_length(const char *word, size_t length)
 {
-    while (length && strchr(digits, word[length - 1]))
+    while (length && isdigit((unsigned char)word[length - 1]))
         length--;
     return length;
+}
+
+/* Appends a word that stands where `before` did; false if it would be taken for a new number. */
+static bool pack_word(Buf *out, const char *before, size_t old, const char *word, size_t new)
+{
+    const size_t stem = stem_length(word, new);
+    const bool renumbered =
+        stem < new &&stem == stem_length(before, old) && !memcmp(before, word, stem);
+
+    buf_add(out, word + (renumbered ? stem : 0), new - (renumbered ? stem : 0));
+    return old && new && (stem || renumbered);
 }
 
 /* Lists the words of a line that follows `before`; false if it cannot be told so. */
 static bool pack_words(Buf *out, const char *before, const char *line, const char *end)
 {
-    for (size_t words = 0, commas = 0; line < end;) {
-        const size_t old = strspn(before, letters), new = strspn(line, letters);
-        if (!old || !new) {
-            if (*before++ != *line++)
+    size_t commas = 0; /* that the next word to be listed needs */
+
+    while (line < end) {
+        size_t same = 0;
+        while (line[same] == before[same] && isalnum((unsigned char)line[same]))
+            same++;
+        const size_t old = same + word_length(before + same), new = same + word_length(line + same);
+        if (old > same || new > same) {
+            for (; commas; commas -= commas < 4 ? 1 : 4)
+                buf_putc(out, commas < 4 ? ',' : '.');
+            if (!pack_word(out, before, old, line, new))
                 return false;
-            continue;
         }
-        const size_t stem = stem_length(line, new);
-        const bool renumbered =
-            stem < new &&stem == stem_length(before, old) && !memcmp(before, line, stem);
-        if (!stem && !renumbered)
-            return false;
-        if (old != new || memcmp(before, line, new) != 0) {
-            for (; commas < words; commas++)
-                buf_putc(out, ',');
-            buf_add(out, line + (renumbered ? stem : 0), new - (renumbered ? stem : 0));
-        }
+        commas += new > 0;
         before += old;
         line += new;
-        words++;
+        if (line < end && *before++ != *line++)
+            return false;
     }
     return before[0] == ';' && before[1] == ' ';
 }

@@ -100,8 +100,8 @@ static void write_entry(const SweepPoint *point, bool named)
                                                 [P_UOPS] = "micro-ops",
                                                 [P_LATENCIES] = "latencies",
                                                 [P_RTHROUGHPUT] = "inverse throughput",
-                                                [P_RESOURCES] = "cycles on units",
-                                                [P_PRESSURE] = "spread evenly"};
+                                                [P_RESOURCES] = "cycles on ports",
+                                                [P_PRESSURE] = "per port"};
     char number[SHOWN_SIZE];
 
     html("<dl>");

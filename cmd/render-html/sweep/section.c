@@ -234,6 +234,10 @@ static void write_sweep(const Sweep *sweep)
     write_setting(sweep, "file", P_FILE);
     write_setting(sweep, "tolerance", P_TOLERANCE);
     html("</p>\n");
+    html_notes("", sweep->clustered
+                       ? "snippet\ta few instructions that were timed\ncluster\tsnippets that "
+                         "measured alike\nnoise\tthose in no cluster"
+                       : "snippet\ta few instructions that were timed");
     write_toolbar(sweep);
     html("<div class=\"columns plots\">");
     if (sweep->classes.count)

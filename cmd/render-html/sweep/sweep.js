@@ -7,12 +7,13 @@ function assemblyOf(snippet) {
   if (snippet.dataset.rest === undefined) return snippet.title;
   const lines = [snippet.title];
   for (const packed of snippet.dataset.rest.split(";").slice(1)) {
-    const words = packed.split(",");
+    const words = packed.replaceAll(".", ",,,,").split(",");
     const next = (old) => {
       const word = words.shift() || old;
       return /^\d+$/.test(word) ? old.replace(/\d*$/, word) : word;
     };
-    lines.push(packed.startsWith(" ") ? packed.slice(1) : lines.at(-1).replace(/[a-z\d]+/g, next));
+    lines.push(
+        packed.startsWith(" ") ? packed.slice(1) : lines.at(-1).replace(/[A-Za-z\d]+/g, next));
   }
   return lines.join("\n");
 }
@@ -31,18 +32,22 @@ class Snippet {
   /** @param {Element} element */
   constructor(element) {
     const opcodes = element.firstChild?.textContent ?? "";
-    const assembly = assemblyOf(element);
     this.element = element;
     this.verdict = element.closest("[data-verdict]").dataset.verdict;
-    this.subject = spaced(`${opcodes.split(" → ")[0]}\n${assembly.split("\n", 1)[0]}`);
-    this.whole = spaced(`${opcodes}\n${assembly}`);
+    this.subject = spaced(`${opcodes.split(" → ")[0]}\n${element.title.split("\n", 1)[0]}`);
+    this.stored = spaced(`${opcodes}\n${element.title}\n${element.dataset.rest ?? ""}`);
     this.hit = false;
   }
 
-  /** @type {(text: string, verdict: string) => number} */
-  grade(text, verdict) {
+  // Packing keeps every run of letters, so most snippets are ruled out without unpacking them.
+  /** @type {(text: string, letters: string[], verdict: string) => number} */
+  grade(text, letters, verdict) {
     if (verdict && verdict !== this.verdict) return 0;
-    return this.subject.includes(text) ? SUBJECT : this.whole.includes(text) ? HELPER : 0;
+    if (this.subject.includes(text)) return SUBJECT;
+    if (!letters.every((run) => this.stored.includes(run))) return 0;
+    if (text === letters[0]) return HELPER;
+    this.whole ??= spaced(`${this.element.firstChild?.textContent}\n${assemblyOf(this.element)}`);
+    return this.whole.includes(text) ? HELPER : 0;
   }
 
   /** @param {boolean} hit */
@@ -63,9 +68,10 @@ class Holder {
 
   /** @type {(text: string, name: string, verdict: string) => void} */
   judge(text, name, verdict) {
+    const letters = text.match(/[a-z]+/g) ?? [];
     this.grade = this.hits = 0;
     for (const snippet of this.snippets) {
-      const grade = this.names.includes(name) ? snippet.grade(text, verdict) : 0;
+      const grade = this.names.includes(name) ? snippet.grade(text, letters, verdict) : 0;
       snippet.mark(grade > 0 && text !== "");
       this.grade = Math.max(this.grade, grade);
       this.hits += grade > 0;
