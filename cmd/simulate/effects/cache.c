@@ -63,12 +63,14 @@ static double store_cycles(const Effects *effects, const Plan *plan, Span ops)
     return cycles / period;
 }
 
-void add_cache_stages(Effects *effects, const Plan *plan, Span span)
+double add_cache_stages(Effects *effects, const Plan *plan, Span span)
 {
     const Span ops = ops_of(effects, plan, span);
+    const double loads = effects->params[PARAM_CACHE_LOADS] ? load_cycles(effects, plan, ops) : 0;
+    const double stores =
+        effects->params[PARAM_CACHE_STORES] ? store_cycles(effects, plan, ops) : 0;
 
-    if (effects->params[PARAM_CACHE_LOADS])
-        add_stage(effects, BOUND_CACHE_LOADS, load_cycles(effects, plan, ops));
-    if (effects->params[PARAM_CACHE_STORES])
-        add_stage(effects, BOUND_CACHE_STORES, store_cycles(effects, plan, ops));
+    add_stage(effects, BOUND_CACHE_LOADS, loads);
+    add_stage(effects, BOUND_CACHE_STORES, stores);
+    return loads + stores;
 }

@@ -22,7 +22,7 @@ typedef struct {
     double cycles;
 } Stage;
 
-enum { STAGE_LIMIT = 8 };
+enum { STAGE_LIMIT = BOUND_COUNT };
 
 /* What the place of a loop in memory does to its front end. A shift is added to every address. */
 typedef struct {

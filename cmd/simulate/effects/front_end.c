@@ -172,10 +172,13 @@ void place_code(Effects *effects, const Plan *plan)
         effects->shift = effects->wanted_shift;
 }
 
-/* A stage has the cycles of the best place. What this place costs beyond them is `alignment`. */
-void add_front_end_stages(Effects *effects, const Plan *plan, Span span)
+/* A stage has the cycles of the best place. What this place costs beyond them is `alignment`.
+ * The drag is a rule of thumb from timed loops: accesses now and then hold the pipeline up, and
+ * only a front end with cycles to spare makes up for that. */
+void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double cache_cycles)
 {
     const bool decodes = effects->supply == BOUND_PREDECODE;
+    const double drag = decodes ? 0 : cache_cycles * effects->params[PARAM_ACCESS_DRAG] / 100;
 
     if (!effects->params[PARAM_DECODE_WIDTH])
         return;
@@ -191,6 +194,8 @@ void add_front_end_stages(Effects *effects, const Plan *plan, Span span)
     add_stage(effects, effects->supply, fmin(best, here));
     if (decodes)
         add_stage(effects, BOUND_DECODE, decode_cycles(effects, plan, span));
+    if (drag > 0)
+        add_stage(effects, BOUND_ACCESS_DRAG, fmin(best, here) + drag);
     if (here > best)
-        add_stage(effects, BOUND_ALIGNMENT, here);
+        add_stage(effects, BOUND_ALIGNMENT, here + drag);
 }

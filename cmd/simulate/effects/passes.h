@@ -79,8 +79,8 @@ void shorten_pointer_chases(const Effects *effects, Plan *plan);
 void forward_accumulators(Plan *plan);
 
 /* set_pace() asks these what each stage needs for a span. */
-void add_front_end_stages(Effects *effects, const Plan *plan, Span span);
-void add_cache_stages(Effects *effects, const Plan *plan, Span span);
+double add_cache_stages(Effects *effects, const Plan *plan, Span span); /* returns their sum */
+void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double cache_cycles);
 void add_stage(Effects *effects, Bound bound, double cycles);
 /* The cycles that the legacy decoders need: the predecoder, then the decoders themselves. */
 double predecode_cycles(const Effects *effects, const Plan *plan, Span span, int shift);
