@@ -106,7 +106,7 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
 
 @test "the critical sequence has no instruction that waits for a part of itself" {
     disasm "$EXAMPLES/loop.s" | simulate -m skylake -v sequence >sequence.tsv
-    contains "$(columns text <sequence.tsv)" vaddsd
+    contains "$(columns text on <sequence.tsv | tail -n 2)" $'%xmm0 XMM0\nvaddsd'
     empty "$(columns dependency on <sequence.tsv | grep -x 'register *')"
 }
 

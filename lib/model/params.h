@@ -26,6 +26,7 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_JUMP_BOUNDARY, "jump_boundary", 0, 256)                                                \
     X(PARAM_LOOP_COPIES, "loop_copies", 0, 64)                                                     \
     X(PARAM_TAKEN_BRANCHES, "taken_branches", 0, 64)                                               \
+    X(PARAM_TARGET_SWITCH, "target_switch", 0, 1000)                                               \
     X(PARAM_ISSUE_DELAY, "issue_delay", 0, 16)                                                     \
     X(PARAM_MOVE_SLOTS, "move_slots", 0, 16)                                                       \
     X(PARAM_MOVE_SLOTS_LINGER, "move_slots_linger", 0, 1)                                          \

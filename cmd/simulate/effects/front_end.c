@@ -15,18 +15,53 @@ static double loop_buffer_cycles(const Effects *effects, int64_t slots)
     return (double)divide_up(slots * copies, effects->machine->dispatch_width) / copies;
 }
 
+/* The cycles after an instruction that are lost to finding its target, beyond a plain jump's. A
+ * callee that is not followed returns, too. */
+static double bubble_after(const Effects *effects, const Plan *plan, size_t i)
+{
+    const double cycles = max_int(0, trait_of(plan, i, TRAIT_TAKEN_CYCLES) - TICKS) / (double)TICKS;
+
+    if (is_opaque_call(&plan->instructions[i]))
+        return 2 * cycles;
+    return effects->notes[i].taken
+               ? cycles + effects->notes[i].wanders * effects->params[PARAM_TARGET_SWITCH]
+               : 0;
+}
+
 static double taken_cycles(const Effects *effects, const Plan *plan, Span span)
 {
-    const int rate = effects->params[PARAM_TAKEN_BRANCHES];
     double cycles = 0;
 
     for (size_t i = span.first; i < span.end; i++) {
         const int ticks = trait_of(plan, i, TRAIT_TAKEN_CYCLES);
         const int times = is_opaque_call(&plan->instructions[i]) ? 2 : effects->notes[i].taken;
 
-        cycles += times * (ticks ? (double)ticks / TICKS : 1.0 / rate); /* a callee returns, too */
+        cycles += times * (ticks ? min_int(ticks, TICKS) / (double)TICKS
+                                 : 1.0 / effects->params[PARAM_TAKEN_BRANCHES]);
     }
     return cycles;
+}
+
+/* An indirect branch that always goes to one place is as quick as a direct one. */
+static void find_wanderers(Effects *effects, const Plan *plan)
+{
+    Map targets = {
+        0}; /* by a branch's address: what first came after it, or the plan if that varies */
+
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i + 1 < plan->ninstructions; i++) {
+            const Instruction *branch = &plan->instructions[i];
+            if (!effects->notes[i].taken || branch->has_target ||
+                branch->insn.opcode->flags & OPCODE_RETURN)
+                continue;
+            MapEntry *entry = map_add(&targets, &branch->address, sizeof branch->address);
+            const Instruction *first = entry->value ? entry->value : branch + 1;
+
+            effects->notes[i].wanders = entry->value == plan || first->address != branch[1].address;
+            entry->value = effects->notes[i].wanders ? (void *)plan : (void *)first;
+        }
+    }
+    map_free(&targets);
 }
 
 /* Whether a jump, with what is fused to it, crosses or ends on a boundary. */
@@ -154,6 +189,8 @@ void place_code(Effects *effects, const Plan *plan)
     if (!effects->params[PARAM_DECODE_WIDTH])
         return;
     effects->supply = find_supply(effects, plan);
+    if (effects->params[PARAM_TARGET_SWITCH])
+        find_wanderers(effects, plan);
     const int places = count_places(effects, plan),
               step = max_int(1, plan->instructions->alignment);
 
@@ -174,28 +211,36 @@ void place_code(Effects *effects, const Plan *plan)
 
 /* A stage has the cycles of the best place. What this place costs beyond them is `alignment`.
  * The drag is a rule of thumb from timed loops: accesses now and then hold the pipeline up, and
- * only a front end with cycles to spare makes up for that. */
+ * only a front end with cycles to spare makes up for that. It does so while it waits for a target.
+ */
 void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double cache_cycles)
 {
     const bool decodes = effects->supply == BOUND_PREDECODE;
-    const double drag = decodes ? 0 : cache_cycles * effects->params[PARAM_ACCESS_DRAG] / 100;
+    double bubbles = 0;
 
     if (!effects->params[PARAM_DECODE_WIDTH])
         return;
-    if (effects->params[PARAM_TAKEN_BRANCHES] && effects->run_as != RUN_UNROLLED)
-        add_stage(effects, BOUND_TAKEN_BRANCH, taken_cycles(effects, plan, span));
+    if (effects->params[PARAM_TAKEN_BRANCHES] && effects->run_as != RUN_UNROLLED) {
+        for (size_t i = span.first; i < span.end; i++)
+            bubbles += bubble_after(effects, plan, i);
+        add_stage(effects, BOUND_TAKEN_BRANCH, taken_cycles(effects, plan, span) + bubbles);
+    }
     if (decodes && !plan->instructions->size)
         return;
+    const int best_shift = effects->placement.best_shift;
+    const double drag = decodes ? 0 : cache_cycles * effects->params[PARAM_ACCESS_DRAG] / 100;
     const double here = supply_cycles(effects, plan, span, effects->shift);
-    const bool misplaced = effects->shift != effects->placement.best_shift;
-    const double best =
-        misplaced ? supply_cycles(effects, plan, span, effects->placement.best_shift) : here;
+    const double best = effects->shift == best_shift
+                            ? here
+                            : fmin(here, supply_cycles(effects, plan, span, best_shift));
 
-    add_stage(effects, effects->supply, fmin(best, here));
+    effects->placement.best += fmax(drag, bubbles);
+    effects->placement.worst += fmax(drag, bubbles);
+    add_stage(effects, effects->supply, best + bubbles);
     if (decodes)
         add_stage(effects, BOUND_DECODE, decode_cycles(effects, plan, span));
-    if (drag > 0)
-        add_stage(effects, BOUND_ACCESS_DRAG, fmin(best, here) + drag);
+    if (drag > bubbles)
+        add_stage(effects, BOUND_ACCESS_DRAG, best + drag);
     if (here > best)
-        add_stage(effects, BOUND_ALIGNMENT, here + drag);
+        add_stage(effects, BOUND_ALIGNMENT, here + fmax(drag, bubbles));
 }

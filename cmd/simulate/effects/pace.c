@@ -28,7 +28,7 @@ static void spread(Plan *plan, Span ops, double cycles)
     const double credit = round(cycles * CREDIT), slots = (double)slots_of(plan, ops);
     int64_t slot = 0, paid = 0;
 
-    if (!slots || cycles * plan->machine->dispatch_width <= slots)
+    if (slots == 0 || cycles * plan->machine->dispatch_width <= slots)
         return;
     plan->fetch_rate = CREDIT;
     plan->fetch_cap = max_int(plan->fetch_cap, CREDIT * QUEUED_CYCLES);

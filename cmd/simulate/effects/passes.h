@@ -23,6 +23,7 @@ typedef struct {
     uint32_t first_op, main_op, last_op; /* it loads, computes and stores in these */
     int decoded;                         /* micro-ops out of the decoders; 0 if it is macro-fused */
     bool taken;                          /* the front end goes elsewhere after it */
+    bool wanders;                        /* it is an indirect branch with several targets */
     bool syncs_stack;                    /* a micro-op before it updates the stack pointer */
     bool stalls;                         /* it loads bytes that a store in flight cannot forward */
     bool near_last_store; /* it stores within a line's length of the store before it */

@@ -103,7 +103,7 @@ static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t nu
     }
 }
 
-/* A wait for one producer: when it ends, and how long it was when that became known. */
+/* A wait for one producer: when it ends, and how long it was. */
 typedef struct {
     const Edge *edge;
     Cycle end, cycles;
@@ -118,10 +118,13 @@ static Lag lag_of(const Core *core, const Edge *edge, int64_t number, Cycle disp
     const Cycle issued = slot_at(core, from)->issued;
     const Cycle end =
         issued + (edge->kind == EDGE_MERGE ? core->plan->writes[edge->write].latency : edge->delay);
-    return (Lag){edge, end, end - later(issued, dispatched)};
+    /* llvm-mca leaves out the wait for the producer to issue, though that is what marks a chain. */
+    return (Lag){edge, end,
+                 end - (core->plan->machine->as_llvm ? later(issued, dispatched) : dispatched)};
 }
 
-/* As llvm-mca picks it: the last source that had to wait at all, or else a merging write. */
+/* The source that came last. llvm-mca takes the last operand that had to wait at all instead, or
+ * else a merging write. */
 static Lag critical_lag(const Core *core, int64_t number, Cycle dispatched)
 {
     const Step *step = slot_at(core, number)->step;
@@ -135,11 +138,13 @@ static Lag critical_lag(const Core *core, int64_t number, Cycle dispatched)
             continue;
         const Lag lag = lag_of(core, edge, number, dispatched);
         const bool rival = best.edge && best.edge->kind == EDGE_REGISTER;
+        const bool wins = core->plan->machine->as_llvm
+                              ? !rival || (edge->kind != EDGE_MERGE &&
+                                           (best.edge->reg != edge->reg || lag.end > best.end))
+                              : !best.edge || lag.end > best.end;
 
-        if (lag.cycles <= 0 || (rival && edge->kind == EDGE_MERGE) ||
-            (rival && best.edge->reg == edge->reg && best.end >= lag.end))
-            continue;
-        best = lag;
+        if (lag.cycles > 0 && wins)
+            best = lag;
     }
     return best;
 }

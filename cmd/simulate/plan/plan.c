@@ -91,7 +91,7 @@ static void add_result(Plan *plan, Op *op, RegId reg, int operand, size_t positi
         if (class->latencies[position].cycles >= 0 && instruction->latency < 0)
             write.latency = class->latencies[position].cycles;
     }
-    if (class->latency_fraction && write.latency == op->latency && instruction->latency < 0 &&
+    if (class->latency_fraction != 0 && write.latency == op->latency && instruction->latency < 0 &&
         !plan->machine->as_llvm)
         write.ticks = (int8_t)lround(class->latency_fraction * TICKS);
     const Clears clears = isa_register(plan->machine->model->isa, reg)->clears;
