@@ -125,3 +125,19 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
     paste <(columns total_cycles <pieces.tsv) <(columns total_cycles <whole.tsv) |
         awk '{ exit !($1 > 17000 && $1 / $2 > 0.995 && $1 / $2 < 1.005) }'
 }
+
+@test "an indirect branch costs more only if its target varies" {
+    # walk TARGET...: a jump at address 0 that goes to each of these, and a jump back.
+    walk() {
+        printf 'region\taddress\tbytes\tinstruction\ttaken\ttarget\n'
+        printf 'r\t0\tffe0\tJMP64r RAX\t1\t\nr\t%s\tebfe\tJMP_1 i_0x0\t1\t0\n' "$@"
+    }
+    same "$(walk 64 64 | simulate -m znver3 -u loop | columns cycles_per_iteration)" 4
+    same "$(walk 64 128 | simulate -m znver3 -u loop | columns cycles_per_iteration)" 10
+}
+
+@test "accesses drag on a Zen 3 loop only while its front end has no cycle to spare" {
+    body='add (%rsi,%rcx,4), %eax; mov %eax, (%rdi,%rcx,4); inc %rcx; jne 1b'
+    same "$(verdict znver3 "$body" | cut -d ' ' -f 2)" access-drag
+    same "$(verdict znver3 "imul %rbx, %rbx; $body")" '3 register-recurrence'
+}

@@ -210,9 +210,8 @@ void place_code(Effects *effects, const Plan *plan)
 }
 
 /* A stage has the cycles of the best place. What this place costs beyond them is `alignment`.
- * The drag is a rule of thumb from timed loops: accesses now and then hold the pipeline up, and
- * only a front end with cycles to spare makes up for that. It does so while it waits for a target.
- */
+ * The drag is a rule of thumb from timed loops. Accesses hold the pipeline up at random, and only a
+ * front end with cycles to spare makes up for that, as it does while it waits for a target. */
 void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double cache_cycles)
 {
     const bool decodes = effects->supply == BOUND_PREDECODE;
@@ -228,7 +227,7 @@ void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double 
     if (decodes && !plan->instructions->size)
         return;
     const int best_shift = effects->placement.best_shift;
-    const double drag = decodes ? 0 : cache_cycles * effects->params[PARAM_ACCESS_DRAG] / 100;
+    const double drag = decodes ? 0 : sqrt(cache_cycles) * effects->params[PARAM_ACCESS_DRAG] / 100;
     const double here = supply_cycles(effects, plan, span, effects->shift);
     const double best = effects->shift == best_shift
                             ? here
