@@ -62,10 +62,10 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
 
 @test "loads and stores that must cross a line are made twice" {
     stencil='vmovups -4(%rdi), %ymm0; vmovups (%rdi), %ymm1; vmovups 4(%rdi), %ymm2; add $32, %rdi'
-    same "$(verdict znver3 "$stencil; jne 1b")" '2 cache-loads'
-    same "$(cycles znver3 "${stencil//4(/32(}; jne 1b")" 1.5
-    same "$(cycles znver3 'vmovups 4(%rdi), %ymm0; vmovups 4(%rsi), %ymm1; add $32, %rdi; jne 1b')" 1
-    same "$(verdict znver3 'vmovups %ymm0, (%rdi); add $16, %rdi; jne 1b')" '1.5 cache-stores'
+    same "$(limit cache-loads znver3 "$stencil; jne 1b")" 2
+    same "$(limit cache-loads znver3 "${stencil//4(/32(}; jne 1b")" 1.5
+    same "$(limit cache-loads znver3 'vmovups 4(%rdi), %ymm0; vmovups 4(%rsi), %ymm1; add $32, %rdi; jne 1b')" 1
+    same "$(limit cache-stores znver3 'vmovups %ymm0, (%rdi); add $16, %rdi; jne 1b')" 1.5
 }
 
 @test "a port that is chosen at renaming may be taken when a chain needs it" {

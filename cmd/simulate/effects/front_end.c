@@ -7,6 +7,8 @@
 
 enum { SEARCH_LIMIT = 1024 }; /* instructions; in more, good and bad places even out */
 
+enum { DRAG_STEPS = 8 }; /* in a cycle: more digits would only look exact */
+
 /* The buffer holds several copies of a small loop, and a dispatch group ends with the last. */
 static double loop_buffer_cycles(const Effects *effects, int64_t slots)
 {
@@ -227,7 +229,11 @@ void add_front_end_stages(Effects *effects, const Plan *plan, Span span, double 
     if (decodes && !plan->instructions->size)
         return;
     const int best_shift = effects->placement.best_shift;
-    const double drag = decodes ? 0 : sqrt(cache_cycles) * effects->params[PARAM_ACCESS_DRAG] / 100;
+    const double drag =
+        decodes
+            ? 0
+            : round(sqrt(cache_cycles) * effects->params[PARAM_ACCESS_DRAG] / 100 * DRAG_STEPS) /
+                  DRAG_STEPS;
     const double here = supply_cycles(effects, plan, span, effects->shift);
     const double best = effects->shift == best_shift
                             ? here
