@@ -194,9 +194,11 @@ static bool has_own_line(const Region *region, const InstructionRow *row)
 
 const Annotation *region_annotation(const Region *region)
 {
-    const InstructionRow *last = region->count ? &region->rows[region->count - 1] : NULL;
+    if (!region->count)
+        return &no_annotation;
+    const InstructionRow *last = &region->rows[region->count - 1];
 
-    if (last && last->has_target && has_own_line(region, last))
+    if (last->has_target && has_own_line(region, last))
         return last->annotation;
     for (size_t i = 0; i < region->count; i++)
         if (has_own_line(region, &region->rows[i]))
