@@ -16,18 +16,25 @@ loops() {
 
 loops 2 | simulate -v advice >"$work/advice.tsv"
 count=$(sed -n 's/^accumulators_before.*: \([0-9]*\) accumulators .*/\1/p' "$work/advice.tsv")
-loops "${count:-2}" | measure | simulate -o details=0 >"$work/timed.tsv"
+# A disturbance only slows a loop, so the least of five timings counts.
+for _ in {1..5}; do
+    loops "${count:-2}" | measure | simulate -o details=0
+done >"$work/timed.tsv"
 
 awk -F'\t' -v OFS='\t' '
-    FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+    $1 == "region" { for (i = 1; i <= NF; i++) at[$i] = i; next }
     { name = $1; sub(/:.*/, "", name); kind = name; sub(/_[a-z]*$/, "", kind); gsub(/_/, "-", kind) }
     FILENAME ~ /advice.tsv$/ {
         if (name ~ /_before$/ && $at["kind"] == kind) predicted[kind] = $at["speedup"]
         next
     }
     { cycles = $at["measured"] / $at["bytes_per_iteration"] }
-    name ~ /_before$/ { kinds[++count] = kind; before[kind] = cycles; next }
-    { after[kind] = cycles }
+    !(kind in seen) { kinds[++count] = kind; seen[kind] }
+    cycles && (!least[name] || cycles < least[name]) {
+        least[name] = cycles
+        if (name ~ /_before$/) before[kind] = cycles
+        else after[kind] = cycles
+    }
     END {
         print "advice", "predicted_gain", "timed_gain", "error_percent"
         for (i = 1; i <= count; i++) {

@@ -8,6 +8,7 @@ void plan_region(Plan *plan, Machine *machine, Effects *effects, const Instructi
 {
     plan_build(plan, machine, instructions, count);
     plan->single_pass = false;
+    RESERVE(plan->edges, plan->edges_room, 1); /* so that a loop over none may form their end */
     if (!machine->as_llvm)
         effects_rewrite(effects, plan, run_as);
     plan_link(plan);
