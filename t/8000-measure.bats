@@ -37,6 +37,11 @@ lengths() {
     [[ $spread == 0.[2-6] ]]
 }
 
+@test "of several rounds the second fastest counts, and the slower ones show in the spread" {
+    same "$(measure-sampler 2.01 2.00)" '2.00 0.01 agree'
+    same "$(measure-sampler 2.9 1.7 2.0 2.6 2.3)" '2.00 0.60 differ'
+}
+
 @test "a loop keeps its bytes and its place, and makes the trips that are counted" {
     needs_x86
     same "$(lengths 0x40103b '1: add (%rdi), %eax; add $4, %rdi; cmp %rdi, %rsi; jne 1b')" \
@@ -156,7 +161,7 @@ good: ran'
 
 # point NAME SETUP: a point whose snippet has that set-up, in assembly.
 point() {
-    printf 'latency\t%s\t%s90909090c3\n' "$1" "$(disasm <<<"$2" | columns bytes | tr -d '\n')"
+    printf 'latency\t%s\t%s90909090c3\n4\tlatency\t490FAFD2490FAFD24983C0FF75F2C3\n' "$1" "$(disasm <<<"$2" | columns bytes | tr -d '\n')"
 }
 
 @test "a snippet can neither make a system call nor run for ever" {
@@ -199,10 +204,11 @@ good: ran'
     needs_x86
     yaml2tsv "$EXAMPLES/r.yaml" | mlr --tsv filter '$opcode =~ "^AD[CD][36].r[ri]8?$"' 'then' put '$value = ""; $error = "old"' >in.tsv
     measure -w 0 in.tsv | outcomes id value error | all_ran "$(($(wc -l <in.tsv) - 1))"
-    same "$(printf 'id\tmode\tsnippet\n1\tuops\t90\n2\tlatency\t\n3\tlatency\t90c3\n' | measure | outcomes id value error)" \
+    same "$(printf 'id\tmode\tsnippet\n1\tuops\t90\n2\tlatency\t\n3\tlatency\t90c3\n4\tlatency\t490FAFD2490FAFD24983C0FF75F2C3\n' | measure -w 0 | outcomes id value error)" \
         '1: only latency and inverse_throughput can be timed
 2: it has no snippet to run
-3: its snippet does not end in four copies of its instructions'
+3: its snippet does not end in four copies of its instructions
+4: ran'
 }
 
 @test "an interrupt keeps whole rows" {

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { POINT_SAMPLES = 11, RUN_CYCLES = 12000, DECIMALS = 4 };
+enum { RUN_CYCLES = 12000, DECIMALS = 4 };
 enum { CPU, VALUE, SNIPPET_VALUE, MEASUREMENTS, ERROR, SPREAD, OWN_COLUMNS };
 
 static const char *const own_names[] = {"cpu",          "value", "snippet_value",
@@ -64,16 +64,19 @@ static const char *prepare(Points *points, double shrink)
 /* The cycles of one pass through the point's instructions. Returns why there are none, or NULL. */
 static const char *time_point(Points *points, Figure *figure)
 {
+    Effort effort = {
+        .samples = 7, .least_rounds = 2, .most_rounds = 5, .cycle_limit = 2 * RUN_CYCLES};
+
     buf_clear(&points->why);
     const char *cause = read_point(points);
 
     if (cause || (cause = prepare(points, 1)))
         return cause;
-    Timing timing =
-        timer_time(points->timer, points->trials, SNIPPET_TRIALS, POINT_SAMPLES, 2 * RUN_CYCLES);
+    Timing timing = timer_time(points->timer, points->trials, SNIPPET_TRIALS, effort);
     if (timing.status == TIMING_TOO_LONG) {
+        effort.cycle_limit = INFINITY;
         prepare(points, RUN_CYCLES / timing.figure.cycles);
-        timing = timer_time(points->timer, points->trials, SNIPPET_TRIALS, POINT_SAMPLES, INFINITY);
+        timing = timer_time(points->timer, points->trials, SNIPPET_TRIALS, effort);
     }
     *figure = timing.figure;
     if (timing.status != TIMING_FAULT)

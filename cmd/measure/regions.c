@@ -9,7 +9,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { REGION_SAMPLES = 41, DECIMALS = 3 };
+enum { DECIMALS = 3 };
+
+static const Effort EFFORT = {
+    .samples = 11, .least_rounds = 6, .most_rounds = 20, .cycle_limit = INFINITY};
 
 typedef struct {
     int region, index, address, bytes, text, instruction, error, arch, hints, length;
@@ -97,8 +100,8 @@ static bool time_region(Regions *regions, Figure *figure)
     if (!read_steps(regions))
         return false;
     if (experiment_prepare(&experiment, &path, why)) {
-        const Timing timing = timer_time(regions->timer, experiment.trials, experiment.ntrials,
-                                         REGION_SAMPLES, INFINITY);
+        const Timing timing =
+            timer_time(regions->timer, experiment.trials, experiment.ntrials, EFFORT);
 
         if (timing.status == TIMING_FAULT)
             buf_printf(why, "after some runs the code %s", fault_cause(&timing.fault));

@@ -41,7 +41,7 @@ timed_opcodes() {
 
 # llvm-exegesis ran on a Zen 4. On another CPU, what that has and this one lacks does not count.
 if [[ -d $data/exegesis ]]; then
-    xzcat "$data"/exegesis/*.yaml.xz | yaml2tsv | mlr --tsv filter '$error == ""' | timed_opcodes >"$work/theirs"
+    xzcat "$data"/exegesis/*.yaml.xz | yaml2tsv | timed_opcodes >"$work/theirs"
     comm -23 <(snippets -m znver4 | pick opcode | sort -u) <(pick opcode <"$work/first.tsv" | sort -u) >"$work/lacking"
     ours=$(timed_opcodes <"$work/first.tsv" | wc -l)
     theirs=$(comm -23 "$work/theirs" "$work/lacking" | wc -l)

@@ -1,9 +1,10 @@
-/* measure's statistics on a fake clock. Usage: measure-sampler SCENARIO
+/* measure's statistics on a fake clock. Usage: measure-sampler SCENARIO | CYCLES CYCLES...
  * It prints the figure and its spread, or "busy". The code takes 100 + 2.5 cycles a trip. */
 #include "cmd/measure/run/sampler.h"
 #include "random.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -98,11 +99,24 @@ static double seconds(void *clock)
     return ((Clock *)clock)->now;
 }
 
+/* The figure of rounds with these cycles. */
+static int combine(int count, char *cycles[])
+{
+    Figure rounds[SAMPLE_LIMIT] = {0}, figure;
+
+    for (int i = 0; i < count; i++)
+        rounds[i].cycles = strtod(cycles[i], NULL);
+    const bool agree = figure_of_rounds(rounds, (size_t)count, &figure);
+    return printf("%.2f %.2f %s\n", figure.cycles, figure.spread, agree ? "agree" : "differ") < 0;
+}
+
 int main(int argc, char *argv[])
 {
     static CoreHistory history = {.rates = {[PROBE_BRANCHES].least = 1, [PROBE_FILLERS].least = 4}};
-    static Samples samples = {.nlengths = 4, .wanted = 41};
+    static Samples samples = {.nlengths = 4, .wanted = 31};
 
+    if (argc > 2 && argc <= SAMPLE_LIMIT)
+        return combine(argc - 1, argv + 1);
     for (size_t i = 0; argc == 2 && i < sizeof scenarios / sizeof *scenarios; i++) {
         Clock clock = {.scenario = &scenarios[i], .random = 1};
         const Stopwatch watch = {chain, probe, code, seconds, &clock, scenarios[i].counter};

@@ -15,10 +15,11 @@ const Host host = {
     .trap = BYTES("\xcc"), /* int3 */
     .trap_advance = 1,
     .entry = BYTES(""),
-    .fence = BYTES("\x0f\xae\xe8"),                      /* lfence */
-    .chain_link = BYTES("\x48\x01\xd0"),                 /* add %rdx, %rax */
-    .filler = BYTES("\x31\xc0"),                         /* xor %eax, %eax */
-    .count_down = BYTES("\x48\xff\xcf\x0f\x85\0\0\0\0"), /* dec %rdi; jnz */
+    .fence = BYTES("\x0f\xae\xe8"),      /* lfence */
+    .chain_link = BYTES("\x48\x01\xd0"), /* add %rdx, %rax */
+    .filler = BYTES("\x31\xc0"),         /* xor %eax, %eax */
+    /* dec %edi; jnz. Some cores take no time for the 64-bit form, and this must take a cycle. */
+    .count_down = BYTES("\xff\xcf\x0f\x85\0\0\0\0"),
     .branch_size = 6,
 };
 

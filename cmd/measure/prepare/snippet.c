@@ -21,17 +21,20 @@ enum {
 typedef struct {
     const uint8_t *bytes;
     size_t *starts, count;
+    size_t last_branch; /* its number, or 0 */
 } Cuts;
 
 static Cuts cut(Describer *describer, const uint8_t *bytes, size_t size)
 {
-    Cuts cuts = {bytes, xcalloc(size + 1, sizeof *cuts.starts), 0};
+    Cuts cuts = {bytes, xcalloc(size + 1, sizeof *cuts.starts), 0, 0};
 
     for (size_t at = 0; at < size; cuts.starts[++cuts.count] = at < size ? at : size) {
         const Code code = {.bytes = bytes + at, .size = size - at, .brief = true};
 
         host.decoder->decode(describer->decoder, &code, &describer->decoded);
         at += describer->decoded.size;
+        if (describer->decoded.flow == FLOW_BRANCH)
+            cuts.last_branch = cuts.count;
     }
     return cuts;
 }
@@ -53,7 +56,8 @@ static bool find_body(const Cuts *cuts, size_t listed, size_t *setup, size_t *bo
 {
     for (size_t period = listed; period <= EXPANSION_LIMIT * listed; period++) {
         for (size_t end = cuts->count; end > 0 && end + EPILOGUE_LIMIT > cuts->count; end--) {
-            size_t times = REPETITIONS;
+            /* llvm-exegesis's loop mode has two copies, and then counts and branches. */
+            size_t times = end + 1 == cuts->last_branch ? 2 : REPETITIONS;
 
             if (!repeats(cuts, end, period, times))
                 continue;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 enum {
-    PEAK_BINS = 2,      /* on each side of a peak's middle */
-    MARGIN_BINS = 4,    /* a rate that is this far above the middle is not of the peak */
+    PEAK_BINS = 3,      /* on each side of a peak's middle */
+    MARGIN_BINS = 6,    /* a rate that is this far above the middle is not of the peak */
     SHOULDER_BINS = 12, /* a peak's middle is at most this far below its edge */
     PEAK_LEAST = 24,    /* gauges in a peak, and one more */
     PEAK_RARITY = 4096, /* for every so many that were taken */
@@ -17,7 +17,7 @@ enum {
 };
 
 static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2, LEAST_MARGIN = 0.9;
-static const double RATE_TOLERANCE = 0.015, CYCLE_TOLERANCE = 0.01;
+static const double RATE_TOLERANCE = 0.025, CYCLE_TOLERANCE = 0.015, ROUND_TOLERANCE = 0.02;
 
 typedef struct {
     double cycle;              /* in ticks */
@@ -162,7 +162,7 @@ static double quantile(const double values[], size_t count, double share)
     return sorted[lround(share * (double)(count - 1))];
 }
 
-/* The slope is the median of those between every two lengths. A loop's exit is mispredicted only
+/* The slope is the median of those between neighbouring lengths. A loop's exit is mispredicted only
  * from some number of trips on, and that one step then moves it little. */
 Figure figure_of(const Samples *samples, const size_t iterations[])
 {
@@ -179,4 +179,18 @@ Figure figure_of(const Samples *samples, const size_t iterations[])
         slopes[i] = (samples->cycles[0][i] - samples->cycles[last][i]) /
                     (double)(iterations[0] - iterations[last]);
     return (Figure){cycles, quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25)};
+}
+
+bool figure_of_rounds(const Figure rounds[], size_t count, Figure *figure)
+{
+    double cycles[SAMPLE_LIMIT], spreads[SAMPLE_LIMIT];
+
+    for (size_t i = 0; i < count; i++) {
+        cycles[i] = rounds[i].cycles;
+        spreads[i] = rounds[i].spread;
+    }
+    figure->cycles = quantile(cycles, count, count > 2 ? 1 / (double)(count - 1) : 0);
+    figure->spread =
+        fmax(quantile(spreads, count, 0.5), quantile(cycles, count, 0.75) - figure->cycles);
+    return near(quantile(cycles, count, 1), quantile(cycles, count, 0), ROUND_TOLERANCE);
 }

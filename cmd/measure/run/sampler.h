@@ -11,7 +11,7 @@
 
 #include <stdbool.h>
 
-enum { SAMPLE_LIMIT = 63, RATE_BINS = 1024 };
+enum { SAMPLE_LIMIT = 31, RATE_BINS = 1024 };
 
 /* Fillers slow down as much as the other thread dispatches. Taken branches halve their rate on
  * AMD's cores as soon as it is awake, even if it only waits for memory and evicts our cache lines.
@@ -57,5 +57,10 @@ double quiet_rate(const CoreHistory *history, Probe probe);
 bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, double seconds);
 /* `iterations` has those of each length, in falling order. */
 Figure figure_of(const Samples *samples, const size_t iterations[]);
+
+/* Some slowdowns last for milliseconds and pass both probes, as when a Zen 3 holds back its loads
+ * and stores. So figures are taken in several rounds, and the second fastest counts; its spread
+ * covers the rounds' too. Returns whether they agree, so that more would add nothing. */
+bool figure_of_rounds(const Figure rounds[], size_t count, Figure *figure);
 
 #endif

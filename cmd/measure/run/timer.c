@@ -200,8 +200,8 @@ void timer_close(Timer *timer)
     free(timer);
 }
 
-Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
-                  double cycle_limit)
+static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
+                         double cycle_limit)
 {
     Attempt attempt = {
         .timer = timer, .trials = trials, .ntrials = ntrials, .cycle_limit = cycle_limit};
@@ -241,6 +241,22 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsa
     for (size_t i = 0; i < ntrials; i++)
         iterations[i] = trials[i].iterations;
     return (Timing){.status = TIMED, .figure = figure_of(samples, iterations)};
+}
+
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort effort)
+{
+    Figure rounds[SAMPLE_LIMIT];
+
+    for (size_t count = 0;; effort.cycle_limit = INFINITY) {
+        Timing timing = time_round(timer, trials, ntrials, effort.samples, effort.cycle_limit);
+
+        if (timing.status != TIMED)
+            return timing;
+        rounds[count++] = timing.figure;
+        const bool agree = figure_of_rounds(rounds, count, &timing.figure);
+        if (count >= (agree ? effort.least_rounds : effort.most_rounds))
+            return timing;
+    }
 }
 
 const char *timing_failure(TimingStatus status)

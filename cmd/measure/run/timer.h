@@ -21,11 +21,16 @@ Timer *timer_open(double patience);
 /* Warns if figures were given before the core showed how fast it can be. */
 void timer_close(Timer *timer);
 
-/* The trials are one piece of code at falling lengths; each is sampled `nsamples` times.
- * If the first takes more than `cycle_limit`, the status is TIMING_TOO_LONG and the figure is a
- * rough count of its cycles: a long run seldom fits in a quiet spell. */
-Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
-                  double cycle_limit);
+typedef struct {
+    size_t samples;                   /* of each length in a round */
+    size_t least_rounds, most_rounds; /* the least are enough if they agree */
+    /* If a run takes more cycles, the status is TIMING_TOO_LONG and the figure is a rough count of
+     * them: a long run seldom fits in a quiet spell. */
+    double cycle_limit;
+} Effort;
+
+/* The trials are one piece of code at falling lengths. */
+Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort effort);
 /* Why there is no figure, for TIMING_X87 and TIMING_BUSY. */
 const char *timing_failure(TimingStatus status);
 

@@ -22,7 +22,8 @@ enum {
     MOST = 4096,
     CODE = 8192,
     CALLS = 4,
-    PATIENCE = 30,
+    ROUNDS = 12,
+    PATIENCE = 120,
 };
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker defines them */
@@ -185,30 +186,49 @@ static double time_kernel(void *context, size_t length)
     return elapsed / CALLS;
 }
 
-static void time_it(const Kernel *kernel)
+static Figure time_round(const Kernel *kernel)
 {
     static CoreHistory history = {.rates = {[PROBE_BRANCHES].least = 1, [PROBE_FILLERS].least = 4}};
     const size_t fitting = CACHE / kernel->footprint / GRAIN * GRAIN;
     const size_t most = fitting < MOST ? fitting : MOST;
     Subject subject = {kernel, {most, (most / 3 + GRAIN - 1) / GRAIN * GRAIN}};
     const Stopwatch watch = {time_chain, time_probe, time_kernel, seconds, &subject, false};
-    Samples samples = {.nlengths = 2, .wanted = 41};
+    Samples samples = {.nlengths = 2, .wanted = 11};
 
-    if (sample(&watch, &history, &samples, PATIENCE))
-        printf("%s\t%.6f\n", kernel->name, figure_of(&samples, subject.sizes).cycles);
-    else
+    fill_all(kernel);
+    if (!sample(&watch, &history, &samples, PATIENCE)) {
         fprintf(stderr, "driver: the machine was too busy to time %s\n", kernel->name);
+        exit(2);
+    }
+    return figure_of(&samples, subject.sizes);
+}
+
+/* The kernels take turns, so that no slow spell covers all the rounds of one. */
+static void time_all(size_t nkernels)
+{
+    Figure(*rounds)[ROUNDS] = calloc(nkernels, sizeof *rounds);
+    Figure figure;
+
+    for (size_t i = 0; rounds && i < ROUNDS * nkernels; i++)
+        rounds[i % nkernels][i / nkernels] = time_round(&__start_kernels[i % nkernels]);
+    for (size_t i = 0; rounds && i < nkernels; i++) {
+        figure_of_rounds(rounds[i], ROUNDS, &figure);
+        printf("%s\t%.6f\n", __start_kernels[i].name, figure.cycles);
+    }
+    free(rounds);
 }
 
 int main(int argc, char *argv[])
 {
-    const bool counting = argc > 1 && strcmp(argv[1], "count") == 0;
-
     for (size_t i = 0; i < 256; i++)
         table[i] = next_random();
+    if (argc < 2 || strcmp(argv[1], "count") != 0) {
+        time_all((size_t)(__stop_kernels - __start_kernels));
+        return 0;
+    }
     for (const Kernel *kernel = __start_kernels; kernel < __stop_kernels; kernel++) {
         fill_all(kernel);
-        (counting ? count : time_it)(kernel);
+        count(kernel);
     }
     return 0;
 }

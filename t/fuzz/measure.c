@@ -1,0 +1,46 @@
+/* Machine code, through all that measure works out before it runs anything. */
+#include "cmd/measure/prepare/start.h"
+
+static size_t read_steps(Describer *describer, const uint8_t *data, size_t size, Step steps[])
+{
+    size_t count = 0;
+
+    for (size_t at = 0; at < size && count < STEP_LIMIT; at += describer->decoded.size) {
+        const Code code = {.bytes = data + at, .size = size - at};
+
+        if (!host.decoder->decode(describer->decoder, &code, &describer->decoded))
+            continue;
+        steps[count] = (Step){.text = "", .address = at, .size = (uint8_t)describer->decoded.size};
+        memcpy(steps[count].bytes, code.bytes, steps[count].size);
+        count += !describe(describer, at % 8 ? "" : "X s_a s_b s_a s_b s_c s_d", "addend=8",
+                           &steps[count]);
+    }
+    return count;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static Step steps[STEP_LIMIT];
+    static Describer describer;
+    static Buf why;
+    Registers registers;
+    Values values;
+    Roles roles;
+    Start start;
+
+    if (!describer.isa)
+        describer_open(&describer);
+    Path path = {.steps = steps, .count = read_steps(&describer, data, size, steps)};
+    buf_clear(&why);
+    if (path.count == 0 || !path_follow(&path, &why))
+        return 0;
+    values_find(&values, &path);
+    if (roles_find(&roles, &values, 0)) {
+        if (start_solve(&start, &roles, 16))
+            start_registers(&start, &registers);
+        start_free(&start);
+    }
+    roles_free(&roles);
+    values_free(&values);
+    return 0;
+}
