@@ -89,7 +89,7 @@ static void write_rows(const Tsv *in, const Rows *rows, const Clustering *c)
 
 int main(int argc, char *argv[])
 {
-    static Clustering clustering = {.epsilon = 0.1, .min_points = 3};
+    Clustering clustering = {.epsilon = 0.1, .min_points = 3};
     bool naive = false;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
@@ -106,14 +106,14 @@ int main(int argc, char *argv[])
     /* As llvm-exegesis holds it, which decides for points that are just epsilon apart. */
     clustering.epsilon = (float)clustering.epsilon;
 
-    static Tsv in; /* these last until the exit */
-    static Cloud cloud;
-    static Rows rows;
+    Tsv in;
+    Cloud cloud;
+    Rows rows = {0};
     tsv_open(&in, argv + optind, argc - optind);
     cloud_open(&cloud, &in);
     read_rows(&in, naive, &rows, &cloud, &clustering);
     for (size_t i = 0; i < cloud.spaces.count; i++)
         (naive ? assign_by_family : assign_by_density)(&clustering, cloud.spaces.entries[i].value);
     write_rows(&in, &rows, &clustering);
-    return finish(STATUS_DONE);
+    exit(finish(STATUS_DONE)); /* with all of it still in use, so nothing is freed */
 }

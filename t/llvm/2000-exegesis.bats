@@ -91,12 +91,12 @@ flag_value() {
         echo "$file ${flags[*]}"
         same_clusters "$file" "${flags[@]}"
         [[ ${flags[*]} == *display-unstable* ]] && stable=0 || stable=1
-        same "$(yaml2tsv "$file" | schedcheck |
+        same "findings: $(yaml2tsv "$file" | schedcheck |
             cluster -a "$(flag_value clustering dbscan "${flags[@]}")" \
                 -e "$(flag_value clustering-epsilon 0.1 "${flags[@]}")" \
                 -n "$(flag_value numpoints 3 "${flags[@]}")" |
             schedcheck -e "$(flag_value inconsistency-epsilon 0.1 "${flags[@]}")" -v classes |
-            our_findings "$stable")" "$(their_findings)"
+            our_findings "$stable")" "findings: $(their_findings)"
         ((++runs))
     done < <(grep -rH 'RUN: llvm-exegesis.*-mode=analysis' "$SHARED/data/llvm-tests/llvm-exegesis")
     ((runs > 0))
