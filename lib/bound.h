@@ -10,6 +10,7 @@
     X(BOUND_MEMORY, "memory-recurrence", "recurrence", "a dependency chain through memory")        \
     X(BOUND_PORT, "", "port", NULL)                                                                \
     X(BOUND_DISPATCH, "dispatch", "dispatch", "the dispatch width")                                \
+    X(BOUND_RENAME, "rename", "dispatch", "the rate at which such instructions are renamed")       \
     X(BOUND_PREDECODE, "predecode", "front-end", "the front end's predecoder")                     \
     X(BOUND_DECODE, "decode", "front-end", "the front end's decoders")                             \
     X(BOUND_UOP_CACHE, "uop-cache", "front-end", "the front end's micro-op cache")                 \
@@ -20,6 +21,7 @@
       "loads and stores behind a front end that has no cycles to spare")                           \
     X(BOUND_CACHE_LOADS, "cache-loads", "cache", "the rate at which the cache serves loads")       \
     X(BOUND_CACHE_STORES, "cache-stores", "cache", "the rate at which the cache takes stores")     \
+    X(BOUND_PORT_GAPS, "port-gaps", "window", "ports that these instructions cannot keep busy")    \
     X(BOUND_IN_ORDER, "in-order", "in-order", "the stalls of in-order issue")                      \
     X(BOUND_WINDOW, "window", "window", "port conflicts or full queues")                           \
     X(BOUND_CALLS, "call-latency", "window", "the time that its calls are assumed to take")

@@ -11,6 +11,7 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_MICRO_OP_BUFFER, "micro_op_buffer", 0, 16384) /* 0 or 1: the core is in-order */       \
     X(PARAM_REORDER_BUFFER, "reorder_buffer", 0, 16384)   /* 0: as micro_op_buffer */              \
     X(PARAM_RETIRE_WIDTH, "retire_width", 0, 16384)       /* 0: no limit */                        \
+    X(PARAM_DISPATCH_SPLITS, "dispatch_splits", 0, 1)                                              \
     X(PARAM_LOOP_BUFFER, "loop_buffer", 0, 16384)                                                  \
     X(PARAM_LOAD_LATENCY, "load_latency", 0, 10000)                                                \
     X(PARAM_MISPREDICT_PENALTY, "mispredict_penalty", 0, 10000)                                    \
@@ -74,6 +75,8 @@ enum { TICKS = 12 }; /* in a cycle, for times that are averages */
  * They default to 0. trait.h has the forms; the enums below follow the order of the words. */
 #define OPCODE_TRAITS(X)                                                                           \
     X(TRAIT_IDIOM, "idiom", FORM_IDIOM, "")                                                        \
+    X(TRAIT_FIT, "fit", FORM_CHOICE, "all faster latency ports nothing")                           \
+    X(TRAIT_RENAME_WIDTH, "rename_width", FORM_CYCLES, "")                                         \
     X(TRAIT_ELIMINATED, "eliminated", FORM_CHOICE, "no yes")                                       \
     X(TRAIT_MOVE_POOL, "move_pool", FORM_CHOICE, "none integer vector")                            \
     X(TRAIT_READS_RESULT, "reads_result", FORM_CHOICE, "no yes merges")                            \
@@ -106,6 +109,7 @@ enum { TICKS = 12 }; /* in a cycle, for times that are averages */
     X(TRAIT_GATHERS, "gathers", FORM_CHOICE, "no yes")                                             \
     X(TRAIT_ATOMIC, "atomic", FORM_CYCLES, "")
 
+enum { FIT_ALL, FIT_FASTER, FIT_LATENCY, FIT_PORTS, FIT_NOTHING };
 enum { RESULT_UNREAD, RESULT_READ, RESULT_MERGED };
 enum { POOL_NONE, POOL_INTEGER, POOL_VECTOR };
 enum { DECODER_FIRST = 1 << 0, DECODER_LAST = 1 << 1 };

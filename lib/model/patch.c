@@ -117,6 +117,7 @@ static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class
     if (of_class && *row[PATCH_WHEN] &&
         (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' ')))
         REJECT(patcher->from, "the only condition on a class is class=NUMBER");
+    edit->shipped = patcher->shipped;
     edit->adds = *row[PATCH_VALUE] == '+';
     parse_edit_value(patcher, edit, row[PATCH_VALUE]);
     if (edit->kind == EDIT_RESOURCES) {
@@ -217,8 +218,8 @@ static void apply_row(Patcher *patcher, char *row[])
     const char *fault = row_fault(row, kind);
 
     patcher->in_heading &= kind == CORE;
-    if (patcher->in_heading)
-        return; /* lineage.c has read it */
+    if (patcher->in_heading || (kind == CORE && !strcasecmp(row[PATCH_FIELD], "checked")))
+        return; /* lineage.c reads these */
     if (fault)
         REJECT(patcher->from, "%s", fault);
     if (kind == CLASS)

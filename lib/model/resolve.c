@@ -135,22 +135,26 @@ static bool is_overruled(const struct ModelStore *store, const Edit *edit, const
 static void apply_edits(Model *model, const struct OpcodeEntry *entry, const RuleInput *input,
                         Resolved *resolved, uint64_t *idioms)
 {
-    const bool spared = resolved->variant && *idioms & IDIOM_ZERO;
+    const bool has_own_class = resolved->variant && *idioms & IDIOM_ZERO;
     Buf *key = &model->store->key;
+    const Edit *const *const end = entry->edits + entry->nedits;
+    bool edits_class = false;
 
-    buf_clear(key);
-    for (size_t i = 0; i < entry->nedits; i++) {
-        const Edit *edit = entry->edits[i];
-        if (!condition_holds(&edit->when, input))
-            continue;
-        if (edit->kind == EDIT_TRAIT) {
-            resolved->traits[edit->trait] = edit->value;
-            *idioms = edit->trait == TRAIT_IDIOM ? edit->number : *idioms;
-        } else if ((!spared || edit->when.ntests) &&
-                   !is_overruled(model->store, edit, resolved->class, input)) {
-            buf_add(key, &edit, sizeof edit);
+    for (const Edit *const *edit = entry->edits; edit < end; edit++) {
+        edits_class |= (*edit)->kind != EDIT_TRAIT;
+        resolved->supplied |= (*edit)->kind != EDIT_TRAIT && !(*edit)->shipped;
+        if ((*edit)->kind == EDIT_TRAIT && condition_holds(&(*edit)->when, input)) {
+            resolved->traits[(*edit)->trait] = (*edit)->value;
+            *idioms = (*edit)->trait == TRAIT_IDIOM ? (*edit)->number : *idioms;
         }
     }
+    const bool spared = has_own_class && *idioms & IDIOM_ZERO;
+    buf_clear(key);
+    for (const Edit *const *edit = entry->edits; edits_class && edit < end; edit++)
+        if ((*edit)->kind != EDIT_TRAIT && (!spared || (*edit)->when.ntests) &&
+            condition_holds(&(*edit)->when, input) &&
+            !is_overruled(model->store, *edit, resolved->class, input))
+            buf_add(key, edit, sizeof *edit);
     if (key->length)
         resolved->class = edited_class(model, resolved->class);
 }
@@ -187,7 +191,8 @@ bool model_has_cases(Model *model, const Opcode *opcode)
     const struct OpcodeEntry *entry = opcode_entry(model, opcode);
 
     for (size_t i = 0; i < entry->nedits; i++)
-        if (entry->edits[i]->kind != EDIT_TRAIT && entry->edits[i]->when.ntests)
+        if (entry->edits[i]->kind < EDIT_TRAIT && entry->edits[i]->kind != EDIT_PASSES &&
+            entry->edits[i]->when.ntests)
             return true;
     return false;
 }

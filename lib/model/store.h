@@ -28,6 +28,7 @@ typedef struct Edit {
     int value;        /* a trait's */
     uint64_t number;  /* a latency, a count, a class or IDIOM_* bits */
     SchedClass lists; /* the latencies, uses or advances that it sets */
+    bool shipped;
     bool adds;        /* the uses join those that the class has */
     Condition when;
     struct Edit *previous; /* of those that set resources */

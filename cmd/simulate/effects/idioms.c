@@ -13,7 +13,7 @@ static void eliminate(Plan *plan, Op *op)
 {
     op->usage = plan->no_port;
     op->latency = 0;
-    op->uops = op->slots = 1;
+    op->uops = op->slots = max_int(1, plan->instructions[op->instruction].resolved.class->passes);
     op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
     op->flags |= OP_ZERO; /* it takes no physical register either */
     for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
@@ -36,6 +36,8 @@ void apply_idioms(Plan *plan)
     for (size_t i = 0; i < plan->nops; i++) {
         if (trait_of(plan, i, TRAIT_ELIMINATED) && !moves_in_place(plan, &plan->ops[i]))
             eliminate(plan, &plan->ops[i]);
+        if (plan->machine->params[PARAM_DISPATCH_SPLITS])
+            plan->ops[i].flags |= OP_SPLITS;
         if (trait_of(plan, i, TRAIT_PREFETCH))
             plan->ops[i].flags &= ~(uint32_t)OP_STORE;
         if (trait_of(plan, i, TRAIT_READS_RESULT))

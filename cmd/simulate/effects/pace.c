@@ -51,6 +51,7 @@ void set_pace(Effects *effects, Plan *plan)
                        : end_of_run(effects, span.first + STRETCH, count);
         effects->slowest = 0;
         add_front_end_stages(effects, plan, span, add_cache_stages(effects, plan, span));
+        add_rate_stages(effects, plan, span);
         spread(plan, ops_of(effects, plan, span), effects->slowest);
     }
 }

@@ -73,6 +73,7 @@ void split_micro_ops(Effects *effects, Plan *plan);
 void fuse_pairs(Effects *effects, Plan *plan);
 void forward_stores(const Effects *effects, Plan *plan);
 void place_code(Effects *effects, const Plan *plan);
+void add_rate_stages(Effects *effects, const Plan *plan, Span span);
 void set_pace(Effects *effects, Plan *plan);
 /* These follow plan_link(). */
 void link_memory_accesses(const Effects *effects, Plan *plan);

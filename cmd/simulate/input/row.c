@@ -26,8 +26,9 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Extensions *
                     : model_resolve(model, &instruction->insn, row->hints);
 
     const char *opcode = instruction->insn.opcode->name;
-    const char *missing =
-        extensions ? extensions_missing(extensions, instruction->insn.opcode) : NULL;
+    const char *missing = extensions && !instruction->resolved.supplied
+                              ? extensions_missing(extensions, instruction->insn.opcode)
+                              : NULL;
     if (missing || !instruction->resolved.class->valid) {
         if (instruction->resolved.class->valid)
             buf_printf(why, "%s lacks %s, which is needed for %s", model->cpu, missing, opcode);

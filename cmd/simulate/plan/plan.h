@@ -64,6 +64,7 @@ enum {
     OP_MOVE = 1 << 8,         /* plan_link eliminates it if the register files allow */
     OP_FUSED = 1 << 9,      /* rides with the op before: no slot at dispatch, in the ROB or later */
     OP_UNORDERED = 1 << 10, /* a load or store that keeps no order with the others */
+    OP_SPLITS = 1 << 11,    /* its micro-ops need not be dispatched in one cycle */
 };
 
 /* What is dispatched, scheduled and retired as one. The ops of an instruction are consecutive.
@@ -150,6 +151,8 @@ RegisterDemand register_demand(const Plan *plan, const Op *op, bool eliminated);
 /* The slots that must be left in a cycle for an op that is not fused to be dispatched in it. */
 static inline int op_opening(const Op *op, int width)
 {
+    if ((op->flags & (OP_SPLITS | OP_BEGIN_GROUP)) == OP_SPLITS)
+        return 1;
     if (op->flags & OP_BEGIN_GROUP || op->slots > width)
         return width;
     return op->slots ? op->slots : 1;
