@@ -1,0 +1,172 @@
+#include "forms.h"
+
+#include "lib/model/extensions.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define SLOW_STORE 2.5 /* cycles */
+
+/* Operands that set off no idiom: registers that all differ, and an address without an index. */
+static Insn usual_instruction(const Opcode *opcode)
+{
+    Insn insn = {.opcode = opcode, .noperands = opcode->noperands};
+
+    for (int i = 0; i < opcode->noperands; i++) {
+        const OperandInfo *info = &opcode->operands[i];
+        const int reg = info->is_memory && i != opcode->first_memory ? 0
+                        : info->tied_to >= 0                         ? info->tied_to + 1
+                                                                     : i + 1;
+        insn.operands[i] = info->is_register ? (Operand){OPERAND_REG, (RegId)reg, 0}
+                                             : (Operand){OPERAND_IMM, 0, 1};
+    }
+    return insn;
+}
+
+static Form describe(Model *model, const Opcode *opcode)
+{
+    const Insn insn = usual_instruction(opcode);
+    const Resolved resolved = model_resolve(model, &insn, "");
+    const SchedClass *class = resolved.class;
+
+    return (Form){
+        .opcode = opcode,
+        .class = class,
+        .name = name_parse(opcode->name),
+        .fixed = model_has_cases(model, opcode) || resolved.traits[TRAIT_FIT] == FIT_NOTHING,
+        .freedom = resolved.traits[TRAIT_FIT],
+        .prior = {.figures[LATENCY] = class_latency(class) + class->latency_fraction,
+                  .ports = ports_of_class(model, class, opcode->first_memory < OPERAND_LIMIT)},
+        .timed = {NAN, NAN},
+        .at_most = {INFINITY, INFINITY},
+    };
+}
+
+static Form *plain_form(const Forms *forms, const Form *form)
+{
+    char name[NAME_SIZE];
+    Form *plain = NULL;
+
+    for (size_t guess = 0; !plain && name_simplify(form->opcode->name, guess, name); guess++)
+        plain = forms_find(forms, name);
+    /* Other architectures have those letters too, for other things. */
+    const bool is_x86_form =
+        plain && (form->opcode->first_memory < OPERAND_LIMIT || form->name.prefixed);
+    return is_x86_form && plain->class->valid && form->class->valid ? plain : NULL;
+}
+
+void forms_open(Forms *forms, Model *model)
+{
+    Extensions *extensions = extensions_open(model->isa, model->cpu);
+    Cursor rows = table_scan(isa_opcode_table(model->isa), "");
+    size_t capacity = 0, length;
+    uint64_t used = 0;
+
+    *forms = (Forms){.model = model};
+    for (const char *row; (row = cursor_line(&rows, &length));) {
+        const Opcode *opcode = isa_find_opcode_n(model->isa, row, strcspn(row, "\t\n"));
+        if (!opcode || opcode->flags & OPCODE_PSEUDO || extensions_missing(extensions, opcode))
+            continue;
+        RESERVE(forms->items, capacity, forms->count + 1);
+        const Form *form = &forms->items[forms->count];
+        forms->items[forms->count++] = describe(model, opcode);
+        for (size_t i = 0; i < form->prior.ports.count; i++)
+            used |= UINT64_C(1) << form->prior.ports.uses[i].resource;
+    }
+    extensions_close(extensions);
+    port_map_open(&forms->ports, model, used);
+    for (Form *form = forms->items; form < forms->items + forms->count; form++) {
+        form->prior.figures[THROUGHPUT] = ports_throughput(&forms->ports, &form->prior.ports);
+        form->fitted = form->prior;
+        form->plain = plain_form(forms, form);
+    }
+    for (Form *form = forms->items; form < forms->items + forms->count; form++)
+        for (const Form *plain = form; plain; plain = plain->plain)
+            form->plainest = plain;
+}
+
+void forms_close(Forms *forms)
+{
+    free(forms->items);
+}
+
+static int by_name(const void *name, const void *form)
+{
+    return strcmp(name, ((const Form *)form)->opcode->name);
+}
+
+Form *forms_find(const Forms *forms, const char *opcode)
+{
+    return forms->count ? bsearch(opcode, forms->items, forms->count, sizeof *forms->items, by_name)
+                        : NULL;
+}
+
+void form_set_latency(Form *form, double cycles)
+{
+    const double prior = form->prior.figures[LATENCY];
+    const double rounded =
+        agree(cycles, round(cycles)) ? round(cycles) : fmax(1, round(cycles * 10) / 10);
+    const bool kept =
+        form->class->valid && agree(cycles, prior) && fabs(cycles - prior) < 0.75 + prior / 40;
+
+    form->fitted.figures[LATENCY] =
+        kept || !form_allows(form, LATENCY, cycles) ? prior : fmin(rounded, CYCLE_LIMIT);
+}
+
+/* For a form whose class uses no port: one of those of the most similar form that does. */
+static Ports borrowed_ports(const Forms *forms, const Form *form)
+{
+    Ports ports = form->prior.ports;
+    const Use *best = NULL;
+    double most = 0;
+
+    for (const Form *other = forms->items; other < forms->items + forms->count; other++) {
+        const double likeness =
+            stem_likeness(&form->name, &other->name) + (form->name.bits == other->name.bits) / 8.0;
+        if (other->prior.ports.count == 1 && memory_access(other) == memory_access(form) &&
+            likeness > most) {
+            best = other->prior.ports.uses;
+            most = likeness;
+        }
+    }
+    if (best)
+        ports_add(&ports, best->resource, 1);
+    return ports;
+}
+
+bool form_allows(const Form *form, Quantity quantity, double cycles)
+{
+    if (form->freedom == FIT_FASTER)
+        return cycles <= form->prior.figures[quantity] * TOLERANCE;
+    return form->freedom == FIT_ALL ||
+           form->freedom == (quantity == LATENCY ? FIT_LATENCY : FIT_PORTS);
+}
+
+void form_set_throughput(const Forms *forms, Form *form, double cycles)
+{
+    const double prior = form->prior.figures[THROUGHPUT];
+    /* What slows a store a little is the way to the cache. */
+    const bool by_store =
+        form->opcode->flags & OPCODE_STORE && cycles > prior && cycles < SLOW_STORE;
+
+    form->fitted.ports = form->prior.ports;
+    if (form_allows(form, THROUGHPUT, cycles) && !agree(cycles, prior)) {
+        const Ports start = form->prior.ports.count || cycles < prior ? form->prior.ports
+                                                                      : borrowed_ports(forms, form);
+        form->fitted.ports = ports_for_throughput(&forms->ports, &start, cycles, by_store);
+    }
+    form->fitted.figures[THROUGHPUT] = ports_throughput(&forms->ports, &form->fitted.ports);
+}
+
+void form_adopt_timing(const Forms *forms, Form *form, Quantity quantity)
+{
+    if (isnan(form->timed[quantity]))
+        return;
+    if (quantity == THROUGHPUT) {
+        form_set_throughput(forms, form, form->timed[THROUGHPUT]);
+        return;
+    }
+    form_set_latency(form, form->timed[LATENCY]);
+    if (form_allows(form, LATENCY, form->timed[LATENCY]))
+        form->fitted.advances = form->timed_advances;
+}

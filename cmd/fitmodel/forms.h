@@ -1,0 +1,85 @@
+/* The opcodes of a CPU, each with what the model says of it, what the timings say, and the result.
+ */
+#ifndef FITMODEL_FORMS_H
+#define FITMODEL_FORMS_H
+
+#include "name.h"
+#include "ports.h"
+
+enum { READ_LIMIT = 8 }; /* explicit and then implicit, numbered as for read advances */
+
+enum { PLACEHOLDER_LATENCY = 100 }; /* what LLVM gives an instruction that it knows nothing of */
+
+/* Two figures within this ratio are taken for the same. */
+#define TOLERANCE 1.06
+
+typedef enum { LATENCY, THROUGHPUT, QUANTITIES } Quantity;
+
+/* The cycles by which each read is needed later than the first. */
+typedef struct {
+    bool known;
+    uint8_t cycles[READ_LIMIT];
+} Advances;
+
+typedef struct {
+    double figures[QUANTITIES]; /* in cycles; the throughput is the inverse one, and follows from
+                                   `ports` */
+    Ports ports;
+    Advances advances; /* not known: the class's own */
+} Cost;
+
+typedef struct Form {
+    const Opcode *opcode;
+    const SchedClass *class; /* for distinct registers, before the fit */
+    Name name;
+    struct Form *plain; /* the same without its mask, or else its memory operand; or NULL */
+    const struct Form *plainest; /* the last of those, or itself */
+    bool fixed;  /* by the core, or by its rows for some operands, which one on all would undo */
+    int freedom; /* FIT_*: what the core leaves to its timings */
+    Cost prior, fitted;
+    double timed[QUANTITIES];   /* NaN where nothing tells */
+    double at_most[QUANTITIES]; /* from blocks that something else holds back */
+    Advances timed_advances;
+    bool voted; /* timed kin have settled its throughput */
+    size_t nblocks;
+    bool settled; /* `fitted` is final */
+} Form;
+
+/* It owns the forms and borrows the model. */
+typedef struct {
+    Model *model;
+    PortMap ports;
+    Form *items; /* by name */
+    size_t count;
+} Forms;
+
+void forms_open(Forms *forms, Model *model);
+void forms_close(Forms *forms);
+/* NULL for a pseudo-instruction, or one that the CPU lacks. */
+Form *forms_find(const Forms *forms, const char *opcode);
+
+static inline bool agree(double a, double b)
+{
+    return a <= b * TOLERANCE && b <= a * TOLERANCE;
+}
+
+/* Whether the model knows anything of it. */
+static inline bool is_informed(const Form *form)
+{
+    return form->class->valid && form->prior.figures[LATENCY] < PLACEHOLDER_LATENCY;
+}
+
+static inline uint32_t memory_access(const Form *form)
+{
+    return form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
+}
+
+/* Whether the core lets the fit give the form this figure. */
+bool form_allows(const Form *form, Quantity quantity, double cycles);
+/* Each changes `fitted` to have this figure, unless the model's agrees with it. */
+void form_set_latency(Form *form, double cycles);
+void form_set_throughput(const Forms *forms, Form *form, double cycles);
+/* The same from what was timed, if anything; the advances go with the latency. */
+void form_adopt_timing(const Forms *forms, Form *form, Quantity quantity);
+
+#endif

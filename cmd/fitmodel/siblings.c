@@ -1,0 +1,83 @@
+/* x86's memory, broadcast and masked forms do the work of a plain form, and are seldom timed. */
+#include "fit.h"
+
+#include <math.h>
+
+enum {
+    VECTOR_LOAD_EXTRA = 4
+}; /* the most cycles by which a vector's load is slower than an integer's */
+
+static bool computes(const Forms *forms, const Form *form)
+{
+    for (size_t i = 0; i < form->prior.ports.count; i++)
+        if (!(forms->ports.memory >> form->prior.ports.uses[i].resource & 1))
+            return true;
+    return false;
+}
+
+bool follows_plain_form(const Form *form, Quantity quantity)
+{
+    const Form *plain = form->plain;
+    return plain && (memory_access(plain) == memory_access(form) || quantity == LATENCY) &&
+           isinf(form->at_most[quantity]);
+}
+
+/* What the form adds to its plain one's latency: a load, or the merging under a mask. */
+static double extra_latency(const Model *model, const Form *form, const Form *plain)
+{
+    const double extra = form->prior.figures[LATENCY] - plain->prior.figures[LATENCY];
+    const double load = model->params[PARAM_LOAD_LATENCY];
+    double advance = 0;
+
+    if (memory_access(form) == memory_access(plain))
+        return fmax(0, extra);
+    for (size_t i = 0; i < form->class->nadvances; i++)
+        advance = fmax(advance, form->class->advances[i].cycles);
+    return advance >= load ? advance : fmin(fmax(extra, load), load + VECTOR_LOAD_EXTRA);
+}
+
+/* Its own path to memory, if the plain form has none, and the plain form's ports. */
+static Ports joined_ports(const Forms *forms, const Form *form, const Form *plain)
+{
+    const bool adds_access = memory_access(form) != memory_access(plain);
+    const Ports *own = &form->fitted.ports, *theirs = &plain->fitted.ports;
+    Ports ports = {
+        (int)fmax(1, own->uops + theirs->uops - plain->prior.ports.uops), own->fused, 0, {{0}}};
+
+    for (size_t i = 0; i < own->count && adds_access; i++)
+        if (forms->ports.memory >> own->uses[i].resource & 1)
+            ports_add(&ports, own->uses[i].resource, floor(own->uses[i].cycles));
+    for (size_t i = 0; i < theirs->count; i++)
+        if (!adds_access || !(forms->ports.memory >> theirs->uses[i].resource & 1))
+            ports_add(&ports, theirs->uses[i].resource, theirs->uses[i].cycles);
+    return ports;
+}
+
+static void follow(Forms *forms, Form *form)
+{
+    Form *plain = form->fixed || form->settled ? NULL : form->plain;
+
+    form->settled = true;
+    if (!plain)
+        return;
+    follow(forms, plain);
+    if (memory_access(form) != memory_access(plain) && !computes(forms, form))
+        return;
+    if (isnan(form->timed[LATENCY]) && !(form->opcode->flags & OPCODE_STORE) &&
+        plain->fitted.figures[LATENCY] != plain->prior.figures[LATENCY])
+        form_set_latency(
+            form, fmin(plain->fitted.figures[LATENCY] + extra_latency(forms->model, form, plain),
+                       form->at_most[LATENCY]));
+    if (!isnan(form->timed[THROUGHPUT]) || ports_equal(&plain->fitted.ports, &plain->prior.ports))
+        return;
+    const Ports ports = joined_ports(forms, form, plain);
+    const double cycles = ports_throughput(&forms->ports, &ports);
+    if (cycles <= form->at_most[THROUGHPUT] * TOLERANCE && form_allows(form, THROUGHPUT, cycles))
+        form->fitted.ports = ports;
+}
+
+void follow_plain_forms(Forms *forms)
+{
+    for (Form *form = forms->items; form < forms->items + forms->count; form++)
+        follow(forms, form);
+}

@@ -1,0 +1,51 @@
+#!/bin/bash
+# The share of public timings that each core's model predicts within 10%. A model is fitted to four in
+# five of the timed forms, and judged on the rest. Beside that stand LLVM's model and the shipped one,
+# which was fitted to them all.
+#
+#   cores.sh [CORE...]    FOLD=0 to 4 picks the fifth that is held out; KEEP names a folder for the files
+set -euo pipefail
+export LC_ALL=C
+
+root=$(cd "${0%/*}/../.." && pwd)
+TIMED=${SHARED:-$root/../shared}/data/timed
+work=${KEEP:-$(mktemp -d)}
+[[ ${KEEP-} ]] || trap 'rm -rf "$work"' EXIT
+
+# part held-out|fitting: the lines whose form is in that part, by a hash of its name.
+part() {
+    awk -v wanted="$1" -v fold="${FOLD:-0}" '
+        BEGIN { for (i = 1; i < 256; i++) code[sprintf("%c", i)] = i }
+        { form = $0; sub(/^[^,]*,[^,]*,[^,]*,/, "", form); hash = 0
+          for (i = 1; i <= length(form); i++) hash = (hash * 131 + code[substr(form, i, 1)]) % 1000003 }
+        NR == 1 || (hash % 5 == fold) == (wanted == "held-out")'
+}
+
+# within CORE [FLAG...]: the share of the held-out timings. One without a prediction is a miss.
+within() {
+    simulate -m "$@" "$work/$1.held-out" 2>/dev/null | awk -F'\t' '
+        FNR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+        NR == FNR { timed[$at["region"]] = $at["measured"]; next }
+        { count++; gap = $at["cycles_per_iteration"] / timed[$at["region"]] - 1; near += gap * gap <= 0.01 }
+        END { printf "%.1f\n", 100 * near / count }' "$work/$1.held-out" -
+}
+
+(($#)) || for file in "$TIMED"/*.csv.xz; do set -- "$@" "$(basename "$file" .csv.xz)"; done
+status=0
+printf '%-16s %8s %6s %9s %9s %8s %7s\n' core held-out llvm unfitted fitted shipped target
+for core; do
+    [[ -r $TIMED/$core.csv.xz ]] || { echo "accuracy: no $TIMED/$core.csv.xz; SHARED names the folder" >&2 && exit 2; }
+    arch=$(simulate -l | awk -v core="$core" '$1 == core { print $2 }')
+    xz -dc "$TIMED/$core.csv.xz" >"$work/$core.csv"
+    for name in fitting held-out; do
+        part "$name" <"$work/$core.csv" | "$root/contrib/fit/timed-blocks" "$arch" >"$work/$core.$name"
+    done
+    part fitting <"$work/$core.csv" >"$work/$core.fitting.csv"
+    "$root/contrib/fit/fit-core" "$TIMED/.." "$core" "$work/$core.fitting.csv" >"$work/$core.patch" 2> >(grep -v warning: >&2)
+    fitted=$(UOPKIT_UNFITTED=1 within "$core" -u loop -p "$work/$core.patch")
+    target=$(awk -F, 'NR == 2 { print $3 == "mix" ? 60 : 90 }' "$work/$core.csv")
+    printf '%-16s %8d %6s %9s %9s %8s %7s\n' "$core" "$(($(part held-out <"$work/$core.csv" | wc -l) - 1))" \
+        "$(within "$core" -L)" "$(UOPKIT_UNFITTED=1 within "$core" -u loop)" "$fitted" "$(within "$core" -u loop)" "$target"
+    ((${fitted%.*} >= target)) || status=1
+done
+exit "$status"
