@@ -75,7 +75,7 @@ bound error"
     run -0 simulate -l
     same "${lines[0]}" $'cpu\tarch\tmodel\tchecked\tllvm_model'
     contains "$output" $'\nivybridge\tx86_64\tsandybridge\t'
-    same "$(awk '$2 == "x86_64" { print $5 }' <<<"$output" | sort -u | wc -l)" 17
+    same "$(awk -F'\t' '$2 == "x86_64" { print $5 }' <<<"$output" | sort -u | wc -l)" 17
 }
 
 @test "a CPU that borrows a model says so, once" {

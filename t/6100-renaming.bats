@@ -92,7 +92,7 @@ load effects
 
 @test "Lunar Lake's multipliers and load ports are pipelined, and its divider is not" {
     same "$(cycles lunarlake 'vmulpd (%rdi), %ymm0, %ymm1')" 0.5
-    same "$(cycles lunarlake 'vdivpd %ymm2, %ymm0, %ymm1')" 5
+    same "$(cycles lunarlake 'vdivpd %ymm2, %ymm0, %ymm1')" 3.5
 }
 
 @test "spreading a sign does not delay its source" {

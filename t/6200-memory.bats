@@ -147,8 +147,8 @@ through() {
 
 @test "Sandy Bridge and the first Zen move 256 bits in two pieces" {
     for cpu in sandybridge znver1; do
-        same "$(verdict "$cpu" 'vmovups (%rsi), %ymm0')" '1 cache-loads'
-        same "$(verdict "$cpu" 'vmovups %ymm0, (%rdi)')" '2 cache-stores'
+        same "$(limit cache-loads "$cpu" 'vmovups (%rsi), %ymm0')" 1
+        same "$(limit cache-stores "$cpu" 'vmovups %ymm0, (%rdi)')" 2
     done
 }
 

@@ -32,7 +32,7 @@ of_kernel() {
 @test "slots that wide instructions leave unused count as the dispatch limit" {
     # Three micro-ops, one and one fill five of the six slots, and the next pair needs three.
     local three='ldp q0, q1, [x9]; add x0, x1, 1; add x2, x1, 1'
-    same "$(TARGET=aarch64 verdict neoverse-v2 "$three")" '1 dispatch'
+    same "$(TARGET=aarch64 verdict neoverse-v2 "$three" -L)" '1 dispatch'
 }
 
 @test "gcc's FNV-1a takes 4 cycles, bound by its xor and multiply" {

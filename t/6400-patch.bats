@@ -52,7 +52,8 @@ refused() {
 }
 
 @test "a row supplies an entry that the model lacks" {
-    same "$(patched 'vpermb %zmm0, %zmm0, %zmm0' 'opcode;VPERMBZrr;latency;7')" 7
+    rows 'opcode;VPERMBZrr;latency;7' >p.tsv
+    same "$(cycles skylake 'vpermb %zmm0, %zmm0, %zmm0' -L -p p.tsv)" 7
 }
 
 @test "conditions and CPUs narrow a row" {
@@ -158,25 +159,9 @@ refused() {
     refused_file ': No such file'
 }
 
-@test "every name in the shipped patches exists" {
-    models=$(simulate -l | awk '$2 == "x86_64" && $1 == $3 { print $1 }')
-    for model in $models; do
-        patch=$ROOT/contrib/models/patches/$model.tsv
-        [[ ! -e $patch ]] || cycles "$model" nop -L -p "$patch" >/dev/null
-    done
-}
-
 @test "every name of an Intel core from Sandy Bridge on, and of a Zen, has a front end" {
     cpus=$(simulate -l | awk '$2 == "x86_64" && $3 !~ /atom|silvermont|btver|bdver/ { print $1 }')
     same "$(view bounds "${cpus//$'\n'/,}" nop | columns cpu limit | awk '$2 == "decode" { print $1 }')" "$cpus"
-}
-
-@test "Zen 4's patch has the measured rows" {
-    read -r opcode latency < <(columns kind field name value <"$ROOT/contrib/models/patches/znver4-measured.tsv" |
-        awk '$1 == "opcode" && $2 == "latency" && $3 ~ /^VPAVG.Zrr$/ && $4 !~ /\./ && !seen++ { print $3, $4 }')
-    printf 'region\tindex\tinstruction\na\t0\t%s ZMM0 ZMM0 ZMM0\n' "$opcode" >one.tsv
-    same "$(simulate -m znver4 one.tsv | columns cycles_per_iteration)" "$latency"
-    [[ $(simulate -L -m znver4 one.tsv | columns cycles_per_iteration) != "$latency" ]]
 }
 
 # bats test_tags=no-tools

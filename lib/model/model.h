@@ -99,7 +99,7 @@ typedef struct {
      * 0 stands for all explicit reads. */
     uint64_t independent_reads;
     bool optimizable_move;
-    bool supplied; /* a row of the user's on this opcode has changed its class */
+    bool supplied;           /* a row of the user's on this opcode has changed its class */
     bool call;               /* on RISC-V that depends on the operands */
     int traits[TRAIT_COUNT]; /* from patches; see trait.h */
 } Resolved;

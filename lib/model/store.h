@@ -29,7 +29,7 @@ typedef struct Edit {
     uint64_t number;  /* a latency, a count, a class or IDIOM_* bits */
     SchedClass lists; /* the latencies, uses or advances that it sets */
     bool shipped;
-    bool adds;        /* the uses join those that the class has */
+    bool adds; /* the uses join those that the class has */
     Condition when;
     struct Edit *previous; /* of those that set resources */
 } Edit;

@@ -1,0 +1,188 @@
+#!/usr/bin/env bats
+# Cores of our own and of the user's, their relatives, and the host; see uopkit-model(5).
+# shellcheck disable=SC2016 # assembly
+load helper
+load effects
+
+MODELS=$ROOT/contrib/models
+PRODUCTS='imul $3, %rax, %rbx; imul $5, %rax, %rcx; imul $7, %rax, %rdx; imul $9, %rax, %rsi'
+
+# core NAME ROW...: a core on the search path.
+core() {
+    mkdir -p cores
+    rows "${@:2}" >"cores/$1.tsv"
+    export UOPKIT_CORES=nowhere:$PWD/cores
+}
+
+# refused MESSAGE ROW...
+refused() {
+    core bad "${@:2}"
+    run -2 simulate -m bad /dev/null
+    contains "$output" "$1"
+}
+
+# timed CPU FILE [FLAG...]: the cycles of each region of a file that was timed on that CPU.
+timed() {
+    disasm "${@:3}" "$CASES/hardware/$2" | simulate -m "$1" | columns cycles_per_iteration | xargs
+}
+
+@test "a core on the search path starts from another, and is selected by name or by path" {
+    core mine 'core;;from;skylake' 'core;;checked;my own timings' 'opcode;IMUL64rr;latency;5'
+    same "$(cycles mine 'imul %rax, %rax')" 5
+    same "$(cycles MINE 'addq $1, (%rdi)')" "$(cycles skylake 'addq $1, (%rdi)')"
+    same "$(cycles mine 'imul %rax, %rax' -L)" 3
+    contains "$(simulate -l)" $'\nmine\tx86_64\tmine\tmy own timings\tskylake\n'
+    unset UOPKIT_CORES
+    same "$(cycles cores/mine.tsv 'imul %rax, %rax')" 5
+    run -2 simulate -m mine /dev/null
+    contains "$output" 'no model for the CPU "mine"'
+}
+
+@test "a core may take the name of a shipped one, and its fitted rows lie beside it" {
+    core skylake 'core;;from;skylake' 'opcode;IMUL64rr;latency;5'
+    same "$(cycles skylake 'imul %rax, %rax')" 5
+    core skylake-fitted 'class;WriteIMul64Reg;latency;6'
+    same "$(cycles skylake 'imul %rax, %rax')" 6
+    same "$(UOPKIT_UNFITTED=1 cycles skylake 'imul %rax, %rax')" 5
+    core child 'core;;from_unfitted;skylake'
+    same "$(cycles child 'imul %rax, %rax')" 5
+}
+
+@test "ports can be added, regrouped, renamed and removed" {
+    core mine 'core;;tables;skylake' 'resource;Mul2;add;1' 'resource;Mul1;add;1' 'resource;Mul;add;Mul1 Mul2' \
+        'resource;SKLPort1;remove;Mul'
+    same "$(verdict mine "$PRODUCTS")" '2 Mul'
+    same "$(cycles mine "$(repeated 6 'cmp %rax, %rbx')")" 2
+    core mine 'core;;tables;skylake' 'resource;SKLPort0156;members;SKLPort1 SKLPort2' 'resource;SKLPort0156;rename;ALU'
+    same "$(verdict mine "$(repeated 6 'cmp %rax, %rbx')")" '3 ALU'
+    rows 'opcode;IMUL*;resources;SKLPort0156=2' >old.tsv
+    same "$(verdict mine "$PRODUCTS" -p old.tsv)" '4 ALU'
+    core mine 'core;;tables;skylake' 'opcode;IMUL*;resources;SKLPort1=3' 'resource;SKLPort0 SKL*Divider;remove'
+    same "$(verdict mine "$PRODUCTS")" '12 SKLPort1'
+    [[ $(view resources mine nop) != *Divider* ]]
+}
+
+@test "a use can be added, doubled for wide forms, or lose a fraction of a cycle" {
+    core mine 'core;;tables;skylake' 'resource;Slow;add;1' 'opcode;IMUL*;resources;+Slow=2'
+    same "$(limit Slow mine "$PRODUCTS") $(limit SKLPort1 mine "$PRODUCTS")" '8 4'
+    core mine 'core;;tables;skylake' 'opcode;IMUL*;passes;2'
+    same "$(cycles mine "$PRODUCTS") $(slots mine "$PRODUCTS")" '8 8'
+    core mine 'core;;tables;skylake' 'opcode;IMUL*;resources;SKLPort1=1.25'
+    same "$(verdict mine "$PRODUCTS")" '5 port-gaps'
+}
+
+@test "register files and queues can be added and resized" {
+    chains='imul %rax, %rax; lea 1(%rbx), %rcx; lea 2(%rbx), %rdx; lea 3(%rbx), %rsi; lea 4(%rbx), %rdi'
+    core mine 'core;;from;skylake' 'register_file;Few;add;R?X R?I' 'register_file;Few;size;2'
+    (($(cycles mine "$chains" | cut -d . -f 1) > $(cycles skylake "$chains")))
+    core mine 'core;;from;znver3' 'register_file;Zn3IntegerPRF;size;2'
+    (($(cycles mine "$chains" | cut -d . -f 1) > $(cycles znver3 "$chains")))
+}
+
+@test "a bad core is refused with its line" {
+    refused 'bad.tsv:2: no model for the CPU "skylak" (did you mean skylake?)' 'core;;from;skylak'
+    refused 'bad.tsv:2: unknown core field "form"' 'core;;form;skylake'
+    refused 'bad.tsv:3: line 2 says already' 'core;;from;skylake' 'core;;tables;haswell'
+    refused 'first row names what it starts from' 'opcode;NOOP;latency;1'
+    refused 'bad.tsv:4: core rows come first' 'core;;from;skylake' 'opcode;NOOP;latency;1' 'core;;llvm;haswell'
+    refused 'bad.tsv:3: unknown resource "SKLPort9"' 'core;;from;skylake' 'resource;SKLPort9;remove'
+    refused 'would take its own place' 'core;;from;skylake' 'resource;SKLPort1;remove;SKLPort1'
+    refused 'cannot add SKLPort0' 'core;;from;skylake' 'resource;SKLPort1;rename;SKLPort0'
+    refused 'no register matches QQ*' 'core;;from;skylake' 'register_file;F;add;QQ*'
+    refused 'second with a fraction' 'core;;from;skylake' 'opcode;NOOP;resources;SKLPort0=1.5 SKLPort1=1.5'
+    core other 'core;;from;bad'
+    refused 'is there a cycle?' 'core;;from;other'
+}
+
+@test "a patch for the model that LLVM lends to a CPU still opens" {
+    rows 'opcode;IMUL*;resources;ADLPPort01=3' 'resource;Divider;add;2' >p.tsv
+    run -0 cycles gracemont "$PRODUCTS" -p p.tsv
+    contains "$output" 'ADLPPort01 is a resource of alderlake'
+    same "${lines[-1]}" 12
+    rows 'opcode;IMUL*;resources;Zn4ALU1=3' >p.tsv
+    same "$(verdict znver5 "$PRODUCTS" -p p.tsv)" '4 Multiply'
+}
+
+@test "a name borrows its nearest relative, but under -L what LLVM lends it" {
+    same "$(simulate -l | grep -E '^(apple-(a14|m4)|arrowlake|cortex-a78|sierraforest|skymont)\s' | cut -f 1,3,5 | xargs)" \
+        "$(echo apple-a14 apple-m1 apple-a7 apple-m4 apple-m1 apple-a7 arrowlake lion-cove alderlake \
+            cortex-a78 neoverse-n1 cortex-a57 sierraforest crestmont alderlake skymont skymont alderlake)"
+    same "$(cycles gracemont "$PRODUCTS" -L)" "$(cycles alderlake "$PRODUCTS" -L)"
+    same "$(cycles gracemont "$PRODUCTS")" 2
+}
+
+@test "every name in the shipped cores exists" {
+    # Only those of a user are looked up, so each is copied, and made to name its tables.
+    cp -r "$MODELS/patches" included
+    for file in included/*.tsv; do
+        cpu=$(basename "$file" .tsv)
+        grep -q "^$cpu	" "$MODELS/cpus.tsv" || grep -q '^core' "$file" || continue
+        tables=$(grep -qE '^core		(from|tables)' "$file" || printf '1a core\\t\\ttables\\t%s' "$cpu")
+        sed "$tables" "$file" >included/copy.tsv
+        cp "included/$cpu-fitted.tsv" included/copy-fitted.tsv 2>/dev/null || rm -f included/copy-fitted.tsv
+        run -0 simulate -m included/copy.tsv <<<$'region\tindex\tinstruction'
+    done
+}
+
+@test "a host is told by its part, and a hybrid by its big core" {
+    intel() { printf 'vendor_id\t: GenuineIntel\ncpu family\t: 6\nmodel\t\t: %s\nflags\t\t: %s\n' "$@" >cpuinfo; }
+    intel 85 'avx2 avx512f' && same "$(simulate-host cpuinfo)" skylake-avx512
+    intel 85 'avx512f avx512_vnni md_clear' && same "$(simulate-host cpuinfo)" cascadelake
+    intel 85 'avx512_vnni avx512_bf16' && same "$(simulate-host cpuinfo)" cooperlake
+    intel 189 avx2
+    run -0 simulate-host cpuinfo
+    contains "$output" 'taking its big core, lunarlake; -m skymont'
+    run -0 --separate-stderr simulate-host "$CASES/hardware/big_little.cpuinfo"
+    same "$output" cortex-a76
+    # shellcheck disable=SC2154 # set by run
+    contains "$stderr" '-m cortex-a55'
+    printf 'processor\t: %d\nCPU implementer\t: 0x61\nCPU part\t: %s\n\n' 0 0x023 1 0x022 >cpuinfo
+    same "$(simulate-host cpuinfo 2>/dev/null)" apple-m1
+}
+
+@test "every host and every relative has a model, and native is the host" {
+    simulate -l | cut -f 1 | sort -u >names
+    empty "$(tail -qn +2 "$MODELS"/{hosts,relatives}.tsv | cut -f 1 | tr ' ' '\n' | sort -u | comm -23 - names)"
+    host=$(simulate-host /proc/cpuinfo) || skip 'this CPU has no model'
+    same "$(printf 'region\tindex\tinstruction\na\t0\t?\n' | simulate -m native 2>/dev/null | columns cpu)" "$host"
+}
+
+@test "Zen 4 runs broadcasts, compression, gathers, scaled loads and masked stores as timed" {
+    same "$(for name in broadcast compress gather scaled_load_op masked_store masked_forward; do
+        timed znver4 "zen4_$name.s"
+    done | xargs)" '8 5 20 6 2 23'
+}
+
+@test "Zen 3 waits in a pause, and does not rename an update of memory" {
+    same "$(timed znver3 zen_pause.s) $(timed znver3 update_memory.s) $(timed znver2 update_memory.s)" '65 8 1'
+}
+
+@test "Golden Cove counts in memory at once, divides slowly and adds fast" {
+    same "$(timed alderlake count_in_memory.s) $(timed alderlake update_memory.s)" '1 7'
+    same "$(for work in 'movsd (%rsi), %xmm0; divsd (%rdx), %xmm0' 'movsd (%rsi), %xmm0; sqrtsd %xmm0, %xmm0' \
+        'addsd (%rdi), %xmm0'; do cycles alderlake "$work; jne 1b"; done | xargs)" '4 6 2'
+}
+
+@test "Sapphire Rapids does two FMAs and two loads of 512 bits in a cycle" {
+    same "$(timed sapphirerapids fma512.s) $(timed sapphirerapids load512.s)" '5 6'
+}
+
+@test "Neoverse N1 dispatches four instructions in a cycle, and forwards accumulators" {
+    same "$(timed neoverse-n1 n1_width.s -t aarch64)" 3
+    same "$(TARGET=aarch64 cycles neoverse-n1 'fmla v0.4s, v1.4s, v2.4s')" 2
+}
+
+@test "the M1 eliminates moves, fuses, and has atomics" {
+    export TARGET=aarch64
+    same "$(cycles apple-m1 'add x0, x1, x1; mov x1, x0')" 1
+    same "$(cycles apple-m1 'aese v0.16b, v1.16b; aesmc v0.16b, v0.16b')" 3
+    same "$(slots apple-m1 'subs x0, x0, #1; b.ne 1b')" 1
+    same "$(cycles apple-m1 'madd x0, x1, x2, x0')" 1
+    empty "$(view summary apple-m1 '.arch armv8.4-a; ldadd x0, x1, [x2]' | columns error)"
+}
+
+@test "the E-cores do 256 bits in two passes, and Zen renames fewer vectors than integers" {
+    same "$(cycles gracemont "$(repeated 4 'vaddps %xmm0, %xmm1, %xmm2')")" 2
+    same "$(cycles gracemont "$(repeated 4 'vaddps %ymm0, %ymm1, %ymm2')")" 4
+    same "$(verdict znver2 "$(repeated 12 'vmovaps %xmm0, %xmm1')" -u loop)" '3 rename'
+}
