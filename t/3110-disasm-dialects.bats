@@ -138,3 +138,10 @@ g jb 0xb'
 @test "colours and a web page's blanks change nothing" {
     same "$(printf '\e[32minc\e[0m\xc2\xa0rax\n' | x86 | columns text)" 'incq %rax'
 }
+
+@test "MSVC's output as Compiler Explorer shows it, with names demangled and no segments" {
+    lines "\`string' DB '%d', 00H" '__real@40 DQ 04000000000000000r' 'geo::Grid::Grid(int,int) PROC  ; COMDAT' \
+        '$LL4@Grid:' "lea rcx, OFFSET FLAT:\`string'" 'call int show(char const *,...) ; show' 'jl SHORT $LL4@Grid' \
+        'geo::Grid::Grid(int,int) ENDP' >f.asm
+    same "$(x86 -l f.asm | columns region line | xargs -d'\n')" "$(printf 'geo::Grid::Grid(int,int):loop1 %s ' 5 6 7 | sed 's/ $//')"
+}

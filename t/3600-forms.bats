@@ -1,3 +1,4 @@
+# shellcheck disable=SC2016 # dollars are MASM's
 # One loop in every form gives the same instructions and cycles as its ELF object.
 # t/llvm/3500-forms.bats sets FORMS to samples that it has just made.
 load helper
@@ -96,5 +97,34 @@ setup_file() {
     for arch in x86_64 aarch64; do
         agree $arch "$FORMS/$arch".{macho,macho-exe,obj,dll}
         same "$(figure $arch -t $arch "$FORMS/universal")" "$(figure $arch "$BATS_FILE_TMPDIR/$arch.o")"
+    done
+}
+
+@test "random functions give the same loops in assembly, NASM, MASM and listings" {
+    awk 'BEGIN {
+        srand(17)
+        n = split("add rax, [rdi+N]|imul ecx, N|vaddps ymm1, ymm2, [rsi+rax*4+N]|mov dword [rbp], N|lock inc qword [rdi]|jne L|jb L|jmp L|ret", forms, "|")
+        for (f = 0; f < 40; f++) {
+            print "FUNCTION f" f
+            for (i = 0; i < 24; i++) {
+                text = forms[1 + int(rand() * n)]
+                sub(/N/, int(rand() * rand() * 400), text)
+                sub(/L$/, ".l" f "_" int(rand() * 24), text)
+                print ".l" f "_" i ": " text
+            }
+            print "ret"
+        }
+    }' >program
+    sed -E '1i .intel_syntax noprefix
+        s/FUNCTION (.*)/.globl \1; \1:/; s/\.l/.L/g' program >f.s
+    sed -E 's/FUNCTION (.*)/global \1\n\1:/' program >f.nasm
+    sed -E 's/FUNCTION (.*)/\1 PROC/; s/\.l[0-9]*_/$LN/g; s/word /word PTR /' program >f.masm
+    sed 's/word /word ptr /' f.s | x86_64-linux-gnu-as -o f.o
+    x86_64-linux-gnu-objdump -d f.o >bytes.txt
+    x86_64-linux-gnu-objdump -d -Mintel --no-show-raw-insn f.o >text.txt
+    expected=$(disasm -l f.o | columns region instruction)
+    (($(cut -d' ' -f1 <<<"$expected" | uniq | wc -l) > 20))
+    for file in f.s f.nasm f.masm bytes.txt text.txt; do
+        same "$file $(disasm -t x86_64 -l $file | columns region instruction)" "$file $expected"
     done
 }

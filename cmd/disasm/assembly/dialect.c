@@ -98,6 +98,16 @@ static void read_operands(Signs *signs, const Line *line, unsigned long number)
     }
 }
 
+/* Compiler Explorer's "int f(int) PROC" */
+static bool ends_in_proc(const Line *line)
+{
+    const char *end = line->end;
+
+    while (end > line->first && isspace((unsigned char)end[-1]))
+        end--;
+    return end - line->first > 5 && strncmp(end - 5, " PROC", 5) == 0;
+}
+
 static void read_line(Signs *signs, const Line *line, unsigned long number)
 {
     const char *first = line->first + (*line->first == '[');
@@ -109,7 +119,7 @@ static void read_line(Signs *signs, const Line *line, unsigned long number)
     signs->intel_directive |= word_in(first, length, ".intel_syntax");
     signs->masm |=
         (names_second && word_in(line->second, line->second_length, "proc endp segment")) ||
-        word_in(first, length, "npad includelib extrn .code") ||
+        word_in(first, length, "npad includelib extrn .code") || ends_in_proc(line) ||
         (strncmp(line->start, "$L", 2) == 0 && memchr(first, '@', line->first_length));
     signs->nasm |= (*first == '%' && isalpha((unsigned char)first[1])) ||
                    (word_in(first, length, nasm_directives) && *line->second != '=');

@@ -35,6 +35,9 @@ static Token token_at(const char *text)
 {
     Token token = {text + strspn(text, BLANKS), 0};
 
+    if (*token.text == '`') /* as in `string' */
+        token.length =
+            strcspn(token.text, "'\"") + (token.text[strcspn(token.text, "'\"")] == '\'');
     for (char c; (c = token.text[token.length]); token.length++)
         if (!isalnum((unsigned char)c) && !strchr("_.$@?<>", c))
             break;
@@ -49,6 +52,25 @@ static const char *after(Token token)
 static bool is(Token token, const char *list)
 {
     return word_in(token.text, token.length, list);
+}
+
+/* Compiler Explorer demangles names, so that one may hold anything. All up to `end`. */
+static Token whole_name(const char *text, const char *end)
+{
+    while (end > text && isspace((unsigned char)end[-1]))
+        end--;
+    return (Token){text, strcspn(text, "\"") < (size_t)(end - text) ? strcspn(text, "\"")
+                                                                    : (size_t)(end - text)};
+}
+
+/* The word after a function's name: the second, or else the last. */
+static Token procedure_keyword(Token first)
+{
+    const char *last = first.text + whole_name(first.text, first.text + strlen(first.text)).length;
+
+    while (last > first.text && !isspace((unsigned char)last[-1]))
+        last--;
+    return is(token_at(after(first)), "proc endp") ? token_at(after(first)) : token_at(last);
 }
 
 /* A label belongs to its procedure. */
@@ -123,7 +145,7 @@ static void put_operand(Translator *translator, Token mnemonic, const char *text
         } else if (x86_size_name(token.text, token.length) || is(token, "ptr bcst")) {
             buf_printf(translator->out, "%.*s ", (int)token.length, token.text);
             is_value = false;
-        } else if (!is(token, "offset flat short")) {
+        } else if (!is(token, "offset flat short imagerel")) {
             break;
         }
     }
@@ -141,9 +163,9 @@ static void put_instruction(Translator *translator, Token mnemonic)
 {
     static const struct {
         const char *theirs, *ours;
-    } spellings[] = {{"npad", ".nops"},     {"align", ".balign"},    {"db", ".byte"},
-                     {"dw", ".short"},      {"dd", ".long"},         {"dq", ".quad"},
-                     {"fatret", "rep ret"}, {"rex_jmp", "rex.w jmp"}};
+    } spellings[] = {{"npad", ".nops"},   {"align", ".balign"},  {"db", ".byte"},
+                     {"dw", ".short"},    {"dd", ".long"},       {"dq", ".quad"},
+                     {"movsdx", "movsd"}, {"fatret", "rep ret"}, {"rex_jmp", "rex.w jmp"}};
     Buf *out = translator->out;
     size_t i = 0;
 
@@ -159,6 +181,11 @@ static void put_instruction(Translator *translator, Token mnemonic)
     if (is(mnemonic, "ret fatret") && is(token_at(after(mnemonic)), "0"))
         return;
     buf_putc(out, ' ');
+    if (is(mnemonic, "call jmp") && strchr(after(mnemonic), '(') &&
+        !strstr(after(mnemonic), "PTR")) {
+        put_symbol(translator, whole_name(after(mnemonic), strchr(mnemonic.text, '\0')));
+        return;
+    }
     for (const char *operand = after(mnemonic); *operand;) {
         const char *end = operand + strcspn(operand, ",");
 
@@ -237,17 +264,19 @@ static void put_statement(Translator *translator, const char *text)
 {
     Token first = token_at(text);
 
-    if (first.length > 0 && *after(first) == ':' && !translator->in_data)
+    if (first.length > 0 && *after(first) == ':' && !translator->in_data &&
+        !is(procedure_keyword(first), "proc endp"))
         first = token_at(put_label(translator, first));
 
-    const Token second = token_at(after(first));
-    const bool is_named = !is(first, "j* call");
+    const Token second = token_at(after(first)), keyword = procedure_keyword(first);
+    /* Else the second word is an operand, whatever it is. */
+    const bool is_named = !is(first, "call jmp db dw dd dq");
 
     if (*after(first) == '=' || is(second, "equ"))
         define_equate(translator, first,
                       *after(first) == '=' ? token_at(after(first) + 1).text : after(second));
-    else if (is_named && is(second, "proc"))
-        start_procedure(translator, first);
+    else if (is_named && is(keyword, "proc") && keyword.text > first.text && !is(first, ignored))
+        start_procedure(translator, whole_name(first.text, keyword.text));
     else if (is_named && is(second, "segment"))
         translator->in_data = !is(first, "_TEXT* text* .text* code*");
     else if (is(first, ".code .data* .const"))
@@ -255,7 +284,7 @@ static void put_statement(Translator *translator, const char *text)
     else if (is(first, ".model .386* .486* .586* .686*"))
         buf_puts(translator->out, ".code32");
     else if (*first.text && !translator->in_data && !is(first, ignored) &&
-             !(is_named && is(second, "endp ends")))
+             !(is_named && (is(keyword, "endp") || is(second, "ends db dw dd dq"))))
         put_instruction(translator, first);
     translator->ended = is(first, "end");
 }

@@ -22,13 +22,14 @@ static size_t column_of(const Entry *entry)
     return entry->column + (size_t)(instruction_of(entry) - entry->text);
 }
 
-/* Only its column tells an instruction from the source, which starts further left. */
+/* Only its column tells an instruction from the source, which starts two further left. A
+ * line that has both a label and an arrow may be one off. */
 static bool is_instruction(const Entry *entry, size_t column)
 {
     const char *text = instruction_of(entry);
 
     return entry->share > 0 || label_length(entry->text) > 0 ||
-           (column_of(entry) == column && islower((unsigned char)*text) &&
+           (column_of(entry) + 1 - column <= 2 && islower((unsigned char)*text) &&
             !strchr(";{:", text[strlen(text) - 1]));
 }
 

@@ -108,7 +108,8 @@ static bool read_title(Parser *parser, const char *line)
     return true;
 }
 
-/* objdump's "0000000000001170 <total>:", lldb's "a.out`total:", perf's "total() /path" and the
+/* objdump's "0000000000001170 <total>:", lldb's "a.out`total:", perf's "total() /path" or "total
+ * /path [Percent: ...]", and the
  * "_total:" of otool and dumpbin. */
 static bool read_symbol(Parser *parser, const char *line, bool is_indented)
 {
@@ -122,6 +123,8 @@ static bool read_symbol(Parser *parser, const char *line, bool is_indented)
         parser->least_address = hex_length(line) >= 8 ? strtoull(line, NULL, 16) : 0;
     } else if (tick && *end == ':' && tick + 1 < end && !memchr(line, ' ', (size_t)(tick - line))) {
         name = tick + 1;
+    } else if (strstr(line, " [Percent: ") && strstr(line, "  ")) {
+        name = line, end = strstr(line, "  ");
     } else if ((end = strstr(line, "() /")) && !is_indented && end > line) {
         name = line;
     } else if (!is_indented && !parser->out->has_title && !is_local_label(line) &&

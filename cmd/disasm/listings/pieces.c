@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { GAP_LIMIT = 1 << 20, SECTION = 1, PAGE_SIZE = 4096, USUAL_PADDING = 16 };
+enum { GAP_LIMIT = 1 << 20, SECTION = 1, PAGE_SIZE = 4096, USUAL_PADDING = 16, WARNING_LIMIT = 20 };
 /* Linked code comes after the file's headers. A bare excerpt must lie higher to count as that. */
 enum { LOWEST_LINKED = 0x400, HIGHEST_IN_OBJECT = 0x100000 };
 
@@ -18,6 +18,7 @@ typedef struct {
     const Entry *first, *end;
     Outline outline;
     Map symbols; /* to their entries */
+    size_t warnings;
     Arena arena; /* for the piece */
 } Piece;
 
@@ -169,7 +170,7 @@ static uint64_t list_entry(Piece *piece, const Entry *entry, uint64_t address)
 
 /* Text may assemble into fewer bytes than it came from: a relocated 0 does, a push in the PLT, and
  * an EVEX form that has a VEX twin. */
-static void check_gap(const Piece *piece, const Entry *last, const Entry *entry)
+static void check_gap(Piece *piece, const Entry *last, const Entry *entry)
 {
     enum { ENCODING_SLACK = 3 };
     const Target *target = piece->outline.listing.target;
@@ -180,7 +181,7 @@ static void check_gap(const Piece *piece, const Entry *last, const Entry *entry)
             : 1;
 
     if (last->size > 0 && !entry->follows_gap && !entry->symbol &&
-        entry->address > end_of(last) + slack)
+        entry->address > end_of(last) + slack && piece->warnings++ < WARNING_LIMIT)
         warn_at((Place){piece->outline.rows->file, entry->line},
                 "the listing has no line for the %" PRIu64 " bytes before this one",
                 entry->address - end_of(last));

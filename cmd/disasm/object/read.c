@@ -16,10 +16,11 @@ typedef struct {
     Wanted wanted;
     unsigned long scanned;
     bool has_code, has_fault;
+    Listing listing;
+    Buf isa; /* that the listing decodes */
     /* Of the object at hand, of which an archive has many. */
     Binary *binary;
     const Object *object;
-    Listing listing;
 } Reader;
 
 static uint64_t end_of(const Span *span)
@@ -28,7 +29,7 @@ static uint64_t end_of(const Span *span)
 }
 
 /* On Windows, x86's jump tables follow their function with nothing to mark them, but for the
- * `lea table(%rip)` that takes their address, and entries that lead back to the code between. */
+ * `lea table(%rip)` that takes their address, and entries that lead back into the function. */
 static void drop_jump_tables(Listing *listing)
 {
     uint64_t table = UINT64_MAX;
@@ -44,11 +45,10 @@ static void drop_jump_tables(Listing *listing)
 
         const uint64_t offset = step->address - listing->span.address;
         const uint64_t distance = span_signed(&listing->span, offset + 3, 4);
+        const uint64_t back = -span_signed(&listing->span, offset + 7 + distance, 4);
 
-        if (distance > 0 && distance < table - step->address - 7 &&
-            -span_signed(&listing->span, offset + 7 + distance, 4) - 1 < distance &&
-            span_fixups_before(&listing->span, step->address) ==
-                span_fixups_before(&listing->span, step->address + 7))
+        if (!step_fixup(listing, step) && distance > 0 && distance < table - step->address - 7 &&
+            back > 0 && back <= step->address + 7 + distance - listing->steps[0].address)
             table = step->address + 7 + distance;
     }
 }
@@ -252,6 +252,21 @@ static bool put_marked(Reader *reader)
     return found;
 }
 
+/* Opening a decoder takes longer than reading a small member, so the last one's is kept. */
+static void choose_decoder(Reader *reader)
+{
+    const Object *object = reader->object;
+    const char *isa = object->isa ? object->isa : "";
+
+    if (reader->listing.target == object->target && strcmp(buf_text(&reader->isa), isa) == 0)
+        return;
+    listing_free(&reader->listing);
+    buf_clear(&reader->isa);
+    buf_puts(&reader->isa, isa);
+    reader->listing = request_listing(reader->request, object->target,
+                                      object->isa ? buf_text(&reader->isa) : NULL);
+}
+
 static void put_regions(Reader *reader)
 {
     const Request *request = reader->request;
@@ -261,7 +276,7 @@ static void put_regions(Reader *reader)
         warn_at((Place){reader->rows->file, 0},
                 "the ISA string in the attributes is damaged, so the default applies");
     reader->has_code = true;
-    reader->listing = request_listing(request, object->target, object->isa);
+    choose_decoder(reader);
     reader->listing.image = binary_image(reader->binary);
     for (size_t i = 0; i < request->nsymbols; i++)
         put_query(reader, &reader->wanted.queries[i]);
@@ -269,7 +284,6 @@ static void put_regions(Reader *reader)
         reader->wanted.range_found[i] |= put_addresses(reader, request->ranges[i]);
     if (request->nsymbols + request->nranges == 0 && (request->loops || !put_marked(reader)))
         put_functions(reader);
-    listing_free(&reader->listing);
 }
 
 static void read_object(void *context, const char *name, Contents contents)
@@ -319,4 +333,6 @@ void read_binary(const Request *request, Contents contents, Rows *rows)
     if (rows->regions == before && reader.scanned > 0)
         rows_found_nothing(rows, request->loops);
     wanted_free(&reader.wanted);
+    listing_free(&reader.listing);
+    buf_free(&reader.isa);
 }
