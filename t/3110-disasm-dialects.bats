@@ -39,7 +39,7 @@ only_as() { mkdir bin && ln -s "$(command -v as)" bin && PATH=$PWD/bin "$BUILD/b
 @test "nasm reads macros, includes and local labels, and lines stay the user's" {
     mkdir src && lines '%macro count 1' 'global %1' '%1:' '.top: dec edi' 'jnz .top' ret %endmacro >src/count.inc
     lines '%include "count.inc"' 'section .rodata' 'ones: times 4 dd 1' 'section .text' 'count f' 'count g' \
-        'h: add eax, \' '1' 'jmp short .top' '.top: jnz .top' ret 'table dd 0x06060606' >src/f.asm
+        "h: add eax, \\" 1 'jmp short .top' '.top: jnz .top' ret 'table dd 0x06060606' >src/f.asm
     same "$(x86 -l src/f.asm | columns region line | uniq | xargs)" "f:loop1 5 g:loop1 6 h:loop1 10"
     run -0 x86 src/f.asm
     lines 'bits 64' 'add eax, N' >n.asm

@@ -5,11 +5,11 @@ load helper
 lines() { printf '%s\n' "$@"; }
 x86() { disasm -t x86_64 "$@"; }
 
-# listed LINE...: assembles the lines into f.o, which objdump lists with the flags in $FLAGS.
+# listed LINE...: assembles the lines into f.o, which objdump lists with the flags in $DUMP.
 listed() {
     lines "$@" | as -o f.o
     # shellcheck disable=SC2086
-    objdump -d $FLAGS f.o
+    objdump -d $DUMP f.o
 }
 
 @test "addresses, targets and the listing's own lines are kept" {
@@ -44,14 +44,14 @@ listed() {
 
 @test "without bytes, each instruction gets the encoding that fills its place" {
     code=('{disp32} mov (%rdi), %eax' '{disp8} mov (%rdi), %eax' '{disp32} jne 1f' nop '1: .nops 11' ret)
-    same "$(FLAGS=--no-show-raw-insn listed "${code[@]}" | disasm | columns address target bytes | awk '{ $NF = length($NF) } 1')" \
+    same "$(DUMP=--no-show-raw-insn listed "${code[@]}" | disasm | columns address target bytes | awk '{ $NF = length($NF) } 1')" \
         "$(disasm f.o | columns address target bytes | awk '{ $NF = length($NF) } 1')"
 }
 
 @test "relocations between the lines name operands and end paths, as in the object" {
     code=('.globl f' 'f: movl $7, t+8(%rip)' 'jne 1f' 'call abort' '1: call g' 'jmp f@PLT')
     for flags in -r -rw '-r --no-show-raw-insn'; do
-        same "$(FLAGS=$flags listed "${code[@]}" | disasm | columns instruction hints target)" \
+        same "$(DUMP=$flags listed "${code[@]}" | disasm | columns instruction hints target)" \
             "$(disasm f.o | columns instruction hints target)"
     done
 }
@@ -110,7 +110,7 @@ listed() {
     contains "$output" "not of 64-bit"
     run -2 disasm -t aarch64 "$CASES/objdump.txt"
     contains "$output" "this is x86_64 code, not aarch64"
-    run -2 disasm < <(FLAGS='--no-addresses --no-show-raw-insn' listed nop)
+    run -2 disasm < <(DUMP='--no-addresses --no-show-raw-insn' listed nop)
     contains "$output" "no line of this listing has an address or bytes"
 }
 

@@ -85,6 +85,6 @@ has_all_lines() { same "$(disasm "$1" | columns address source)" "$(cat "$BATS_F
     gcc -O2 -g -S f.c && gcc -c f.s && gcc -shared -nostdlib f.o -o f.so
     gcc -O2 -g -gsplit-dwarf -shared -nostdlib f.c -o split.so
     for file in f.s f.o f.so split.so; do
-        same "$file $(disasm $file | columns source callers | uniq | grep -v f.c:[25]\ $)" "$file lib.h:1 lib.h:2 < f.c:3"$'\nf.c:4 '
+        same "$file $(disasm $file | columns source callers | uniq | grep -v 'f.c:[25] $')" "$file lib.h:1 lib.h:2 < f.c:3"$'\nf.c:4 '
     done
 }

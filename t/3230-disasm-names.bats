@@ -49,5 +49,5 @@ picks() {
     for part in {0..9} {A..Q}; do
         name+=S_IS${part}_S${part}_E
     done
-    same "$(printf '%s: ret\n' $name | disasm -t x86_64 | columns function)" $name
+    same "$(printf '%s: ret\n' "$name" | disasm -t x86_64 | columns function)" "$name"
 }

@@ -102,7 +102,7 @@ static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
     limit(RLIMIT_CPU, BASE_SECONDS + (input_size >> 18));
     limit(RLIMIT_DATA, BASE_MEMORY + 256 * input_size);
     limit(RLIMIT_FSIZE, BASE_OUTPUT + 16 * input_size);
-    if (dup2(fileno(run->input), STDIN_FILENO) >= 0 &&
+    if (arguments[0] && dup2(fileno(run->input), STDIN_FILENO) >= 0 &&
         dup2(fileno(run->messages), STDOUT_FILENO) >= 0 &&
         dup2(fileno(run->messages), STDERR_FILENO) >= 0 &&
         dup2(fileno(run->object), OBJECT_FD) >= 0)

@@ -19,25 +19,22 @@ static Label *find_label(const Map *labels, const char *name, size_t length)
     return entry ? entry->value : NULL;
 }
 
-/* The name that an assignment defines, or NULL. */
-static const char *assigned_name(const Statement *statement)
+static bool is_assignment(const Statement *statement)
 {
-    if (statement->kind != DIRECTIVE)
-        return NULL;
-    if (statement_is(statement, ".set .equ .equiv .eqv"))
-        return statement_operands(statement);
-    return *statement_operands(statement) == '=' ? statement->text : NULL;
+    return statement->kind == DIRECTIVE && (statement_is(statement, ".set .equ .equiv .eqv") ||
+                                            *statement_operands(statement) == '=');
 }
 
 static void collect_labels(const Assembly *assembly, Map *labels, Arena *arena)
 {
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
-        const char *name = statement->kind == LABEL ? statement->text : assigned_name(statement);
 
-        if (!name)
+        if (statement->kind != LABEL && !is_assignment(statement))
             continue;
 
+        const bool is_first = statement->kind == LABEL || *statement_operands(statement) == '=';
+        const char *name = is_first ? statement->text : statement_operands(statement);
         MapEntry *entry =
             map_add(labels, name, statement->kind == LABEL ? strlen(name) : word_length(name));
 
@@ -167,7 +164,7 @@ static void keep_table(Assembly *assembly, const Map *labels, size_t label)
     for (size_t i = label + 1; i < assembly->count && !assembly->statements[i].in_table; i++) {
         Statement *entry = &assembly->statements[i];
 
-        if (entry->kind == COMMENT || assigned_name(entry))
+        if (entry->kind == COMMENT || is_assignment(entry))
             continue;
         if (entry->kind != DIRECTIVE || entry->role == KEPT || !statement_is(entry, entries) ||
             !names_code(assembly, labels, entry))
@@ -218,7 +215,7 @@ void prepass_link(Assembly *assembly)
             keep_tables(assembly, &labels, statement);
         }
 
-        const bool assigns = assigned_name(statement) != NULL;
+        const bool assigns = is_assignment(statement);
 
         if (statement->role == CODE || assigns)
             needs_data |= measures_data(assembly, &labels, statement);

@@ -73,12 +73,14 @@ static void add(Assembly *assembly, StatementKind kind, unsigned long line, cons
 
 static size_t before_comment(const char *text)
 {
-    size_t n = 0;
+    const char *p = text;
 
-    for (char quote = '\0'; text[n] && (quote || text[n] != ';'); n++)
-        if (text[n] == quote || (!quote && strchr("'\"`", text[n])))
-            quote = quote ? '\0' : text[n];
-    return n;
+    while (*(p += strcspn(p, ";'\"`")) && *p != ';') {
+        const char *end = strchr(p + 1, *p);
+
+        p = end ? end + 1 : p + strlen(p);
+    }
+    return (size_t)(p - text);
 }
 
 void nasm_split(Assembly *assembly, const char *text)

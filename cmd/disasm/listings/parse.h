@@ -47,7 +47,7 @@ typedef struct {
 
 /* Whether the start of the text is a listing, as against assembly. */
 bool is_disassembly(const char *text);
-void disassembly_parse(Disassembly *disassembly, const char *text);
+void disassembly_parse(Disassembly *out, const char *text);
 void disassembly_free(Disassembly *disassembly);
 
 #endif

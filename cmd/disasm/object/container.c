@@ -152,7 +152,7 @@ Contents universal_part(Contents file, const char *path, const Target *target, b
     }
     if (!chosen)
         fail_at((Place){path, 0}, "this universal file has no %s code",
-                must ? target->name : "x86_64 or arm64");
+                must && target ? target->name : "x86_64 or arm64");
     else if (!part.bytes)
         fail_at((Place){path, 0}, "the universal file is cut off or damaged");
     else if (!must && other && other != chosen)

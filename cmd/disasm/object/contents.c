@@ -79,7 +79,7 @@ bool contents_start_with(Contents contents, const char *magic)
 
 uint64_t sign_extend(uint64_t value, size_t bits)
 {
-    const uint64_t sign = UINT64_C(1) << (bits - 1);
+    const uint64_t sign = UINT64_C(1) << ((bits - 1) % 64);
 
     return ((value & (2 * sign - 1)) ^ sign) - sign;
 }
