@@ -202,5 +202,7 @@ loop-scan_loop1 region-scan_loop1 region-scan_loop1_path2 region-log_loop1"
 
 @test "input without a header is trouble, and gives no page" {
     run -2 --separate-stderr render-html </dev/null
+    # shellcheck disable=SC2154 # run sets it
+    contains "$stderr" "no header line"
     empty "$output"
 }

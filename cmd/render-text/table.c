@@ -123,10 +123,11 @@ static void place_source(const Terminal *term, Layout *layout)
 {
     const size_t last = layout->count - 1;
 
-    if (!layout->count || strcmp(layout->columns[last].name, "source_text") != 0 ||
+    if (!layout->count || !has_word("place source_text", layout->columns[last].name) ||
         width_of(layout, layout->count) <= term->width)
         return;
-    layout->interleaved = width_of(layout, last) + GAP + LEAST_SOURCE > term->width;
+    layout->interleaved = !strcmp(layout->columns[last].name, "place") ||
+                          width_of(layout, last) + GAP + LEAST_SOURCE > term->width;
     if (layout->interleaved) {
         drop_column(layout, "source_text");
         drop_column(layout, "place");
@@ -135,50 +136,67 @@ static void place_source(const Terminal *term, Layout *layout)
     }
 }
 
-/* Takes a character off the widest column of text; false if none can spare it. */
+static size_t least_width(const Terminal *term, const Layout *layout, const Column *column)
+{
+    const bool listing = layout->rows.sheet->type->kind == SHEET_LISTING;
+    size_t least = LEAST_TEXT;
+
+    if (has_word("region assumes", column->name) || (listing && !strcmp(column->name, "text")))
+        least = LEAST_NAME;
+    else if (column->style == STYLE_CODE && !listing)
+        least = LEAST_CODE;
+    return least < 1 + term->width / 3 ? least : 1 + term->width / 3;
+}
+
+/* Takes characters off the widest columns of text until the table fits; false if it cannot. */
 static bool narrow(const Terminal *term, Layout *layout)
 {
-    size_t *widest = NULL;
-
-    for (size_t i = 0; i < layout->count; i++) {
-        const Style style = layout->columns[i].style;
-        const size_t least = style == STYLE_CODE                                   ? LEAST_CODE
-                             : has_word("region assumes", layout->columns[i].name) ? LEAST_NAME
-                                                                                   : LEAST_TEXT;
-        if (style < STYLE_NUMBER && (!widest || layout->widths[i] > *widest) &&
-            (layout->widths[i] > least || layout->widths[i] > 1 + term->width / 3))
-            widest = &layout->widths[i];
-    }
-    if (widest)
+    while (width_of(layout, layout->count) > term->width) {
+        size_t *widest = NULL, most = 0;
+        for (size_t i = 0; i < layout->count; i++) {
+            const size_t least = least_width(term, layout, &layout->columns[i]);
+            if (layout->columns[i].style < STYLE_NUMBER && layout->widths[i] > least + most)
+                widest = &layout->widths[i], most = *widest - least;
+        }
+        if (!widest)
+            return false;
         --*widest;
-    return widest;
+    }
+    return true;
 }
 
 static void fit(const Terminal *term, Layout *layout)
 {
-    const bool overview = !strcmp(layout->rows.sheet->type->name, "overview");
-    const char *spare = overview ? "per_flop per_byte" : ""; /* each region says them again */
-    const size_t size = layout->count * sizeof *layout->widths;
+    const SheetType *type = layout->rows.sheet->type;
+    const size_t size = layout->count * sizeof *layout->widths, third = 1 + term->width / 3;
     size_t *saved = memcpy(xcalloc(size + 1, 1), layout->widths, size);
     char name[SHOWN_SIZE];
 
     measure_headings(layout, true);
-    if (width_of(layout, layout->count) > term->width &&
-        layout->rows.sheet->type->kind != SHEET_LISTING) {
+    if (width_of(layout, layout->count) > term->width && type->kind != SHEET_LISTING) {
         memcpy(layout->widths, saved, size);
         measure_headings(layout, false);
     }
     place_source(term, layout);
-    while (width_of(layout, layout->count) > term->width && take_word(&spare, name))
+    /* Each region says these again. */
+    for (const char *spare = !strcmp(type->name, "overview") ? "per_flop per_byte" : "";
+         width_of(layout, layout->count) > term->width && take_word(&spare, name);)
         drop_column(layout, name);
-    memcpy(saved, layout->widths, size);
-    while (width_of(layout, layout->count) > term->width && narrow(term, layout))
-        ;
-    /* If it takes bands anyway, the text may as well have room. */
-    if (width_of(layout, layout->count) > term->width)
+    /* A listing is of little use in bands, and the view info has these. */
+    for (const char *spare = type->kind == SHEET_LISTING ? "uops fusion" : "";;) {
+        memcpy(saved, layout->widths, size);
+        if (narrow(term, layout))
+            break;
+        memcpy(layout->widths, saved, size);
+        if (take_word(&spare, name)) {
+            drop_column(layout, name);
+            continue;
+        }
         for (size_t i = 0; i < layout->count; i++)
-            if (saved[i] > layout->widths[i])
-                layout->widths[i] = saved[i] < 1 + term->width / 3 ? saved[i] : 1 + term->width / 3;
+            if (layout->columns[i].style < STYLE_NUMBER && saved[i] > third)
+                layout->widths[i] = third;
+        break;
+    }
     free(saved);
 }
 

@@ -54,7 +54,7 @@ static Piece fitting(const char *text, size_t width, bool words)
     for (Piece next = {0}; text[piece.length]; piece = next) {
         if (text[piece.length] == ' ')
             whole_words = piece;
-        else if (strchr(":_+-(", text[piece.length]) && piece.width > width / 2)
+        else if (strchr(":_+-(", text[piece.length]) && piece.width > width / 3)
             seam = piece;
         next.length += take_character(text + next.length, &next.width);
         if (next.width > width && piece.length)

@@ -33,7 +33,7 @@ static void say_amount(Buf *out, double value, const char *noun)
 
 static void say_percent(Buf *out, double percent)
 {
-    say_real(out, percent, percent < 10);
+    say_real(out, percent, percent < 10 || percent > 90);
     buf_putc(out, '%');
 }
 
@@ -81,18 +81,20 @@ static void say_blamed(Buf *out, const Run *run)
 {
     const Rows listing = run_view(run, SHEET_LISTING);
     const Rows rows = listing.count ? listing : run_view(run, SHEET_CRITICAL);
+    const bool bracketed = strchr(run->limit, '('); /* as the name of a port is */
+    const char *open = bracketed ? ", because of " : " (", *close = bracketed ? "" : ")";
     size_t named = 0;
 
     if (run->nblamed > NAMED_INSTRUCTIONS) {
-        buf_printf(out, " (%zu instructions)", run->nblamed);
+        buf_printf(out, "%s%zu instructions%s", open, run->nblamed, close);
         return;
     }
     for (size_t row = 0; row < rows.count; row++) {
         const char *text = rows_text(rows, row, "text");
         if (run_blames(run, rows, rows_text(rows, row, "index")))
-            buf_printf(out, "%s%.*s", named++ ? ", " : " (", mnemonic_length(text), text);
+            buf_printf(out, "%s%.*s", named++ ? ", " : open, mnemonic_length(text), text);
     }
-    buf_puts(out, named ? ")" : "");
+    buf_puts(out, named ? close : "");
 }
 
 static void say_work(Buf *out, const Run *run)

@@ -65,8 +65,8 @@ static void make_whole(Arena *arena, Loop *loop)
         loop->whole.runs[i] = add_paths(arena, loop, &loop->paths[0].runs[i]);
     /* The first path has the name of the whole loop. */
     for (Run *run = loop->paths->runs; run < loop->paths->runs + loop->paths->count; run++) {
-        run->title = cell_printf(arena, "%s (path 1)", run->title);
-        run->name = cell_printf(arena, "%s (path 1)", run->name);
+        run->title = cell_printf(arena, "%s, path 1", run->title);
+        run->name = cell_printf(arena, "%s, path 1", run->name);
     }
 }
 
