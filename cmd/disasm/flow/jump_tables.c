@@ -23,7 +23,7 @@
 enum { REGISTERS = 32, OPERAND_LIMIT = 8, ENTRY_LIMIT = 4096, PAGE = 4096 };
 
 typedef struct {
-    size_t section; /* 0 in a linked file */
+    size_t section; /* counts only in a file that is not linked */
     uint64_t address;
 } Pointer;
 
@@ -50,6 +50,7 @@ typedef struct {
     const char *opcode, *operands[OPERAND_LIMIT]; /* each ends at a blank */
     Value values[REGISTERS + 1];                  /* the last stands for all other operands */
     Value addresses[REGISTERS + 1]; /* the last ADDRESS of each: set-up is often far from use */
+    uint64_t written;               /* a bit for each register, since the last jump */
     uint64_t constant, bound;       /* from the last comparison, and the last guard */
 } Scan;
 
@@ -90,7 +91,7 @@ static Value base_of(const Scan *scan, size_t operand)
 {
     const size_t number = register_of(scan, operand);
 
-    return scan->values[number].kind != UNKNOWN ? scan->values[number] : scan->addresses[number];
+    return scan->written >> number & 1 ? scan->values[number] : scan->addresses[number];
 }
 
 /* The address that the step's relocation gives, or else `plain`. */
@@ -99,7 +100,8 @@ static Value address_value(const Scan *scan, uint64_t plain)
     const Fixup *fixup = step_fixup(scan->listing, scan->step);
 
     if (!fixup)
-        return (Value){.kind = ADDRESS, .table.address = plain};
+        return (Value){.kind = ADDRESS,
+                       .table = {span_of(scan->listing, scan->step)->section, plain}};
     return (Value){.kind = fixup->section != 0 ? ADDRESS : UNKNOWN,
                    .table = {fixup->section,
                              fixup->value + (uint64_t)listing_addend(scan->listing, scan->step)}};
@@ -186,7 +188,7 @@ static Value evaluate_x86(Scan *scan)
         return add(scan, 1, 2, 0);
     if (is(scan, "MOV64rr* MOVSX64rr32"))
         return value_of(scan, 1);
-    return is(scan, "JMP64r* CMP* TEST* PUSH*") ? value_of(scan, 0) : (Value){0};
+    return is(scan, "JMP64r*") ? value_of(scan, 0) : (Value){0};
 }
 
 static Value evaluate_aarch64(Scan *scan)
@@ -238,6 +240,8 @@ static Value evaluate_riscv(const Scan *scan)
 
 static Value evaluate(Scan *scan, const Step *step)
 {
+    /* Of the opcodes that do not write their first operand, those that a table's address meets. */
+    static const char only_read[] = "CMP* TEST* PUSH* ST* SD C_SD*";
     const Target *target = scan->listing->target;
 
     listing_decode(scan->listing, step);
@@ -255,13 +259,16 @@ static Value evaluate(Scan *scan, const Step *step)
                                                     : evaluate_riscv(scan);
     const size_t written = register_of(scan, 0);
 
-    if (written < REGISTERS) {
+    if (written < REGISTERS && step->flow == FLOW_NEXT && !is(scan, only_read)) {
+        scan->written |= UINT64_C(1) << written;
         scan->values[written] = value;
         if (value.kind == ADDRESS)
             scan->addresses[written] = value;
     }
-    if (!runs_on(step))
+    if (!runs_on(step)) {
         memset(scan->values, 0, sizeof scan->values);
+        scan->written = 0;
+    }
     return value;
 }
 

@@ -220,8 +220,8 @@ void perf_read(PerfProfile *profile, Lines *lines)
         die_at(lines->at, "this is perf's own data; give what perf script prints from it");
     for (char *line; (line = lines_next(lines, &length));) {
         reader.at = lines->at;
-        if (strlen(line) < length)
-            die_at(lines->at, "this is not text in UTF-8, as perf script prints it");
+        if (strcspn(line, "\r") < length)
+            die_at(lines->at, "a NUL or a lone CR is in this line; perf script prints neither");
         read_line(&reader, line);
     }
     if (profile->total == 0)
