@@ -1,5 +1,4 @@
 /* What perf script prints. */
-// seeds: t/fuzz/seeds/perf.txt
 #include "harness.h"
 
 #include "cmd/disasm/profile/perf.h"

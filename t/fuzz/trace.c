@@ -1,5 +1,4 @@
 /* The table that trace writes. */
-// seeds: t/fuzz/seeds/trace.tsv
 #include "harness.h"
 
 #include "cmd/disasm/input.h"

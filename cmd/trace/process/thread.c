@@ -12,7 +12,7 @@
 /* Where struct user has the debug registers, and which of them enables the others. */
 enum { DEBUG_REGISTERS = 848, DEBUG_CONTROL = 7 };
 
-long thread_request(const Thread *thread, int request, uintptr_t address, uintptr_t data)
+long thread_request(const Thread *thread, unsigned request, uintptr_t address, uintptr_t data)
 {
     return ptrace(request, thread->id, address, data);
 }

@@ -46,7 +46,7 @@ typedef struct {
 } ThreadTimes;
 
 /* ptrace(2) with numbers for arguments. */
-long thread_request(const Thread *thread, int request, uintptr_t address, uintptr_t data);
+long thread_request(const Thread *thread, unsigned request, uintptr_t address, uintptr_t data);
 
 /* These need the thread to be stopped. They fail if it has been killed, or runs 32-bit code. */
 bool thread_get_registers(const Thread *thread, Registers *registers);

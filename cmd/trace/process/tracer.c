@@ -245,7 +245,7 @@ Event tracer_wait(Tracer *tracer, double seconds)
 
 void tracer_resume(Tracer *tracer, const Event *event)
 {
-    static const int requests[] = {PTRACE_CONT, PTRACE_SINGLESTEP, PTRACE_SYSCALL};
+    static const unsigned requests[] = {PTRACE_CONT, PTRACE_SINGLESTEP, PTRACE_SYSCALL};
     Thread *thread = event->thread;
 
     if (!thread)
