@@ -126,6 +126,12 @@ END
     disasm -l -P f.o | measure -w 0 | outcomes | all_ran 2
 }
 
+@test "a loop may end just before its own cold code" {
+    needs_x86
+    printf '%s\n' 'f: cmp (%rdi), %esi' 'jg 2f' '1: add $4, %rdi' 'cmp %rdi, %rdx' 'jne f' 'rep ret' \
+        '2: inc %eax' 'jmp 1b' | disasm -l -P | measure -w 0 | outcomes | all_ran 2
+}
+
 @test "bad code costs only its region, and the error names the instruction" {
     needs_x86
     regions >in.tsv <<'END'

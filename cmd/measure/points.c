@@ -95,8 +95,8 @@ static Figure share_of_opcode(const Points *points, Figure pass)
         copies = listed > 0 ? (int64_t)listed : 1;
     if (parse_int(tsv_get(points->in, points->helper_latency), 0, INT32_MAX, &helpers))
         pass.cycles -= (double)helpers;
-    return (Figure){pass.cycles > 0 ? pass.cycles / (double)copies : 0,
-                    pass.spread / (double)copies};
+    return (Figure){.cycles = fmax(pass.cycles, 0) / (double)copies,
+                    .spread = pass.spread / (double)copies};
 }
 
 static bool write_point(Points *points, TsvFilter *filter, const char *cpu)

@@ -105,7 +105,7 @@ static int combine(int count, char *cycles[])
     Figure rounds[SAMPLE_LIMIT] = {0}, figure;
 
     for (int i = 0; i < count; i++)
-        rounds[i].cycles = strtod(cycles[i], NULL);
+        rounds[i].total = rounds[i].cycles = strtod(cycles[i], NULL);
     const bool agree = figure_of_rounds(rounds, (size_t)count, &figure);
     return printf("%.2f %.2f %s\n", figure.cycles, figure.spread, agree ? "agree" : "differ") < 0;
 }

@@ -12,6 +12,7 @@ const Host host = {
     .stack_pointer = 31,
     .first_argument = 0,
     .jump_size = 4,
+    .short_jump = BYTES("\x00\x00\x00\x14"),
     .trap = BYTES("\x00\x00\x20\xd4"),                       /* brk #0 */
     .entry = BYTES("\x30\x46\x40\xa9"),                      /* ldp x16, x17, [x17] */
     .fence = BYTES("\x9f\x37\x03\xd5\xdf\x3f\x03\xd5"),      /* dsb nsh; isb */

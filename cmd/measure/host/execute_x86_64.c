@@ -12,6 +12,7 @@ const Host host = {
     .first_argument = 7,
     .carry_is_borrow = true,
     .jump_size = 5,
+    .short_jump = BYTES("\xeb\x00"),
     .trap = BYTES("\xcc"), /* int3 */
     .trap_advance = 1,
     .entry = BYTES(""),

@@ -40,6 +40,7 @@ typedef struct {
     uint8_t stack_pointer, first_argument;
     bool carry_is_borrow; /* after a subtraction */
     size_t jump_size;
+    Bytes short_jump; /* the smallest there is, for host_set_target() */
     Bytes trap;
     size_t trap_advance; /* how far past a trap its signal finds the program counter */
     Bytes entry;         /* what code must begin with */

@@ -65,32 +65,41 @@ static bool steer(const Step *step, unsigned keeping, uint8_t *code, Buf *why)
     return true;
 }
 
-static bool is_free(const Layout *layout, size_t at)
+static bool is_free(const Layout *layout, size_t at, size_t size)
 {
-    return !memchr(layout->used + at, true, host.jump_size);
+    return at > PAGE && at < layout->size - LINE && !memchr(layout->used + at, true, size);
 }
 
-/* The way out of the loop gets a jump to the code that returns. */
+/* Points the branch at a new jump to the code that returns: at `wanted` if there is room. */
+static bool write_pad(Layout *layout, size_t branch, size_t size, size_t wanted)
+{
+    size_t at = is_free(layout, wanted, host.jump_size) ? wanted : branch - PAD_REACH;
+
+    for (; at < layout->size - LINE; at += host.trap.size) {
+        if (is_free(layout, at, host.jump_size) &&
+            host_set_target(layout->code + branch, size, layout->code + at)) {
+            host_write_jump(layout->code + at, layout->code + EXIT_AT);
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool write_way_out(Layout *layout, size_t exit, Buf *why)
 {
     const Step *step = &layout->path->steps[exit];
-    const size_t after = layout->offsets[exit] + step->size;
-    const size_t own = after + (size_t)(step->target - step->address - step->size);
-    uint8_t *const branch = layout->code + layout->offsets[exit];
-    size_t at = after;
+    const size_t at = layout->offsets[exit], after = at + step->size;
+    const Bytes hop = host.short_jump;
+    bool written = false;
 
     if (!step->taken) {
-        const bool keeps_own = own > PAGE && own < layout->size - LINE && is_free(layout, own);
-
-        at = keeps_own ? own : after - PAD_REACH;
-        while (at < layout->size - LINE &&
-               !(is_free(layout, at) && host_set_target(branch, step->size, layout->code + at)))
-            at += host.trap.size;
+        written = write_pad(layout, at, step->size, at + (size_t)(step->target - step->address));
+    } else if (is_free(layout, after, hop.size)) {
+        memcpy(layout->code + after, hop.bytes, hop.size);
+        memset(layout->used + after, true, hop.size);
+        written = write_pad(layout, after, hop.size, after + hop.size);
     }
-    if (at >= layout->size - LINE || !is_free(layout, at))
-        return blame(why, step, "leaves the loop where there is no room to catch it");
-    host_write_jump(layout->code + at, layout->code + EXIT_AT);
-    return true;
+    return written || blame(why, step, "leaves the loop where there is no room to catch it");
 }
 
 /* A function that is called twice is written twice, to the same place. */

@@ -167,10 +167,10 @@ static double quantile(const double values[], size_t count, double share)
 Figure figure_of(const Samples *samples, const size_t iterations[])
 {
     const size_t count = samples->wanted, last = samples->nlengths - 1;
-    double typical[LENGTH_LIMIT], slopes[SAMPLE_LIMIT];
+    double typical[LENGTH_LIMIT], slopes[SAMPLE_LIMIT], total = 0;
 
     for (size_t i = 0; i <= last; i++)
-        typical[i] = quantile(samples->cycles[i], count, 0.5);
+        total += typical[i] = quantile(samples->cycles[i], count, 0.5);
     for (size_t i = 0; i < last; i++)
         slopes[i] = (typical[i] - typical[i + 1]) / (double)(iterations[i] - iterations[i + 1]);
     const double cycles = quantile(slopes, last, 0.5);
@@ -178,19 +178,23 @@ Figure figure_of(const Samples *samples, const size_t iterations[])
     for (size_t i = 0; i < count; i++)
         slopes[i] = (samples->cycles[0][i] - samples->cycles[last][i]) /
                     (double)(iterations[0] - iterations[last]);
-    return (Figure){cycles, quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25)};
+    return (Figure){cycles, quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25), total};
 }
 
+/* Rounds are ranked by their time and not by their slope, which a slow short run would lower. */
 bool figure_of_rounds(const Figure rounds[], size_t count, Figure *figure)
 {
-    double cycles[SAMPLE_LIMIT], spreads[SAMPLE_LIMIT];
+    double totals[SAMPLE_LIMIT] = {0}, cycles[SAMPLE_LIMIT] = {0};
 
     for (size_t i = 0; i < count; i++) {
+        totals[i] = rounds[i].total;
         cycles[i] = rounds[i].cycles;
-        spreads[i] = rounds[i].spread;
     }
-    figure->cycles = quantile(cycles, count, count > 2 ? 1 / (double)(count - 1) : 0);
-    figure->spread =
-        fmax(quantile(spreads, count, 0.5), quantile(cycles, count, 0.75) - figure->cycles);
+    const double chosen = quantile(totals, count, count > 2 ? 1 / (double)(count - 1) : 0);
+
+    for (size_t i = 0; i < count; i++)
+        if (totals[i] == chosen)
+            *figure = rounds[i];
+    figure->spread = fmax(figure->spread, fabs(quantile(cycles, count, 0.75) - figure->cycles));
     return near(quantile(cycles, count, 1), quantile(cycles, count, 0), ROUND_TOLERANCE);
 }

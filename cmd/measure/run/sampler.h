@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     double cycles; /* per iteration */
     double spread; /* the range of the middle half of the samples, in the same unit */
+    double total;  /* the cycles of one run of each length */
 } Figure;
 
 /* 0 while it is not known. */
