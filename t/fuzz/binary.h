@@ -16,17 +16,19 @@ static inline int open_only_models(const char *path, int flags)
     return strstr(path, "uopkit/models") ? __real_open(path, flags) : -1;
 }
 
-/* The size chooses the flags. */
+/* A hash chooses the flags. Decoding is slow and has its own targets, so most inputs get a -s that
+ * takes nothing, which only reads their tables. */
 static inline void fuzz_binary(const uint8_t *data, size_t size)
 {
-    const char *symbol = "*t*";
+    const uint64_t choice = hash_bytes(data, size) % 32;
+    const char *symbol = choice == 0 ? "*t*" : "absent";
     Range range = {4, 64};
     const Request request = {.target = &target_x86_64,
                              .symbols = &symbol,
-                             .nsymbols = size % 8 == 1,
+                             .nsymbols = choice == 0 || choice > 4,
                              .ranges = &range,
-                             .nranges = size % 8 == 1,
-                             .loops = size % 16 >= 8};
+                             .nranges = choice == 0,
+                             .loops = choice % 2};
     Rows rows = {.out = tsv_writer(stdout), .file = "fuzz"};
     uint8_t *copy = memcpy(xcalloc(size + (size == 0), 1), data, size); /* libelf writes to it */
 
