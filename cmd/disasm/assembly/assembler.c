@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create */
 #include "assembler.h"
 #include "nasm.h"
 #include "prepass.h"
@@ -10,6 +11,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -25,12 +27,12 @@ enum {
     BASE_OUTPUT = 64 << 20,
 };
 
-/* Replaces a file, or NULL, with an empty one that has no name. */
+/* Replaces a file, or NULL, with an empty one in memory, which is quicker than one on a disk. */
 static void renew(FILE **file)
 {
     if (*file)
         fclose(*file);
-    if (!(*file = tmpfile()))
+    if (!(*file = fdopen(memfd_create("disasm", 0), "w+")))
         die("cannot make a temporary file: %s", strerror(errno));
 }
 
