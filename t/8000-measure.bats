@@ -167,7 +167,7 @@ good: ran'
 
 # point NAME SETUP: a point whose snippet has that set-up, in assembly.
 point() {
-    printf 'latency\t%s\t%s90909090c3\n4\tlatency\t490FAFD2490FAFD24983C0FF75F2C3\n' "$1" "$(disasm <<<"$2" | columns bytes | tr -d '\n')"
+    printf 'latency\t%s\t%s90909090c3\n' "$1" "$(disasm <<<"$2" | columns bytes | tr -d '\n')"
 }
 
 @test "a snippet can neither make a system call nor run for ever" {

@@ -22,7 +22,11 @@ static Builder begin(const Operands *operands, const char *from, const char *to,
 {
     Builder builder = {.operands = operands,
                        .target = operands->map->target,
-                       .benchmark = {operands->form, *from != '\0', from, to, special}};
+                       .benchmark = {.form = operands->form,
+                                     .is_latency = *from != 0,
+                                     .from = from,
+                                     .to = to,
+                                     .special = special}};
 
     builder.target->begin(operands->form, &builder.benchmark.setup);
     builder.is_set[FILE_GENERAL] = builder.target->reserved;
