@@ -112,7 +112,7 @@ static int combine(int count, char *cycles[])
 
 int main(int argc, char *argv[])
 {
-    static CoreHistory history = {.rates = {[PROBE_BRANCHES].least = 1, [PROBE_FILLERS].least = 4}};
+    static CoreHistory history = {.is_wide = true};
     static Samples samples = {.nlengths = 4, .wanted = 31};
 
     if (argc > 2 && argc <= SAMPLE_LIMIT)

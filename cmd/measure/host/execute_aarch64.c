@@ -150,9 +150,9 @@ unsigned host_vector_level(void)
     return (getauxval(AT_HWCAP) & HWCAP_SVE) != 0;
 }
 
-double host_least_width(void)
+bool host_is_wide(void)
 {
-    return 0;
+    return false;
 }
 
 void host_read_context(const void *context, Snapshot *snapshot)

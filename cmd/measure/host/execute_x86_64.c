@@ -168,9 +168,9 @@ unsigned host_vector_level(void)
     return __builtin_cpu_supports("avx512vl") ? 3 : host_has_avx;
 }
 
-double host_least_width(void)
+bool host_is_wide(void)
 {
-    return __builtin_cpu_supports("avx2") ? 4 : 1;
+    return __builtin_cpu_supports("avx2");
 }
 
 void host_read_context(const void *context, Snapshot *snapshot)

@@ -88,8 +88,8 @@ void host_write_exit(uint8_t *code);
 bool host_run(const Registers *registers, const uint8_t *code);
 /* The highest vector_level that this CPU has. */
 unsigned host_vector_level(void);
-/* No core of this kind dispatches fewer fillers in a cycle, unless it is shared. */
-double host_least_width(void);
+/* Whether the core, if it is not shared, surely dispatches four fillers in a cycle. */
+bool host_is_wide(void);
 
 /* `context` is a signal handler's third argument. */
 void host_read_context(const void *context, Snapshot *snapshot);

@@ -16,12 +16,14 @@ enum {
     REVIEW_EVERY = 256, /* gauges, while waiting */
 };
 
-static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2, LEAST_MARGIN = 0.9;
+static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2;
 static const double RATE_TOLERANCE = 0.025, CYCLE_TOLERANCE = 0.015, ROUND_TOLERANCE = 0.02;
 
+static const double WIDE_FILLERS = 3.6, FAST_BRANCHES = 0.68; /* per cycle, with a margin */
+
 typedef struct {
-    double cycle;              /* in ticks */
-    double rates[PROBE_COUNT]; /* per cycle; 0 if the gauge itself was interrupted */
+    double cycle; /* in ticks */
+    double rate;  /* fillers per cycle; 0 if the gauge shows that it was disturbed */
 } Gauge;
 
 static bool near(double value, double wanted, double tolerance)
@@ -58,9 +60,9 @@ static int upper_edge(const uint32_t seen[], uint32_t ngauges)
     return -1;
 }
 
-double quiet_rate(const CoreHistory *history, Probe probe)
+double quiet_rate(const CoreHistory *history)
 {
-    const uint32_t *seen = history->rates[probe].seen;
+    const uint32_t *seen = history->seen;
     const int edge = upper_edge(seen, history->ngauges);
     int peak = edge;
     uint64_t moment = 0;
@@ -72,54 +74,50 @@ double quiet_rate(const CoreHistory *history, Probe probe)
     for (int bin = peak - PEAK_BINS; bin <= peak + PEAK_BINS; bin++)
         moment += (uint64_t)bin * seen[bin];
     const double rate = rate_of_bin((double)moment / (double)count_around(seen, peak));
-    const bool too_low = rate < history->rates[probe].least * LEAST_MARGIN;
+    return history->is_wide && rate < WIDE_FILLERS ? 0 : rate;
+}
 
-    return too_low && (probe == PROBE_FILLERS || history->ngauges < LONG_SURVEY) ? 0 : rate;
+static bool branches_tell(const CoreHistory *history)
+{
+    return history->is_wide &&
+           (history->ngauges < LONG_SURVEY || history->nfast > history->ngauges / PEAK_RARITY);
 }
 
 /* A slow chain would make the probes look fast, so the chain must agree with the one before. */
 static Gauge take_gauge(const Stopwatch *watch, CoreHistory *history, const Gauge *previous)
 {
-    double ticks[PROBE_COUNT];
-
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        ticks[probe] = watch->probe(watch->context, probe);
+    const double branch = watch->probe(watch->context, PROBE_BRANCHES);
+    const double filler = watch->probe(watch->context, PROBE_FILLERS);
     Gauge gauge = {.cycle = watch->ticks_are_cycles ? 1 : watch->chain(watch->context)};
 
     history->ngauges += history->ngauges < UINT32_MAX;
-    if (gauge.cycle <= 0 || !near(gauge.cycle, previous->cycle, CYCLE_TOLERANCE))
+    if (filler <= 0 || gauge.cycle <= 0 || !near(gauge.cycle, previous->cycle, CYCLE_TOLERANCE))
         return gauge;
-    for (Probe probe = 0; probe < PROBE_COUNT && ticks[probe] > 0; probe++) {
-        uint32_t *seen = history->rates[probe].seen;
-
-        gauge.rates[probe] = gauge.cycle / ticks[probe];
-        const long bin = lround(log(gauge.rates[probe] / LOWEST_RATE) / log(BIN_RATIO));
-        if (bin >= 0 && bin < RATE_BINS && seen[bin] < UINT32_MAX)
-            seen[bin]++;
-    }
+    if (gauge.cycle >= FAST_BRANCHES * branch)
+        history->nfast += history->nfast < UINT32_MAX;
+    else if (branches_tell(history))
+        return gauge;
+    gauge.rate = gauge.cycle / filler;
+    const long bin = lround(log(gauge.rate / LOWEST_RATE) / log(BIN_RATIO));
+    if (bin >= 0 && bin < RATE_BINS && history->seen[bin] < UINT32_MAX)
+        history->seen[bin]++;
     return gauge;
 }
 
-static bool is_quiet(const double rates[], const double quiet_rates[])
+static bool is_quiet(double rate, double quiet)
 {
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        if (quiet_rates[probe] <= 0 || !near(rates[probe], quiet_rates[probe], RATE_TOLERANCE))
-            return false;
-    return true;
+    return quiet > 0 && near(rate, quiet, RATE_TOLERANCE);
 }
 
 /* True if the samples so far stand. They do not if the core has turned out to be faster. */
 static bool review(const CoreHistory *history, Samples *samples)
 {
-    double rates[PROBE_COUNT];
-
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        rates[probe] = quiet_rate(history, probe);
-    const bool stands = is_quiet(samples->quiet_rates, rates);
+    const double rate = quiet_rate(history);
+    const bool stands = is_quiet(samples->quiet_rate, rate);
 
     if (!stands)
         samples->count = 0;
-    memcpy(samples->quiet_rates, rates, sizeof rates);
+    samples->quiet_rate = rate;
     return stands;
 }
 
@@ -131,11 +129,11 @@ bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, doub
     review(history, samples);
     while (samples->count < samples->wanted * samples->nlengths || !review(history, samples)) {
         const size_t length = samples->count % samples->nlengths;
-        const bool timing = is_quiet(before.rates, samples->quiet_rates);
+        const bool timing = is_quiet(before.rate, samples->quiet_rate);
         const double ticks = timing ? watch->code(watch->context, length) : 0;
         const Gauge after = take_gauge(watch, history, &before);
 
-        if (timing && is_quiet(after.rates, samples->quiet_rates))
+        if (timing && is_quiet(after.rate, samples->quiet_rate))
             samples->cycles[length][samples->count++ / samples->nlengths] =
                 ticks / ((before.cycle + after.cycle) / 2);
         else if (watch->seconds(watch->context) > deadline)

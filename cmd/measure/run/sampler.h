@@ -13,9 +13,9 @@
 
 enum { SAMPLE_LIMIT = 31, RATE_BINS = 1024 };
 
-/* Fillers slow down as much as the other thread dispatches. Taken branches halve their rate on
- * AMD's cores as soon as it is awake, even if it only waits for memory and evicts our cache lines.
- */
+/* Fillers slow down as much as the other thread dispatches. An empty loop takes two cycles in place
+ * of one on a Zen 3 as soon as that thread is awake, even if it only waits for memory and evicts
+ * our cache lines. Alone it may be throttled by a third, so its rate is judged only roughly. */
 typedef enum { PROBE_BRANCHES, PROBE_FILLERS, PROBE_COUNT } Probe;
 
 /* What is timed. Times are in ticks of any clock. */
@@ -28,21 +28,21 @@ typedef struct {
     bool ticks_are_cycles;
 } Stopwatch;
 
-/* How often each rate per cycle has been seen, in steps of half a percent. The quiet
+/* How often each rate of fillers per cycle has been seen, in steps of half a percent. The quiet
  * rate is the peak with next to nothing above it: a shared core gives a smear of lower rates. */
 typedef struct {
-    struct {
-        double least; /* a lower peak comes from a thread that never pauses */
-        uint32_t seen[RATE_BINS];
-    } rates[PROBE_COUNT];
-    uint32_t ngauges;
+    /* The core is known to dispatch four fillers and to take a branch in each cycle, so a lower
+     * rate comes from a thread that never pauses. */
+    bool is_wide;
+    uint32_t ngauges, nfast; /* `nfast` of them had a fast empty loop */
+    uint32_t seen[RATE_BINS];
 } CoreHistory;
 
 /* Each length's cycles for one run. They may be gathered over several calls. */
 typedef struct {
-    size_t nlengths, wanted;         /* `wanted` samples of each, up to SAMPLE_LIMIT */
-    size_t count;                    /* over all lengths, which take turns */
-    double quiet_rates[PROBE_COUNT]; /* by which they were judged */
+    size_t nlengths, wanted; /* `wanted` samples of each, up to SAMPLE_LIMIT */
+    size_t count;            /* over all lengths, which take turns */
+    double quiet_rate;       /* by which they were judged */
     double cycles[LENGTH_LIMIT][SAMPLE_LIMIT];
 } Samples;
 
@@ -53,14 +53,14 @@ typedef struct {
 } Figure;
 
 /* 0 while it is not known. */
-double quiet_rate(const CoreHistory *history, Probe probe);
+double quiet_rate(const CoreHistory *history);
 /* Adds samples until there are enough, and returns true, or until `seconds` have passed. */
 bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, double seconds);
 /* `iterations` has those of each length, in falling order. */
 Figure figure_of(const Samples *samples, const size_t iterations[]);
 
-/* Some slowdowns last for milliseconds and pass both probes, as when a Zen 3 holds back its loads
- * and stores. So figures are taken in several rounds, and the second fastest counts; its spread
+/* Some slowdowns last for milliseconds and pass both probes, as when a Zen 3 throttles busy
+ * code. So figures are taken in several rounds, and the second fastest counts; its spread
  * covers the rounds' too. Returns whether they agree, so that more would add nothing. */
 bool figure_of_rounds(const Figure rounds[], size_t count, Figure *figure);
 

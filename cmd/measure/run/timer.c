@@ -28,7 +28,7 @@ struct Timer {
     double patience;
     bool exhausted; /* the last wait was in vain, so the next gets one attempt */
     bool counts_cycles;
-    double lowest_rates[PROBE_COUNT]; /* of the quiet rates by which figures were given */
+    double lowest_rate; /* of the quiet rates by which figures were given */
     Cores cores;
     const uint8_t *chain, *short_chain, *probes[PROBE_COUNT];
     Results *results;
@@ -83,13 +83,14 @@ static double time_chain(void *context)
     return (many - few) / (double)(trips * (GAUGE_BODY - SHORT_CHAIN));
 }
 
+/* The empty loop is kept short, since running it is what makes a core throttle it. */
 static double time_probe(void *context, Probe probe)
 {
     Attempt *attempt = context;
     const size_t body = probe == PROBE_FILLERS ? GAUGE_BODY : 1;
-    const size_t trips = attempt->trips * (probe == PROBE_FILLERS ? FILLERS_PER_CYCLE : GAUGE_BODY);
-    const double ticks =
-        time_gauge(attempt, attempt->timer->probes[probe], trips + trips / attempt->trips);
+    const size_t unit = probe == PROBE_FILLERS ? FILLERS_PER_CYCLE : GAUGE_BODY / 4;
+    const size_t trips = attempt->trips * unit;
+    const double ticks = time_gauge(attempt, attempt->timer->probes[probe], trips + unit);
 
     return (ticks - attempt->overhead) / (double)(trips * body);
 }
@@ -174,25 +175,19 @@ Timer *timer_open(double patience)
     cores_open(&timer->cores);
     timer->patience = patience;
     timer->counts_cycles = counter_works();
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        timer->lowest_rates[probe] = INFINITY;
+    timer->lowest_rate = INFINITY;
     timer->chain = write_gauge(SLOT_CHAIN, host.chain_link, GAUGE_BODY);
     timer->short_chain = write_gauge(SLOT_SHORT_CHAIN, host.chain_link, SHORT_CHAIN);
     timer->probes[PROBE_BRANCHES] = write_gauge(SLOT_BRANCHES, host.filler, 0);
     timer->probes[PROBE_FILLERS] = write_gauge(SLOT_FILLERS, host.filler, GAUGE_BODY - 1);
     timer->results = shared_alloc(sizeof *timer->results);
-    timer->results->history.rates[PROBE_FILLERS].least = host_least_width();
-    timer->results->history.rates[PROBE_BRANCHES].least = host_least_width() >= 4;
+    timer->results->history.is_wide = host_is_wide();
     return timer;
 }
 
 void timer_close(Timer *timer)
 {
-    bool rose = false;
-
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        rose |= quiet_rate(&timer->results->history, probe) > 1.05 * timer->lowest_rates[probe];
-    if (rose)
+    if (quiet_rate(&timer->results->history) > 1.05 * timer->lowest_rate)
         warn_at(NOWHERE, "another thread shared the core without a pause when the run began, so "
                          "the first figures may be too high; run it again");
     shared_free(timer->results, sizeof *timer->results);
@@ -234,8 +229,7 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, siz
         cores_move_on(&timer->cores);
     }
     timer->exhausted = false;
-    for (Probe probe = 0; probe < PROBE_COUNT; probe++)
-        timer->lowest_rates[probe] = fmin(timer->lowest_rates[probe], samples->quiet_rates[probe]);
+    timer->lowest_rate = fmin(timer->lowest_rate, samples->quiet_rate);
     samples->nlengths = ntrials; /* the code under test could have written there */
     samples->wanted = nsamples;
     for (size_t i = 0; i < ntrials; i++)

@@ -160,7 +160,7 @@ static double time_fillers(void *context)
 
 static double time_branches(void *context)
 {
-    PACE("", 1, 6000);
+    PACE("", 1, 1500);
     return pace;
 }
 
@@ -188,7 +188,7 @@ static double time_kernel(void *context, size_t length)
 
 static Figure time_round(const Kernel *kernel)
 {
-    static CoreHistory history = {.rates = {[PROBE_BRANCHES].least = 1, [PROBE_FILLERS].least = 4}};
+    static CoreHistory history = {.is_wide = true};
     const size_t fitting = CACHE / kernel->footprint / GRAIN * GRAIN;
     const size_t most = fitting < MOST ? fitting : MOST;
     Subject subject = {kernel, {most, (most / 3 + GRAIN - 1) / GRAIN * GRAIN}};
