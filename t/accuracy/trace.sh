@@ -2,9 +2,9 @@
 # trace on five of the system's own programs: how much of the user time is in regions that get a
 # figure (80%, unless the profile is flat), how long tracing takes (at most 10 s more), and whether
 # the time is where `perf record -e cpu-clock` finds it.
-# That is compared by function, as the unwinding tables give them: `overlap` is the part of the user
-# time that both put in the same functions (at least 70%), and `top` is how many of perf's three
-# hottest are among the five hottest of trace.
+# `overlap` is the part of the user time that both put in the same 64 bytes of code (at least 60%).
+# `top` is how many of perf's three hottest functions, of those with 2% or more, are among the five
+# hottest of trace (all). In stripped files the unwinding tables give the functions.
 set -euo pipefail
 work=$(mktemp -d) && trap 'rm -r "$work"' EXIT && cd "$work"
 
@@ -35,24 +35,36 @@ check() {
     perf record -q -e cpu-clock -o perf.data "$@" >/dev/null
     perf script -i perf.data --show-mmap-events >perf.txt
     mapfile -t files < <(grep -v PERF_RECORD perf.txt | grep -o '(/[^)]*)$' | tr -d '()' | sort -u)
+    # With several files, a region is called FILE:FUNCTION.
+    ((${#files[@]} > 1)) || files+=("$(command -v perf)")
     disasm -p perf.txt "${files[@]}" >sampled.tsv
     awk -F'\t' -v name="$1" -v plain="$plain" -v traced="$traced" '
         function user(run) { sub(/.*user=/, "", run); return run + 0 }
         function rank(shares, f, g, n) { for (g in shares) n += shares[g] > shares[f]; return n }
         FNR == 1 { file++; for (i = 1; i <= NF; i++) at[$i] = i; next }
         file == 1 { run = $at["run"]; if ($at["error"] == "") covered += $at["share"] }
-        file == 2 { ours[$at["function"]] += $at["instruction_share"] / user($at["run"]) }
-        file == 3 { perfs[$at["function"]] += $at["instruction_share"] / user($at["run"]) }
+        file == 2 {
+            file_name = $at["region"]
+            sub(/:.*/, "", file_name)
+            function_at[file_name, $at["address"]] = $at["region"]
+            perfs[$at["region"]] += part = $at["instruction_share"] / user($at["run"])
+            perf_lines[file_name, int($at["address"] / 64)] += part
+        }
+        file == 3 {
+            part = $at["instruction_share"] / user($at["run"])
+            if (($at["file"], $at["file_address"]) in function_at)
+                ours[function_at[$at["file"], $at["file_address"]]] += part
+            our_lines[$at["file"], int($at["file_address"] / 64)] += part
+        }
         END {
-            for (f in perfs) {
-                overlap += perfs[f] < ours[f] ? perfs[f] : ours[f]
-                if (rank(perfs, f) < 3 && perfs[f] >= 0.02) { hot++; found += rank(ours, f) < 5 }
-            }
+            for (l in perf_lines) overlap += perf_lines[l] < our_lines[l] ? perf_lines[l] : our_lines[l]
+            for (f in perfs)
+                if (rank(perfs, f) < 3 && perfs[f] >= 0.02) { hot++; found += f in ours && rank(ours, f) < 5 }
             covered /= user(run)
             printf "%-8s %6.1f s %6.1f s %7.0f%% %7.0f%% %3d of %d  %s\n", name, plain, traced - plain,
                 100 * covered, 100 * overlap, found, hot, run
-            exit !((covered >= 0.8 || run ~ /flat/) && traced - plain <= 10 && overlap >= 0.7)
-        }' summary.tsv traced.tsv sampled.tsv || status=1
+            exit !((covered >= 0.8 || run ~ /flat/) && traced - plain <= 10 && overlap >= 0.6 && found == hot)
+        }' summary.tsv sampled.tsv table || status=1
 }
 
 status=0

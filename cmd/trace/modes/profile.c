@@ -43,6 +43,7 @@ static void tick(Profiler *profiler)
 {
     const Tracer *tracer = profiler->tracer;
     const double before = seconds_now();
+    double running = 0;
     bool is_awake = profiler->stepper.thread != NULL;
 
     for (size_t i = 0; i < tracer->nthreads; i++) {
@@ -53,6 +54,7 @@ static void tick(Profiler *profiler)
             thread->asked_at = before;
             thread->waited = thread_times(thread).waiting_for_cpu;
             tracer_interrupt(thread);
+            running++;
         }
         is_awake |= state == 'R' || (state == 't' && !thread->is_group_stopped);
     }
@@ -62,22 +64,23 @@ static void tick(Profiler *profiler)
     /* It varies, so that it cannot keep time with the program. */
     const double now = seconds_now();
     const double interval = fmax(fmax(least_interval, 10 * (now - before)),
-                                 run_seconds(profiler) * interval_per_second);
+                                 run_seconds(profiler) * interval_per_second * fmax(running, 1));
 
     profiler->interval = interval;
     profiler->last_tick = before;
     profiler->next_tick = now + interval * (0.5 + erand48(profiler->random));
 }
 
-/* Half of what is unlocked is kept for code that no burst has seen. */
+/* Part of what is unlocked is kept for code that no burst has seen. */
 static bool wants_burst(const Profiler *profiler, const Instruction *at)
 {
     const double age = log1p(run_seconds(profiler) / 0.01);
     const double unlocked = 0.9 * profiler->budget * age / (age + 2.5);
+    const double spent = profiler->stepping + profiler->stopping;
 
     if (at->bursts < 2)
-        return profiler->stepping < unlocked;
-    return profiler->stepping < unlocked * 0.7 && at->bursts < 4 + 2 * sqrt(at->samples);
+        return spent < unlocked;
+    return spent < unlocked * 0.7 && at->bursts < 4 + 2 * sqrt(at->samples);
 }
 
 /* A burst is long enough once it mostly repeats itself. One with few branches gets longer to do
