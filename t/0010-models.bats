@@ -93,3 +93,13 @@ damage() {
     UOPKIT_MODELS=nowhere run -2 says skylake x86_64 NOOP
     contains "$output" "UOPKIT_MODELS names the folder"
 }
+
+@test "a folder with only LLVM's models takes the encodings and the cores from the shipped one" {
+    damage alderlake/resources.tsv 's/Port00_06/Port06_00/'
+    sed -i 's/Port00_06/Port06_00/g' models/x86_64/alderlake/classes.tsv
+    rm models/x86_64/{encodings,texts,lists}.tsv
+    disasm "$CASES/hardware/count_in_memory.s" >loop.tsv
+    same "$(simulate -m gracemont,alderlake loop.tsv 2>errors | columns cpu | xargs)" 'gracemont alderlake'
+    same "$(simulate -m alderlake loop.tsv | columns cycles_per_iteration)" 1
+    contains "$(<errors)" 'of the core alderlake are left out'
+}

@@ -61,7 +61,7 @@ spread() { repeated 12 "$1 %ymm1, %ymm2, %ymm0"; }
 }
 
 @test "mixes tell which ports instructions share" {
-    for a in 1 2 3; do for b in 2 3 4; do for c in 1 2; do
+    for a in 1 2 3; do for b in 2 3 4; do for c in 0 1; do
         mixes+=("$(repeated "$a" 'vpaddd %ymm1, %ymm2, %ymm0'); $(repeated "$b" 'vpshufb %ymm1, %ymm2, %ymm3'); $(
             repeated $((c + 3)) 'vpsllw $1, %ymm2, %ymm4'); vpavgb %ymm1, %ymm2, %ymm5; vpabsb %ymm1, %ymm6")
     done; done; done

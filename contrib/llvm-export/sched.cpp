@@ -11,7 +11,7 @@
 using namespace llvm;
 
 // LLVM's models have no names at run time. Where several CPUs share one, it is called after the
-// CPU that it was written for: the one listed here, or else the first by the alphabet.
+// CPU that it was written for: the first that is listed here, or else the first by the alphabet.
 static const char *const NAMESAKES[] = {
     "alderlake",      "atom",        "bdver2",      "btver2",         "broadwell",   "haswell",
     "icelake-server", "lunarlake",   "sandybridge", "sapphirerapids", "silvermont",  "skylake",
@@ -42,7 +42,8 @@ static std::vector<SchedModel> find_models(const Machine &machine)
         if (!model.hasInstrSchedModel())
             continue;
         std::vector<Cpu> &cpus = by_processor[model.getProcessorID()].cpus;
-        cpus.insert(is_contained(NAMESAKES, name) ? cpus.begin() : cpus.end(), std::move(cpu));
+        const bool leads = !cpus.empty() && find(NAMESAKES, name) < find(NAMESAKES, cpus[0].name);
+        cpus.insert(leads ? cpus.begin() : cpus.end(), std::move(cpu));
     }
     models.reserve(by_processor.size());
     for (auto &entry : by_processor)
@@ -213,10 +214,11 @@ static void export_models(const std::string &root)
         export_architecture(arch, root, cpu_rows);
     write_table(root + "/cpus.tsv", "cpu\tarch\tmodel", cpu_rows);
     std::ofstream notice(root + "/NOTICE");
-    notice << "llvm-export wrote these tables, all but patches/ and hosts.tsv,\n"
+    notice << "llvm-export wrote cpus.tsv and the tables of the architectures and their models\n"
               "from LLVM " LLVM_VERSION_STRING
               ". They are derived from the LLVM Project,\nunder the Apache License v2.0 with LLVM "
               "Exceptions; see LICENSE.LLVM.\n"
+              "So are extensions/ and each tablegen.tsv, which are made from LLVM's source.\n"
               "SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception\n"
            << std::flush;
     if (!notice)

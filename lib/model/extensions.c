@@ -4,7 +4,6 @@
 #include "lib/text.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 struct Extensions {
     Table table;
@@ -29,11 +28,8 @@ Extensions *extensions_open(const Isa *isa, const char *cpu)
     Extensions *extensions = xcalloc(1, sizeof *extensions);
     Buf text = {0};
 
-    /* `make models` does not write these tables, so an exported folder may lack them. */
-    buf_printf(&text, "%s/extensions", models_folder());
-    if (access(buf_text(&text), F_OK) == 0) {
+    if (table_exists("extensions", isa_name(isa))) {
         table_open(&extensions->table, "extensions", isa_name(isa), "name\textensions");
-        buf_clear(&text);
         buf_printf(&text, "cpu:%s", cpu);
         char *rest = words_of(extensions, buf_text(&text));
         extensions->listed = rest != NULL;

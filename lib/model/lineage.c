@@ -64,13 +64,16 @@ static SearchPath search_path(Arena *arena)
     const char *setting = getenv("UOPKIT_CORES");
     char *rest = arena_strdup(arena, setting ? setting : "");
     SearchPath path = {0};
+    Buf shipped = {0};
 
     for (const char *folder; (folder = next_word(&rest, ":"));) {
         if (path.count == FOLDER_LIMIT)
             die("UOPKIT_CORES has more than %d folders", FOLDER_LIMIT);
         path.folders[path.count++] = joined(arena, folder, "/", "");
     }
-    path.folders[path.count++] = joined(arena, models_folder(), "/patches/", "");
+    models_path(&shipped, ".", "patches");
+    path.folders[path.count++] = joined(arena, shipped.data, "/", "");
+    buf_free(&shipped);
     return path;
 }
 
@@ -91,12 +94,25 @@ bool llvm_cpu_find(const char *cpu, const char *arch, Arena *arena, LlvmCpu *fou
     return known;
 }
 
+/* The table goes with the cores, so a folder that has older cores of its own does not take it over.
+ */
+static bool has_relatives(void)
+{
+    Buf cores = {0};
+
+    models_path(&cores, ".", "patches");
+    buf_puts(&cores, "/../relatives.tsv");
+    const bool exists = access(cores.data, F_OK) == 0;
+    buf_free(&cores);
+    return exists;
+}
+
 static const char *find_relative(const char *cpu, Arena *arena)
 {
     char *fields[2] = {0};
     Table table;
 
-    if (strchr(cpu, '\t') || !table_exists(".", "relatives"))
+    if (strchr(cpu, '\t') || !has_relatives())
         return NULL;
     table_open(&table, ".", "relatives", RELATIVES_HEADER);
     Cursor row = table_find(&table, cpu);
@@ -321,7 +337,7 @@ void cpu_names(Map *names)
     const SearchPath path = search_path(&arena);
 
     add_first_fields(names, "cpus", CPUS_HEADER);
-    if (table_exists(".", "relatives"))
+    if (has_relatives())
         add_first_fields(names, "relatives", RELATIVES_HEADER);
     for (size_t i = 0; i < path.count; i++) {
         DIR *folder = opendir(path.folders[i]);

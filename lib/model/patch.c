@@ -269,6 +269,39 @@ static bool is_for_cpu(Patcher *patcher, char *cpus)
     return named;
 }
 
+static bool has_resources(const Model *model, const char *list)
+{
+    char name[NEAREST_NAME_SIZE];
+
+    for (list += strspn(list, "+ "); *list; list += strspn(list, " ")) {
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(list, "= "), list);
+        if (*name > '9' || *name == '*')
+            if (strcmp(name, "none") != 0 && !model_has_resource(model, name))
+                return false;
+        list += strcspn(list, " ");
+    }
+    return true;
+}
+
+/* A shipped row may name what the tables of another LLVM lack. */
+static bool fits_tables(Model *model, char *const row[])
+{
+    const char *field = row[PATCH_FIELD], *value = row[PATCH_VALUE];
+    const bool of_resource = !strcmp(row[PATCH_KIND], "resource");
+    bool has_file = strcmp(row[PATCH_KIND], "register_file") != 0 || !strcmp(field, "add");
+
+    for (size_t i = 0; i < model->nregister_files; i++)
+        has_file |= !strcmp(model->register_files[i].name, row[PATCH_NAME]);
+    if (!has_file ||
+        (of_resource && strcmp(field, "add") != 0 && !has_resources(model, row[PATCH_NAME])))
+        return false;
+    if (!strcmp(field, "class"))
+        return model_find_class(model, value);
+    const bool lists = of_resource ? strcmp(field, "rename") != 0 && strcmp(field, "roles") != 0
+                                   : !strcmp(field, "resources");
+    return !lists || has_resources(model, value);
+}
+
 static bool is_wanted(const Patcher *patcher, const char *field)
 {
     for (const char *const *wanted = patcher->fields; wanted && *wanted; wanted++)
@@ -279,17 +312,21 @@ static bool is_wanted(const Patcher *patcher, const char *field)
 
 static void read_patch(Patcher *patcher, const char *path)
 {
+    const bool other_tables = patcher->shipped && !models_are_shipped();
     PatchFile file;
 
     patcher->files++;
     patch_file_open(&file, path);
     while (patch_file_row(&file)) {
         patcher->from.at = file.lines.at;
-        if (is_wanted(patcher, file.row[PATCH_FIELD]) && is_for_cpu(patcher, file.row[PATCH_CPU])) {
+        if (!is_wanted(patcher, file.row[PATCH_FIELD]) ||
+            !is_for_cpu(patcher, file.row[PATCH_CPU])) {
+            patcher->skipped++;
+        } else if (other_tables && !fits_tables(patcher->model, file.row)) {
+            patcher->model->store->nunfit++;
+        } else {
             apply_row(patcher, file.row);
             patcher->applied++;
-        } else {
-            patcher->skipped++;
         }
     }
 }
@@ -313,8 +350,7 @@ void model_patch_facts(Model *model, const char *const fields[])
 {
     Buf path = {0};
 
-    buf_printf(&path, "%s/patches/%s.tsv", models_folder(), isa_name(model->isa));
-    if (access(path.data, F_OK) == 0)
+    if (table_path(&path, "patches", isa_name(model->isa)))
         read_layer((Patcher){.model = model, .shipped = true, .fields = fields}, path.data);
     buf_free(&path);
 }
@@ -336,5 +372,9 @@ Model *model_open_core(const char *cpu, const char *arch, bool fitted, Buf *why)
         if (file->shipped)
             model->store->nshipped = model->nresources;
     }
+    if (model->store->nunfit)
+        warn_at(NOWHERE,
+                "%zu rows of the core %s are left out, since the tables in %s lack what they name",
+                model->store->nunfit, model->name, models_folder());
     return model;
 }

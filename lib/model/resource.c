@@ -234,6 +234,11 @@ static int next_match(const Model *model, const char *pattern, const char *spare
     return -1;
 }
 
+bool model_has_resource(const Model *model, const char *name)
+{
+    return next_match(model, name, "") >= 0;
+}
+
 static void remove_resources(Model *model, Origin from, char *patterns, const char *heir)
 {
     const bool has_heir = *heir && strcasecmp(heir, "none") != 0;
@@ -247,6 +252,18 @@ static void remove_resources(Model *model, Origin from, char *patterns, const ch
     }
 }
 
+/* Of every resource that matches; false if none does. */
+static bool set_roles(Model *model, Origin from, const char *pattern, char *words)
+{
+    if (!model_has_resource(model, pattern))
+        return false;
+    const int roles = need_words(from, words, RESOURCE_ROLES);
+    for (size_t r = 0; r < model->nresources; r++)
+        if (!fnmatch(pattern, model->resources[r].name, 0))
+            model->resources[r].roles = roles;
+    return true;
+}
+
 void patch_resource(Model *model, Origin from, char *name, const char *field_name, char *value)
 {
     enum { ADD, REMOVE, RENAME, MEMBERS, UNITS, ROLES, BUFFER };
@@ -258,7 +275,7 @@ void patch_resource(Model *model, Origin from, char *name, const char *field_nam
         add_resource(model, from, name, value);
     if (field == REMOVE)
         remove_resources(model, from, name, value);
-    if (field <= REMOVE)
+    if (field <= REMOVE || (field == ROLES && set_roles(model, from, name, value)))
         return;
     const size_t number = (size_t)model_need_resource(model, from, name);
     Resource *resource = &model->resources[number];

@@ -54,6 +54,7 @@ struct ModelStore {
     Model *exported;
     int heirs[RESOURCE_LIMIT];
     Edit *resource_edits;         /* the last one */
+    size_t nunfit;                /* shipped rows that do not fit the tables */
     size_t nshipped;              /* resources before the first patch of the user's */
     size_t nexported;             /* resources; patches add the others */
     Map classes_by_id;            /* -> SchedClass */
@@ -89,6 +90,8 @@ Model *model_open_tables(const Lineage *lineage, Arena *arena);
 void patch_resource(Model *model, Origin from, char *name, const char *field, char *value);
 void patch_register_file(Model *model, Origin from, const char *name, const char *field,
                          char *value);
+/* Whether a name or a pattern matches any resource. */
+bool model_has_resource(const Model *model, const char *name);
 /* The name may be a pattern that one resource matches. */
 int model_need_resource(Model *model, Origin from, const char *name);
 void model_set_param(Model *model, Origin from, const char *field, const char *value);

@@ -12,14 +12,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-const char *models_folder(void)
+static const char *shipped_folder(void)
 {
     static const char from_bin[] = "/../share/uopkit/models";
     static char folder[PATH_MAX + sizeof from_bin];
-    const char *chosen = getenv("UOPKIT_MODELS");
 
-    if (chosen && *chosen)
-        return chosen;
     if (!folder[0]) {
         if (readlink("/proc/self/exe", folder, PATH_MAX) <= 0)
             die("cannot tell where the models are; set UOPKIT_MODELS");
@@ -28,12 +25,47 @@ const char *models_folder(void)
     return folder;
 }
 
+const char *models_folder(void)
+{
+    const char *chosen = getenv("UOPKIT_MODELS");
+    return chosen && *chosen ? chosen : shipped_folder();
+}
+
+bool models_are_shipped(void)
+{
+    return models_folder() == shipped_folder();
+}
+
+bool models_path(Buf *path, const char *folder, const char *file)
+{
+    buf_clear(path);
+    buf_printf(path, "%s/%s/%s", models_folder(), folder, file);
+    if (access(path->data, F_OK) == 0)
+        return true;
+    /* A model's own tables number their classes as its LLVM does, so they are never taken over. */
+    if (strchr(folder, '/') || !strcmp(file, "cpus.tsv") || access(models_folder(), F_OK) != 0)
+        return false;
+    buf_clear(path);
+    buf_printf(path, "%s/%s/%s", shipped_folder(), folder, file);
+    return access(path->data, F_OK) == 0;
+}
+
+bool table_path(Buf *path, const char *folder, const char *name)
+{
+    Buf file = {0};
+
+    buf_printf(&file, "%s.tsv", name);
+    const bool exists = models_path(path, folder, file.data);
+    buf_free(&file);
+    return exists;
+}
+
 void table_open(Table *table, const char *folder, const char *name, const char *header)
 {
     Buf path = {0};
     struct stat status;
 
-    buf_printf(&path, "%s/%s/%s.tsv", models_folder(), folder, name);
+    table_path(&path, folder, name);
     *table = (Table){.path = path.data};
     const int fd = open(table->path, O_RDONLY | O_CLOEXEC);
     if (fd < 0 || fstat(fd, &status) != 0)
@@ -56,8 +88,7 @@ bool table_exists(const char *folder, const char *name)
 {
     Buf path = {0};
 
-    buf_printf(&path, "%s/%s/%s.tsv", models_folder(), folder, name);
-    const bool exists = access(path.data, F_OK) == 0;
+    const bool exists = table_path(&path, folder, name);
     buf_free(&path);
     return exists;
 }

@@ -24,8 +24,14 @@ typedef struct {
 
 /* The folder of the models: $UOPKIT_MODELS, or ../share/uopkit/models from the executable. */
 const char *models_folder(void);
+bool models_are_shipped(void);
+/* Sets the path of FOLDER/FILE there; false if it does not exist. What `make models` has left out
+ * of another folder is taken from the shipped one. */
+bool models_path(Buf *path, const char *folder, const char *file);
+/* The same for NAME.tsv. */
+bool table_path(Buf *path, const char *folder, const char *name);
 
-/* Opens FOLDER/NAME.tsv under models_folder(); `folder` may be ".". It dies unless the file's
+/* Opens FOLDER/NAME.tsv by models_path(); `folder` may be ".". It dies unless the file's
  * header is `header`, the tab-separated names. */
 void table_open(Table *table, const char *folder, const char *name, const char *header);
 /* For a table that a folder of models need not have. */

@@ -9,7 +9,10 @@ export_models() {
 
 @test "make models gives the committed files byte for byte" {
     export_models
-    diff -r -x patches -x hosts.tsv -x LICENSE.LLVM "$ROOT/contrib/models" models
+    # The folder also holds files that are written by hand or by other tools.
+    diff -r "$ROOT/contrib/models" models >differences || true
+    empty "$(grep -v "^Only in $ROOT/" differences)"
+    same "$(find models -name classes.tsv | wc -l)" "$(find "$ROOT/contrib/models" -name classes.tsv | wc -l)"
 }
 
 @test "the models stay under 25 MB" {
@@ -36,7 +39,10 @@ export_models() {
     contains "$(<models/NOTICE)" "LLVM 19."
     export UOPKIT_MODELS=models
     same "$(yaml2tsv "$CASES/single_wrong.yaml" | schedcheck | columns expected verdict)" "3 mismatch"
-    [[ ! ${FULL-} ]] ||
-        same "$(disasm -t aarch64 "$CASES/zero_register.s" | simulate -m cortex-a57 |
-            columns cycles_per_iteration)" 5
+    same "$(disasm -t aarch64 "$CASES/zero_register.s" | simulate -m cortex-a57 | columns cycles_per_iteration)" 5
+    contains "$(<models/cpus.tsv)" $'\nraptorlake\tx86_64\talderlake\n'
+    # Every core opens on these tables, and the effects still work.
+    simulate -m "$(simulate -l | cut -f 1 | tail -n +2 | paste -sd ,)" <<<$'region\tindex\tinstruction' >/dev/null
+    same "$(disasm "$CASES/hardware/count_in_memory.s" | simulate -m alderlake,sapphirerapids,raptorlake |
+        columns cycles_per_iteration | xargs)" '1 1 1'
 }

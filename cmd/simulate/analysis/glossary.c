@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { FACTOR_LIMIT = 64 };
 
@@ -57,8 +56,7 @@ size_t glossary_entries(Glossary *glossary, const GlossaryEntry **entries)
         Buf path = {0};
 
         glossary->read = true;
-        buf_printf(&path, "%s/glossary/%s.tsv", models_folder(), isa_name(glossary->model->isa));
-        if (access(path.data, F_OK) == 0)
+        if (table_path(&path, "glossary", isa_name(glossary->model->isa)))
             read_entries(glossary, path.data);
         buf_free(&path);
     }
