@@ -40,7 +40,7 @@ column: stride'
 @test "a loop's paths go through its callee, with the weights that its data gives" {
     can_trace
     trace -t 3 branchy 10000 | disasm >run.tsv
-    columns region function taken text <run.tsv | grep -q '^digest:loop@[0-9a-f]* mix 1 ret'
+    columns region function taken text <run.tsv | grep '^digest:loop@[0-9a-f]* mix 1 ret'
     columns region weight share <run.tsv | uniq | awk '/^digest:/ { weight[++n] = $2; share += $3 }
         END { exit !(n == 2 && weight[1] > 0.96 && weight[2] < 0.04 && share > 50) }'
     contains "$(columns source <run.tsv)" branchy.c:9
@@ -51,7 +51,7 @@ column: stride'
     can_trace
     same "$(trace -t 3 -o run.tsv sh -c 'subject thread; echo after')" $'blocked 1\nafter'
     contains "$(hottest region run.tsv)" :loop@
-    contains "$(disasm run.tsv | columns text | head -n 5)" imul
+    contains "$(disasm run.tsv | columns text | sed -n 1,5p)" imul
 }
 
 @test "stripped and generated code only lack names" {
