@@ -36,15 +36,15 @@ static inline int round_robin_choose(RoundRobin *round, uint64_t free)
     return port;
 }
 
-/* The port has no unit left, whoever chose it. */
+/* The port has no unit left, whoever chose it. This has no branches, which would be hard to
+ * predict. */
 static inline void round_robin_taken(RoundRobin *round, int port)
 {
-    if (round->due == bit_at(port)) {
-        *round = round_robin_next(*round);
-        return;
-    }
-    round->ahead |= (uint64_t) !(round->due >> port) << port;
-    round->due &= ~bit_at(port);
+    const uint64_t bit = bit_at(port), ends = -(uint64_t)(round->due == bit);
+    const uint64_t ahead = round->ahead | (round->due < bit ? bit : 0);
+
+    round->due = (round->due & ~bit) | (round->ports & ~ahead & ends);
+    round->ahead = ahead & ~ends;
 }
 
 #endif

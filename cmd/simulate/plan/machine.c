@@ -126,7 +126,6 @@ void machine_free(Machine *machine)
 {
     free(machine->registers);
     map_free(&machine->usages);
-    map_free(&machine->class_usages);
     arena_free(&machine->arena);
     free(machine);
 }

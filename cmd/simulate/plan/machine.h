@@ -7,7 +7,8 @@
 #include "lib/model/model.h"
 
 enum {
-    FILE_LIMIT = 5,        /* register files, with file 0, which counts every register */
+    FILE_LIMIT = 5, /* register files, with file 0, which counts every register */
+    RECENT_CLASSES = 1021,
     PSEUDO_REGISTERS = 16, /* see Machine.first_pseudo */
 };
 
@@ -53,8 +54,11 @@ typedef struct {
     size_t nregisters;
     Renaming *registers;
 
-    Map usages;       /* by their list of resources and cycles */
-    Map class_usages; /* by the address of a class */
+    Map usages; /* by their list of resources and cycles */
+    struct {
+        const SchedClass *class;
+        const struct Usage *usage;
+    } recent[RECENT_CLASSES]; /* a cache in front of that */
     Arena arena;
 } Machine;
 

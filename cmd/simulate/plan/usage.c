@@ -210,16 +210,16 @@ static const Usage *intern(Machine *machine, const Charges *charges)
 
 const Usage *usage_of_class(Machine *machine, const SchedClass *class)
 {
-    const uintptr_t address = (uintptr_t) class;
-    MapEntry *entry = map_add(&machine->class_usages, &address, sizeof address);
+    const size_t at = (uintptr_t) class % RECENT_CLASSES;
 
-    if (!entry->value) {
+    if (machine->recent[at].class != class) {
         Charges charges = {0};
         for (size_t i = 0; i < class->nuses; i++)
             charge(&charges, class->uses[i].resource, class->uses[i].release);
-        entry->value = (void *)intern(machine, &charges);
+        machine->recent[at].class = class;
+        machine->recent[at].usage = intern(machine, &charges);
     }
-    return entry->value;
+    return machine->recent[at].usage;
 }
 
 const Usage *usage_of_claims(Machine *machine, const Claim *claims, size_t nclaims)
