@@ -25,7 +25,7 @@ predicted() {
 
 # timed FILE...
 timed() {
-    mlr --itsv --onidx filter '$index == 0' 'then' stats1 -a p50 -f timed -g region "$@"
+    mlr --itsv --onidx filter "\$index == 0" 'then' stats1 -a p50 -f timed -g region "$@"
 }
 
 echo 'Mean absolute error in percent; "one run" is that of a single timing against the median.'

@@ -141,3 +141,8 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
     same "$(verdict znver3 "$body" | cut -d ' ' -f 2)" access-drag
     same "$(verdict znver3 "imul %rbx, %rbx; $body")" '3 register-recurrence'
 }
+
+@test "on Skylake a load that comes later is forwarded sooner" {
+    same "$(disasm "$ROOT/t/cases/hardware/skylake_forwarding.s" | simulate -m skylake | columns cycles_per_iteration | xargs)" \
+        '4.5 3'
+}
