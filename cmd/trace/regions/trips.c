@@ -164,10 +164,15 @@ static void cut_burst(Cutter *cutter, const Burst *burst)
         if (flow == FLOW_CALL || flow == FLOW_RETURN)
             frame = flow == FLOW_RETURN && calls > 0 ? cutter->frames[--calls] : ++nframes;
     }
+
+    /* If little is left over, it is only the parts of trips at the burst's ends. */
+    const bool has_strays = 4 * (size_t)cutter->depth >= burst->end - burst->first;
+
     while (cutter->depth > 0) {
         const uint32_t instruction = cutter->stack[cutter->depth - 1].instruction;
 
-        cutter->trips.strays[instruction] += cutter->headers[instruction].in_trip != cutter->burst;
+        cutter->trips.strays[instruction] +=
+            has_strays && cutter->headers[instruction].in_trip != cutter->burst;
         pop(cutter, false);
     }
 }
