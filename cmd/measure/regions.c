@@ -11,8 +11,11 @@
 
 enum { DECIMALS = 3 };
 
-static const Effort EFFORT = {
-    .samples = 11, .least_rounds = 6, .most_rounds = 20, .cycle_limit = INFINITY};
+static const Effort EFFORT = {.samples = 11,
+                              .least_rounds = 6,
+                              .most_rounds = 20,
+                              .cycle_limit = INFINITY,
+                              .choosy_seconds = 0.005};
 
 typedef struct {
     int region, index, address, bytes, text, instruction, error, arch, hints, length;

@@ -14,7 +14,7 @@ typedef struct {
 } Builder;
 
 #define EACH_PORT(port, operands)                                                                  \
-    for (const Port *port = (operands)->ports; (port) < (operands)->ports + (operands)->nports;    \
+    for (const Port *(port) = (operands)->ports; (port) < (operands)->ports + (operands)->nports;  \
          (port)++)
 
 static Builder begin(const Operands *operands, const char *from, const char *to,

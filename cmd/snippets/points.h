@@ -18,8 +18,9 @@ typedef struct {
 
 /* Writes the header. */
 void points_open(PointWriter *writer, const Target *target, const char *cpu);
-/* A Sink's function. It drops a benchmark whose registers make its bytes another opcode. */
-void points_write(void *writer, const Benchmark *benchmark);
+/* A Sink's function, whose context is the writer. It drops a benchmark whose registers make its
+ * bytes another opcode. */
+void points_write(void *context, const Benchmark *benchmark);
 void points_close(PointWriter *writer);
 
 #endif

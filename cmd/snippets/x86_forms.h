@@ -14,8 +14,8 @@ typedef struct {
 } X86Encoding;
 
 void *x86_open(Isa *isa);
-void x86_close(void *encoder);
-bool x86_find_form(void *encoder, const Opcode *opcode, Form *form);
+void x86_close(void *context);
+bool x86_find_form(void *context, const Opcode *opcode, Form *form);
 void x86_encode(const Form *form, const unsigned values[], unsigned place, Buf *code);
 
 #endif

@@ -271,7 +271,7 @@ static void describe_string(const Description *description)
     const uint16_t width = access_width(buf_text(&description->describer->decoded.text));
     const bool stores = opcode_is(description, "MOVS? STOS?");
 
-    for (uint8_t reg = RSI; reg <= RDI; reg++) {
+    for (uint8_t reg = RSI; reg <= (uint8_t)RDI; reg++) {
         if (!memchr(step->writes, reg, step->nwrites))
             continue;
         step->accesses[step->naccesses++] = (Access){.address = sum_of_register(reg, 0),

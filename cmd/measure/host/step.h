@@ -71,6 +71,7 @@ typedef struct {
 
 typedef enum { REALS_NONE, REALS_SINGLE, REALS_DOUBLE } Reals;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by subject */
 typedef struct {
     const char *text; /* for messages; borrowed */
     uint64_t address;

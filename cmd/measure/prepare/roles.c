@@ -321,6 +321,7 @@ bool roles_find(Roles *roles, const Values *values, size_t rank)
         choose_exit(roles, rank);
     if (path->is_loop ? roles->exit_kind == EXIT_NONE : rank > 0)
         return false;
+    RESERVE(roles->streams, roles->streams_capacity, 1);
     find_streams(roles);
     choose_pointers(roles);
     find_indices_and_tests(roles);

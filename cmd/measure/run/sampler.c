@@ -19,11 +19,13 @@ enum {
 static const double BIN_RATIO = 1.005, LOWEST_RATE = 0.2;
 static const double RATE_TOLERANCE = 0.025, CYCLE_TOLERANCE = 0.015, ROUND_TOLERANCE = 0.02;
 
-static const double WIDE_FILLERS = 3.6, FAST_BRANCHES = 0.68; /* per cycle, with a margin */
+static const double WIDE_FILLERS = 3.6, FAST_BRANCHES = 0.68,
+                    FULL_BRANCHES = 0.92; /* per cycle, with a margin */
 
 typedef struct {
     double cycle; /* in ticks */
     double rate;  /* fillers per cycle; 0 if the gauge shows that it was disturbed */
+    bool throttled;
 } Gauge;
 
 static bool near(double value, double wanted, double tolerance)
@@ -98,6 +100,7 @@ static Gauge take_gauge(const Stopwatch *watch, CoreHistory *history, const Gaug
     else if (branches_tell(history))
         return gauge;
     gauge.rate = gauge.cycle / filler;
+    gauge.throttled = history->is_wide && gauge.cycle < FULL_BRANCHES * branch;
     const long bin = lround(log(gauge.rate / LOWEST_RATE) / log(BIN_RATIO));
     if (bin >= 0 && bin < RATE_BINS && history->seen[bin] < UINT32_MAX)
         history->seen[bin]++;
@@ -123,23 +126,30 @@ static bool review(const CoreHistory *history, Samples *samples)
 
 bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, double seconds)
 {
-    const double deadline = watch->seconds(watch->context) + seconds;
+    const double start = watch->seconds(watch->context);
+    bool choosy = samples->choosy_seconds > 0;
     Gauge before = {0};
 
     review(history, samples);
     while (samples->count < samples->wanted * samples->nlengths || !review(history, samples)) {
         const size_t length = samples->count % samples->nlengths;
-        const bool timing = is_quiet(before.rate, samples->quiet_rate);
+        const bool timing =
+            is_quiet(before.rate, samples->quiet_rate) && !(choosy && before.throttled);
         const double ticks = timing ? watch->code(watch->context, length) : 0;
         const Gauge after = take_gauge(watch, history, &before);
 
-        if (timing && is_quiet(after.rate, samples->quiet_rate))
+        if (timing && is_quiet(after.rate, samples->quiet_rate) && !(choosy && after.throttled)) {
             samples->cycles[length][samples->count++ / samples->nlengths] =
                 ticks / ((before.cycle + after.cycle) / 2);
-        else if (watch->seconds(watch->context) > deadline)
-            return false;
-        else if (history->ngauges % REVIEW_EVERY == 0)
-            review(history, samples);
+        } else {
+            const double waited = watch->seconds(watch->context) - start;
+
+            if (waited > seconds)
+                return false;
+            choosy = waited < samples->choosy_seconds;
+            if (history->ngauges % REVIEW_EVERY == 0)
+                review(history, samples);
+        }
         before = after;
     }
     return true;

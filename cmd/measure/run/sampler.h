@@ -41,6 +41,7 @@ typedef struct {
 /* Each length's cycles for one run. They may be gathered over several calls. */
 typedef struct {
     size_t nlengths, wanted; /* `wanted` samples of each, up to SAMPLE_LIMIT */
+    double choosy_seconds;   /* for so long, a core that is quiet but throttled is waited for too */
     size_t count;            /* over all lengths, which take turns */
     double quiet_rate;       /* by which they were judged */
     double cycles[LENGTH_LIMIT][SAMPLE_LIMIT];

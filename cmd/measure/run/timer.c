@@ -195,17 +195,18 @@ void timer_close(Timer *timer)
     free(timer);
 }
 
-static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, size_t nsamples,
-                         double cycle_limit)
+static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Effort effort)
 {
+    const size_t nsamples = effort.samples;
     Attempt attempt = {
-        .timer = timer, .trials = trials, .ntrials = ntrials, .cycle_limit = cycle_limit};
+        .timer = timer, .trials = trials, .ntrials = ntrials, .cycle_limit = effort.cycle_limit};
     const Job job = {.work = work, .context = &attempt, .counts_cycles = timer->counts_cycles};
     Samples *samples = &timer->results->samples;
     Timing timing = {.status = TIMING_BUSY};
     size_t iterations[LENGTH_LIMIT], gathered = 0;
 
-    *samples = (Samples){.nlengths = ntrials, .wanted = nsamples};
+    *samples =
+        (Samples){.nlengths = ntrials, .wanted = nsamples, .choosy_seconds = effort.choosy_seconds};
     timer->results->extraordinary = false;
     timer->results->rough_cycles = 0;
     /* Attempts are counted, not seconds, so that being stopped costs no patience. */
@@ -242,7 +243,7 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort eff
     Figure rounds[SAMPLE_LIMIT];
 
     for (size_t count = 0;; effort.cycle_limit = INFINITY) {
-        Timing timing = time_round(timer, trials, ntrials, effort.samples, effort.cycle_limit);
+        Timing timing = time_round(timer, trials, ntrials, effort);
 
         if (timing.status != TIMED)
             return timing;

@@ -27,6 +27,7 @@ typedef struct {
     /* If a run takes more cycles, the status is TIMING_TOO_LONG and the figure is a rough count of
      * them: a long run seldom fits in a quiet spell. */
     double cycle_limit;
+    double choosy_seconds; /* see Samples */
 } Effort;
 
 /* The trials are one piece of code at falling lengths. */

@@ -33,7 +33,7 @@ uint32_t table[256];
 /* At different places in their pages, as arrays of unrelated sizes are. */
 static _Alignas(4096) unsigned char memory[3 * ARRAY + 4096];
 static unsigned char *const out = memory, *const first = memory + ARRAY + 1152,
-                            *const second = memory + 2 * ARRAY + 2304;
+                            *const second = memory + 2L * ARRAY + 2304;
 
 typedef struct {
     const Kernel *kernel;
@@ -193,7 +193,7 @@ static Figure time_round(const Kernel *kernel)
     const size_t most = fitting < MOST ? fitting : MOST;
     Subject subject = {kernel, {most, (most / 3 + GRAIN - 1) / GRAIN * GRAIN}};
     const Stopwatch watch = {time_chain, time_probe, time_kernel, seconds, &subject, false};
-    Samples samples = {.nlengths = 2, .wanted = 11};
+    Samples samples = {.nlengths = 2, .wanted = 11, .choosy_seconds = 0.005};
 
     fill_all(kernel);
     if (!sample(&watch, &history, &samples, PATIENCE)) {
