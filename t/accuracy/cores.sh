@@ -14,7 +14,7 @@ work=${KEEP:-$(mktemp -d)}
 
 # part held-out|fitting: the lines whose form is in that part, by a hash of its name.
 part() {
-    awk -v wanted="$1" -v fold="${FOLD:-0}" '
+    awk -v wanted="$1" -v fold="${FOLD:-3}" '
         BEGIN { for (i = 1; i < 256; i++) code[sprintf("%c", i)] = i }
         { form = $0; sub(/^[^,]*,[^,]*,[^,]*,/, "", form); hash = 0
           for (i = 1; i <= length(form); i++) hash = (hash * 131 + code[substr(form, i, 1)]) % 1000003 }
