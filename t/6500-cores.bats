@@ -105,8 +105,8 @@ timed() {
 
 @test "a name borrows its nearest relative, but under -L what LLVM lends it" {
     same "$(simulate -l | grep -E '^(apple-(a14|m4)|arrowlake|cortex-a78|sierraforest|skymont)\s' | cut -f 1,3,5 | xargs)" \
-        "$(echo apple-a14 apple-m1 apple-a7 apple-m4 apple-m1 apple-a7 arrowlake lion-cove alderlake \
-            cortex-a78 neoverse-n1 cortex-a57 sierraforest crestmont alderlake skymont skymont alderlake)"
+        "apple-a14 apple-m1 apple-a7 apple-m4 apple-m1 apple-a7 arrowlake lion-cove alderlake \
+cortex-a78 neoverse-n1 cortex-a57 sierraforest crestmont alderlake skymont skymont alderlake"
     same "$(cycles gracemont "$PRODUCTS" -L)" "$(cycles alderlake "$PRODUCTS" -L)"
     same "$(cycles gracemont "$PRODUCTS")" 2
 }

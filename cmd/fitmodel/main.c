@@ -52,9 +52,11 @@ int main(int argc, char *argv[])
         warn_at(NOWHERE, "left out %zu timings that failed, or hold an instruction that %s lacks",
                 blocks.nskipped, model->cpu);
 
-    gather_evidence(cpu, &forms, &blocks);
+    if (blocks.count)
+        gather_evidence(cpu, &forms, &blocks);
     generalise(&forms);
-    fit_mixes(cpu, &forms, &blocks);
+    if (blocks.count)
+        fit_mixes(cpu, &forms, &blocks);
     follow_plain_forms(&forms);
 
     write_rows(&forms, &text);
