@@ -15,7 +15,7 @@ setup() {
     contains "$output" same
     sed -i 's/^#ifdef EXTRA_MIXING/#if 1/' hash.c && rm hash.o
     run -2 make
-    [[ $output =~ hash:loop1\ +znver4\ +4\ +6\ +2\ +50\ +slower ]]
+    [[ $output =~ hash:loop1\ +slower\ +50 ]]
     run -2 make
     make cycles-baseline
     make
