@@ -69,28 +69,24 @@ static int pipes_of(const Plan *plan, size_t instruction)
     return pipes;
 }
 
-/* The most copies show what can be had, and then the fewest that come close are named. */
+/* The limits of the most copies show what can be had. The fewest that come close are then run. */
 static void advise_accumulators(Analyst *analyst, const LoopForm *form, Findings *findings)
 {
     const Plan *plan = analyst->plan;
     const int most =
         min_int(ACCUMULATOR_LIMIT / form->reductions, LONGEST_UNROLLED / (int)plan->ninstructions);
-    const double best = most > 1 ? try_unrolling(analyst, form, most, true) : NAN;
-    double cycles = NAN;
+    const double best = most > 1 ? unrolling_bound(analyst, form, most) : NAN;
 
     if (!(best * WORTHWHILE <= analyst->cycles))
         return;
-    int copies = (int)fmin(most, fmax(2, ceil(analyst->bounds->binding.cycles / best / AS_GOOD)));
-    while (copies < most &&
-           !((cycles = try_unrolling(analyst, form, copies, true)) <= best * AS_GOOD))
-        copies++;
-    cycles = copies < most ? cycles : best;
-
+    const double latency = bounds_slowest(analyst->bounds).cycles;
+    const int copies = (int)fmin(most, fmax(2, ceil(latency / best / AS_GOOD)));
+    const double cycles = try_unrolling(analyst, form, copies, true);
     Buf *text = offer(analyst, findings, "accumulators", form->slowest, cycles);
     if (!text)
         return;
     const int pipes = pipes_of(plan, form->slowest);
-    say_cycles(text, bounds_slowest(analyst->bounds).cycles);
+    say_cycles(text, latency);
     buf_printf(text, " of latency on %d pipe%s: %d accumulators", pipes, pipes == 1 ? "" : "s",
                copies * form->reductions);
     say_gain(text, analyst, cycles, "for the work of an iteration");

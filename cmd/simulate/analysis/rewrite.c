@@ -41,7 +41,7 @@ static void split_reductions(Plan *plan, const LoopForm *form, size_t length, si
     free(first_op);
 }
 
-double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool split)
+static Trial *unroll(Analyst *analyst, const LoopForm *form, int copies, bool split)
 {
     const Plan *loop = analyst->plan;
     Trial *trial = &analyst->trial;
@@ -62,7 +62,17 @@ double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool sp
     Plan *plan = lay_out(trial);
     if (split)
         split_reductions(plan, form, loop->ninstructions, (size_t)copies);
-    return trial_run(trial) / copies;
+    return trial;
+}
+
+double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool split)
+{
+    return trial_run(unroll(analyst, form, copies, split)) / copies;
+}
+
+double unrolling_bound(Analyst *analyst, const LoopForm *form, int copies)
+{
+    return trial_bound(unroll(analyst, form, copies, true)) / copies;
 }
 
 /* Whether the accesses that advance with this one leave no gaps between them. */

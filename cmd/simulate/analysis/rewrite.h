@@ -8,6 +8,8 @@
 
 /* Repeats the body. With `split`, each copy has reductions of its own. */
 double try_unrolling(Analyst *analyst, const LoopForm *form, int copies, bool split);
+/* The least that it could give with reductions split, by the limits alone. */
+double unrolling_bound(Analyst *analyst, const LoopForm *form, int copies);
 
 /* Replaces each instruction of the body with its counterpart of that kind in the glossary, and
  * sets *factor to how many times the work they do. */

@@ -116,6 +116,12 @@ double trial_run(Trial *trial)
     return trial->bounds.steady;
 }
 
+double trial_bound(Trial *trial)
+{
+    bounds_compute(trial->effects, &trial->plan, 0, &trial->bounds);
+    return trial->bounds.binding.cycles;
+}
+
 void trial_free(Trial *trial)
 {
     for (size_t i = 0; i < VARIANT_COUNT; i++) {

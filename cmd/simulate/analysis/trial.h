@@ -51,6 +51,8 @@ Plan *trial_plan(Trial *trial, int which);
 Plan *trial_plan_at(Trial *trial, int shift);
 /* NaN if the run is too long. */
 double trial_run(Trial *trial);
+/* The cycles of the slowest limit, which takes no run. */
+double trial_bound(Trial *trial);
 void trial_free(Trial *trial);
 
 /* Makes the edges from the marked ops take no time, and the ops at most a cycle. */
