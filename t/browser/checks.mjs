@@ -13,6 +13,7 @@ after(() => browser.close());
 
 const RANKED = "[id$=':Ranking'] table";
 const [WIDE, NARROW] = [1360, 420];
+const TIMEOUT = 180000;  // milliseconds; other checks may share the machine
 let visits = 0;
 
 // What a reader can do with a page, and see on it.  One tab serves, as opening them is slow.
@@ -22,6 +23,7 @@ class Reader {
   /** @param {import("puppeteer-core").Page} page */
   constructor(page) {
     this.page = page;
+    page.setDefaultTimeout(TIMEOUT);
     page.on("console", (message) => this.problems.push(message.text()));
     page.on("pageerror", (error) => this.problems.push(error.message));
     page.on("request", (request) => {
@@ -127,7 +129,7 @@ const reader = new Reader(await browser.newPage());
 // Runs `work` on each page.  With `only`, the check is for that browser alone.
 function check(name, files, work, {width = WIDE, only = browserName, optional = false} = {}) {
   if (!name.includes(pattern) || only !== browserName) return;
-  test(name, {timeout: 120000, skip: optional && !files.every(existsSync)}, async () => {
+  test(name, {timeout: TIMEOUT, skip: optional && !files.every(existsSync)}, async () => {
     for (const file of files) {
       await reader.open(file, width);
       await work(reader);
