@@ -100,7 +100,8 @@ static unsigned chained_reads(Isa *isa, const Block *block)
     unsigned reads = 0;
 
     for (size_t step = 0; step < 2 * block->count; step++) {
-        const Instruction *next = &block->instructions[step % block->count];
+        const Instruction *next =
+            &block->instructions[step < block->count ? step : step - block->count];
         const Opcode *opcode = next->insn.opcode;
         const size_t nexplicit = (size_t)(opcode->noperands - opcode->ndefs);
         unsigned latest = 0;
