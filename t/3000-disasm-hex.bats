@@ -113,7 +113,7 @@ hazard run"
     for line in 0x55,0x48,0x89,0xe5 '0x55, 0x48, 0x89, 0xe5,' '"0x55,0x48,0x89,0xe5",f' 55,48,89,e5 '0x55,0x48,0x89,0xe5,f'; do
         same "$(hex <<<"$line" | columns bytes | xargs)" "55 4889e5"
     done
-    same "$(hex <<<90,50 | columns bytes)" 90
+    same "$(hex <<<90,50,12 | columns bytes)" 90
 }
 
 @test "a separator in quotes is data" {

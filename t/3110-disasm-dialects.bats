@@ -145,3 +145,13 @@ g jb 0xb'
         'geo::Grid::Grid(int,int) ENDP' >f.asm
     same "$(x86 -l f.asm | columns region line | xargs -d'\n')" "$(printf 'geo::Grid::Grid(int,int):loop1 %s ' 5 6 7 | sed 's/ $//')"
 }
+
+@test "data of any kind that code runs into and out of is code" {
+    same "$(texts nop '.byte 0xe8' '.long f-.-4' '.ascii "\x90"' ret)" $'nop\ncallq f\nnop\nretq'
+}
+
+@test "a line of AT&T text that starts with a semicolon is code, with a warning" {
+    run -0 --separate-stderr x86 < <(lines 'inc %eax' '; inc %ebx')
+    same "$(columns line <<<"$output" | xargs)" "1 2"
+    contains "$stderr" "stdin:2: warning: in AT&T syntax"
+}

@@ -118,3 +118,13 @@ listed() {
     same "$(lines '1: add $1, %eax' '2: jne 1b' | x86 | columns address | xargs)" "0 3"
     same "$(lines '10: add $1, %eax' '20: jne 10b' | x86 | columns address | xargs)" "0 3"
 }
+
+@test "a C++ name may hold brackets, blanks and a hash" {
+    name='a<b<c> >::f()::{lambda()#1}::operator()() const'
+    same "$(lines "   0x1000 <$name>:	inc %eax" "   0x1002 <$name+2>:	jne 0x1000 <$name>" | x86 -l | columns region bytes)" \
+        "$name:loop1 ffc0"$'\n'"$name:loop1 75fc"
+}
+
+@test "prompts and fences around a pasted listing are passed over" {
+    same "$(lines '```' '$ objdump -d a' '401126: 75 fe  jne 401126' '```' | x86 | columns address)" 4198694
+}

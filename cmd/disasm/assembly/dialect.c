@@ -26,9 +26,9 @@ typedef struct {
 typedef struct {
     bool att, intel; /* x86 registers with and without a % */
     bool gnu, intel_directive, masm, nasm, data, ptr;
-    bool nasm_operand;    /* a size without ptr, or rel */
-    bool comment_line;    /* one that starts with a semicolon */
-    bool repeated_label;  /* NASM's .name belongs to the label before it */
+    bool nasm_operand;          /* a size without ptr, or rel */
+    unsigned long comment_line; /* the first that starts with a semicolon */
+    bool repeated_label;        /* NASM's .name belongs to the label before it */
     unsigned long symbol; /* the first line with an operand that NASM and GNU as read differently */
     Map labels;
 } Signs;
@@ -114,7 +114,8 @@ static void read_line(Signs *signs, const Line *line, unsigned long number)
     const size_t length = word_length(first);
     const bool names_second = !word_in(first, length, ".* j* call* b bl");
 
-    signs->comment_line |= *line->start == ';';
+    if (!signs->comment_line && *line->start == ';')
+        signs->comment_line = number;
     signs->gnu |= word_in(first, length, gnu_directives);
     signs->intel_directive |= word_in(first, length, ".intel_syntax");
     signs->masm |=
@@ -174,6 +175,9 @@ void dialect_detect(Assembly *assembly, const char *text)
         assembly->semicolon = SEMICOLON_COMMENTS;
     else
         assembly->semicolon = SEMICOLON_UNSURE;
+    if (signs.att && signs.comment_line && !signs.gnu)
+        warn_at((Place){assembly->file, signs.comment_line},
+                "in AT&T syntax a \";\" starts no comment; \"#\" does");
     assembly->is_declared_gnu = signs.gnu;
 }
 

@@ -27,8 +27,8 @@ static const char code_sections[] = ".text* .init .fini";
 static const char other_sections[] =
     ".data .bss .rodata .rdata .const .const_data .cstring .literal* .static_data .tdata";
 static const char integers[] = ".byte .short .hword .half .value .word .2byte .4byte .long .int "
-                               ".quad .xword .dword .8byte .zero .space .skip .fill";
-static const char other_data[] = ".octa .ascii .asciz .string* .float "
+                               ".quad .xword .dword .8byte .zero .space .skip .fill .ascii";
+static const char other_data[] = ".octa .asciz .string* .float "
                                  ".single .double .tfloat .uleb128 .sleb128 .incbin .base64 .rva";
 static const char block_starts[] = ".macro .rept .irp .irpc";
 static const char block_ends[] = ".endm .endmacro .endr";
@@ -118,14 +118,18 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
                                      (assembly->statements[end].kind == DIRECTIVE &&
                                       statement_is(&assembly->statements[end], integers))))
         end++;
-    walk->falls_in |= end < assembly->count && assembly->statements[end].kind == INSTRUCTION;
+
+    const bool runs_on = end < assembly->count && assembly->statements[end].kind == INSTRUCTION;
+    const bool is_enclosed = walk->falls_in && runs_on; /* so whatever it is, it runs */
+
+    walk->falls_in |= runs_on;
     for (size_t i = first; i < end; i++) {
         Statement *statement = &assembly->statements[i];
 
         statement->section = walk->section.number;
         if (statement->kind != DIRECTIVE || !statement_is(statement, integers))
             continue;
-        if (walk->falls_in && holds_only_numbers(statement))
+        if (is_enclosed || (walk->falls_in && holds_only_numbers(statement)))
             statement->role = CODE;
         else
             statement->loses_bytes = true;

@@ -84,17 +84,19 @@ static bool is_one_byte(const char *text, bool has_prefix)
     return !text[digits] && (digits == 2 || (digits == 1 && has_prefix));
 }
 
-/* Bytes from a C array, as in 0x55,0x48,0x89,0xe5, are one field. Without 0x it takes three, since
- * "90,50" is a block and its cycles. Under a header every field has a column of its own. */
+/* Bytes from a C array, as in 0x55,0x48,0x89,0xe5, are one field. Without 0x it takes four, or
+ * three with a letter, since "90,50" is a block and its cycles. Under a header every field has a
+ * column of its own. */
 static void join_bytes(Blocks *blocks)
 {
     const size_t first = blocks->block_field;
     const bool has_prefix = is_one_byte(field(blocks, first), true);
-    size_t count = 0;
+    size_t count = 0, least = has_prefix ? 2 : 4;
 
-    while (is_one_byte(field(blocks, first + count), has_prefix))
-        count++;
-    if (count < (has_prefix ? 2 : 3) || blocks->nfields == blocks->ncolumns)
+    for (; is_one_byte(field(blocks, first + count), has_prefix); count++)
+        if (count > 0 && least > 3 && strpbrk(field(blocks, first + count), "abcdefABCDEF"))
+            least = 3;
+    if (count < least || blocks->nfields == blocks->ncolumns)
         return;
     buf_clear(&blocks->message);
     for (size_t i = 0; i < count; i++)

@@ -102,13 +102,22 @@ const char *after_arrows(const char *text)
     return rest;
 }
 
+/* The first that ends a word. C++ names have others, as in "a<b<c> >::f()". */
+static const char *closing_bracket(const char *text, const char *closing)
+{
+    while ((text = strstr(text + 1, closing)))
+        if (ends_word(text[strlen(closing)]))
+            break;
+    return text;
+}
+
 /* "<total+0x28>", "<total+40>" or "<+40>". Gives the text after it, or NULL. */
 static const char *read_symbol(const char *text, Address *address)
 {
-    const char *end = text;
+    const char *end = closing_bracket(text, ">:");
 
-    while ((end = strchr(end + 1, '>')) && !ends_word(end[end[1] == ':' ? 2 : 1]))
-        continue;
+    if (!end)
+        end = closing_bracket(text, ">");
     if (!end)
         return NULL;
 

@@ -10,8 +10,11 @@ static size_t before_comment(const Target *target, const char *text)
 {
     uint64_t unused;
     const char *relocation = find_relocation(text, &unused), *slashes = strstr(text, "//");
-    size_t length = strcspn(text, syntax_of(target)->hash_is_comment ? "#;" : ";");
+    const char *leaders = syntax_of(target)->hash_is_comment ? "#;" : ";";
+    size_t length = strcspn(text, leaders);
 
+    while (length > 0 && text[length] && !strchr(BLANKS, text[length - 1])) /* {lambda()#1} */
+        length += 1 + strcspn(text + length + 1, leaders);
     if (slashes && slashes < text + length)
         length = (size_t)(slashes - text);
     if (relocation && relocation < text + length) {

@@ -18,7 +18,12 @@
 #include <stdlib.h>
 #include <strings.h>
 
-enum { SAMPLE_SIZE = 1 << 16, NEAR = 64, CONTINUATION_INDENT = 8 };
+enum {
+    SAMPLE_SIZE = 1 << 16,
+    NEAR = 64,
+    CHATTER = 3 /* lines of prompts and source for each of code */,
+    CONTINUATION_INDENT = 8
+};
 
 typedef struct {
     Disassembly *out;
@@ -254,9 +259,11 @@ static void read_addressed(Parser *parser, const char *line, const Address *addr
         next->source_line = strtoull(address->source + address->source_length + 1, NULL, 10);
     }
     parser->out->is_go |= address->is_go;
-    parser->has_telling_code |= address->is_telling || strstr(address->rest, " <") ||
-                                (starts_with_bytes(address->rest) &&
-                                 strcspn(address->rest, "0123456789") < hex_length(address->rest));
+    parser->has_telling_code |=
+        address->is_telling ||
+        (strstr(address->rest, " <") && address->rest[strlen(address->rest) - 1] == '>') ||
+        (starts_with_bytes(address->rest) &&
+         strcspn(address->rest, "0123456789") < hex_length(address->rest));
     parser->refers_to_label |= ends_in_numbered_label(address->rest);
     parser->addressed++;
     add_entry(parser, line, address->rest, share);
@@ -322,8 +329,8 @@ bool is_disassembly(const char *text)
     const bool is_all_addresses = parser.other_lines == 0 && parser.addressed > 1 &&
                                   parser.next.address > 9 && !parser.refers_to_label;
     const bool found = sample.has_title || (sample.has_shares && sample.count > 0) ||
-                       (parser.has_telling_code && parser.addressed >= parser.other_lines &&
-                        parser.addressed > 0) ||
+                       (parser.has_telling_code &&
+                        parser.addressed * CHATTER >= parser.other_lines && parser.addressed > 0) ||
                        is_all_addresses;
 
     disassembly_free(&sample);

@@ -87,8 +87,11 @@ static bool is_long_nop(const Reassembly *work, const Entry *entry, size_t room)
     return work->target == &target_x86_64 && room >= LONG_NOP_SIZE && strstr(entry->text, "nop");
 }
 
-static void write_entry(Reassembly *work, const Entry *entry, size_t room, Buf *out)
+static void write_entry(Reassembly *work, Entry *entry, size_t room, Buf *out)
 {
+    while (strncmp(entry->text, "data16 data16 ", 14) == 0) /* as in a call for thread-local data */
+        entry->text += 7;
+
     Operands operands = read_operands(work->target, entry->text);
     const Entry *label = operands.symbol && !operands.is_address
                              ? label_named(work, operands.symbol, operands.symbol_length)->value
