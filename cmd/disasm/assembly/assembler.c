@@ -71,7 +71,7 @@ static void write_command(const Invocation *run, Buf *command)
         buf_printf(command, "-L %s", has_features ? "" : syntax->gnu_flags[run->flag_set]);
 }
 
-static void limit(int resource, rlim_t most)
+static void limit(unsigned resource, rlim_t most)
 {
     struct rlimit now;
 
