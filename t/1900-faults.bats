@@ -19,6 +19,7 @@ setup_file() {
     disasm -t x86_64 disasm >simulate
     # A region that cannot be run, so that the output holds no timing.
     printf '# LLVM-MCA-BEGIN %s\nsyscall\n# LLVM-MCA-END\n' "$bad" | disasm -t x86_64 >measure
+    printf 'opcode\tlatency\nADD64rr\t3\n' >fitmodel
     simulate -m skylake simulate | tee cyclediff render-{csv,html,json} >render-text
     grep -qF "$bad" render-text
 }
@@ -39,7 +40,7 @@ prepare() {
     case $1 in
     cyclediff) command=("$1" "$input") ;;
     disasm) command=("$1" -t x86_64) ;;
-    simulate) command=("$1" -m skylake) ;;
+    fitmodel | simulate) command=("$1" -m skylake) ;;
     *) command=("$1") ;;
     esac
 }
@@ -190,7 +191,8 @@ shows_safely() {
     for tool in "${TOOLS[@]}"; do
         prepare "$tool"
         shows_safely "${command[@]}" "$input"
-        contains "$tool $(<screen)" ']0;title'
+        # A patch holds no names from the input.
+        [[ $tool == fitmodel ]] || contains "$tool $(<screen)" ']0;title'
         { cat "$input" && printf '\e]0;title\a\n'; } >$'\e[2J'
         shows_safely "${command[@]}" $'\e[2J'
         shows_safely "${command[@]}" $'-\e'

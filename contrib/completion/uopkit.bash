@@ -3,15 +3,17 @@
 
 # The CPUs that the simulate beside the tool at path $1 knows.
 _uopkit_cpus() {
-    local stem=${1%simulate}
-    stem=${stem%schedcheck}
-    "${stem%snippets}simulate" -l 2>/dev/null | awk 'NR > 1 { print $1 }'
+    local stem=$1 tool
+    for tool in fitmodel schedcheck simulate snippets; do
+        stem=${stem%"$tool"}
+    done
+    "${stem}simulate" -l 2>/dev/null | awk 'NR > 1 { print $1 }'
 }
 
 # The words that may follow flag $3 of tool $2, whose path is $1.
 _uopkit_arguments() {
     case "$2 $3" in
-    *'simulate -m' | *'schedcheck -m' | *'snippets -m') _uopkit_cpus "$1" ;;
+    *'simulate -m' | *'schedcheck -m' | *'snippets -m' | *'fitmodel -m') _uopkit_cpus "$1" ;;
     *'simulate -v') "$1" -h | sed -n '/^  -v /,$ { s/.*: //; s/,//g; p; }' ;;
     *'snippets -k') echo latency inverse_throughput ;;
     *'simulate -u') echo loop unrolled ;;
@@ -43,7 +45,7 @@ _uopkit() {
     done
 }
 
-for _uopkit_tool in yaml2tsv snippets measure cluster schedcheck trace disasm simulate cyclediff render-{csv,html,json,text}; do
+for _uopkit_tool in yaml2tsv snippets measure cluster schedcheck fitmodel trace disasm simulate cyclediff render-{csv,html,json,text}; do
     complete -o default -F _uopkit "${UOPKIT_PREFIX-}$_uopkit_tool"
 done
 unset _uopkit_tool
