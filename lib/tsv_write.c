@@ -30,13 +30,11 @@ static void put_plain(const TsvOut *out, const char *text, size_t length)
     }
 }
 
-void tsv_put(TsvOut *out, const char *text)
+/* Not inlined, so that an empty field, as half of them are, costs tsv_put() no stack frame. */
+__attribute__((noinline)) static void put_escaped(const TsvOut *out, const char *text)
 {
     static const char specials[] = "\t\n\r\\", letters[] = "tnr\\";
 
-    if (out->in_row)
-        putc_unlocked('\t', out->file);
-    out->in_row = true;
     /* Most fields are short, and have nothing to escape. */
     for (int i = 0; i < SHORT_FIELD && *text >= ' ' && *text < 0x7f && *text != '\\'; i++)
         putc_unlocked(*text++, out->file);
@@ -49,6 +47,15 @@ void tsv_put(TsvOut *out, const char *text)
             putc_unlocked(letters[strchr(specials, *text++) - specials], out->file);
         }
     }
+}
+
+void tsv_put(TsvOut *out, const char *text)
+{
+    if (out->in_row)
+        putc_unlocked('\t', out->file);
+    out->in_row = true;
+    if (*text)
+        put_escaped(out, text);
 }
 
 void tsv_put_int(TsvOut *out, int64_t value)
