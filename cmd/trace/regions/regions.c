@@ -147,12 +147,15 @@ static void choose_paths(Chooser *chooser, double least_seconds)
     HotRegions *hot = &chooser->hot;
     size_t kept = 0;
 
-    for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
+    for (size_t i = 0; i < trips->npaths; i++) {
+        const TracedPath *path = &trips->paths[i];
+
         chooser->tallies[path->instructions[0]].trips += path->trips;
         chooser->tallies[path->instructions[0]].paths++;
         chooser->tallies[path->instructions[0]].rate = chooser->stray_rate = 1;
     }
-    for (const TracedPath *path = trips->paths; path < trips->paths + trips->npaths; path++) {
+    for (size_t i = 0; i < trips->npaths; i++) {
+        const TracedPath *path = &trips->paths[i];
         const Tally *loop = &chooser->tallies[path->instructions[0]];
 
         add_region(hot, (HotRegion){path->instructions, path->length, .trips = path->trips,
