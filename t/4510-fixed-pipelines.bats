@@ -80,7 +80,8 @@ pace() {
         same "$(disasm -t aarch64 "$CASES/zero_register.s" | simulate $flag -m cortex-a57 |
             columns cycles_per_iteration)" 5
     done
-    same "$(pace aarch64 neoverse-v2 'eor xzr, xzr, x1' 'eor xzr, xzr, x2' | cut -c1-2)" 0.
+    same "$(rows aarch64 'eor xzr, xzr, x1' 'eor xzr, xzr, x2' |
+        simulate -m neoverse-v2 -u unrolled | columns cycles_per_iteration | cut -c1-2)" 0.
     same "$(pace riscv64 sifive-p670 'mul zero, zero, a0')" '1 SiFiveP600IEXQ1'
 }
 
