@@ -32,6 +32,10 @@ lengths() {
     same "$(measure-sampler always-halved)" busy
 }
 
+@test "a figure from a throttled core has a spread that reaches the true one" {
+    same "$(measure-sampler throttled)" '3.12 0.6'
+}
+
 @test "code that varies has a spread" {
     read -r _ spread < <(measure-sampler jittery)
     [[ $spread == 0.[2-6] ]]

@@ -15,7 +15,7 @@ static const Effort EFFORT = {.samples = 11,
                               .least_rounds = 6,
                               .most_rounds = 20,
                               .cycle_limit = INFINITY,
-                              .choosy_seconds = 0.005};
+                              .choosy_seconds = 3};
 
 typedef struct {
     int region, index, address, bytes, text, instruction, error, arch, hints, length;

@@ -15,6 +15,7 @@ typedef struct {
     bool intermittent; /* it sleeps for one millisecond in twenty */
     bool drifts;       /* the frequency changes by half in 10 ms */
     bool interrupts;   /* one reading in twenty is late */
+    bool throttled;    /* the empty loop and the code take a quarter longer, and fillers do not */
     bool counter;
     bool mispredicts; /* the exit costs 20 cycles from 300 trips on */
     double jitter;    /* of the code, as a share */
@@ -27,6 +28,7 @@ static const Scenario scenarios[] = {
     {.name = "interrupted", .interrupts = true},
     {.name = "mispredicted", .mispredicts = true},
     {.name = "jittery", .jitter = 0.2},
+    {.name = "throttled", .throttled = true},
     {.name = "shared-at-first", .shared_until = 0.3},
     {.name = "shared-later", .shared_from = 0.0035, .shared_until = 0.3},
     {.name = "stalled-at-first", .shared_until = 0.3, .stalled = true, .steady = true},
@@ -75,7 +77,7 @@ static double chain(void *clock)
 static double probe(void *context, Probe which)
 {
     Clock *clock = context;
-    const double quiet = which == PROBE_FILLERS ? 1.0 / 6 : 1;
+    const double quiet = which == PROBE_FILLERS ? 1.0 / 6 : clock->scenario->throttled ? 1.25 : 1;
 
     if (!is_shared(clock) || (clock->scenario->stalled && which == PROBE_FILLERS))
         return ticks(clock, quiet);
@@ -91,7 +93,9 @@ static double code(void *context, size_t length)
     const double jitter = 1 + clock->scenario->jitter * (random_unit(&clock->random) - 0.5);
 
     return ticks(clock, (100 + exit + 2.5 * (double)trips[length]) * jitter *
-                            (is_shared(clock) ? 1.6 : 1));
+                            (is_shared(clock)             ? 1.6
+                             : clock->scenario->throttled ? 1.25
+                                                          : 1));
 }
 
 static double seconds(void *clock)

@@ -23,9 +23,9 @@ static const double WIDE_FILLERS = 3.6, FAST_BRANCHES = 0.68,
                     FULL_BRANCHES = 0.92; /* per cycle, with a margin */
 
 typedef struct {
-    double cycle; /* in ticks */
-    double rate;  /* fillers per cycle; 0 if the gauge shows that it was disturbed */
-    bool throttled;
+    double cycle;     /* in ticks */
+    double rate;      /* fillers per cycle; 0 if the gauge shows that it was disturbed */
+    double throttled; /* by how much the empty loop was slower than it can be, as a share */
 } Gauge;
 
 static bool near(double value, double wanted, double tolerance)
@@ -100,7 +100,8 @@ static Gauge take_gauge(const Stopwatch *watch, CoreHistory *history, const Gaug
     else if (branches_tell(history))
         return gauge;
     gauge.rate = gauge.cycle / filler;
-    gauge.throttled = history->is_wide && gauge.cycle < FULL_BRANCHES * branch;
+    if (history->is_wide && gauge.cycle < FULL_BRANCHES * branch)
+        gauge.throttled = 1 - gauge.cycle / branch;
     const long bin = lround(log(gauge.rate / LOWEST_RATE) / log(BIN_RATIO));
     if (bin >= 0 && bin < RATE_BINS && history->seen[bin] < UINT32_MAX)
         history->seen[bin]++;
@@ -118,8 +119,10 @@ static bool review(const CoreHistory *history, Samples *samples)
     const double rate = quiet_rate(history);
     const bool stands = is_quiet(samples->quiet_rate, rate);
 
-    if (!stands)
+    if (!stands) {
         samples->count = 0;
+        samples->throttling = 0;
+    }
     samples->quiet_rate = rate;
     return stands;
 }
@@ -134,11 +137,13 @@ bool sample(const Stopwatch *watch, CoreHistory *history, Samples *samples, doub
     while (samples->count < samples->wanted * samples->nlengths || !review(history, samples)) {
         const size_t length = samples->count % samples->nlengths;
         const bool timing =
-            is_quiet(before.rate, samples->quiet_rate) && !(choosy && before.throttled);
+            is_quiet(before.rate, samples->quiet_rate) && !(choosy && before.throttled > 0);
         const double ticks = timing ? watch->code(watch->context, length) : 0;
         const Gauge after = take_gauge(watch, history, &before);
 
-        if (timing && is_quiet(after.rate, samples->quiet_rate) && !(choosy && after.throttled)) {
+        if (timing && is_quiet(after.rate, samples->quiet_rate) &&
+            !(choosy && after.throttled > 0)) {
+            samples->throttling += fmax(before.throttled, after.throttled);
             samples->cycles[length][samples->count++ / samples->nlengths] =
                 ticks / ((before.cycle + after.cycle) / 2);
         } else {
@@ -186,7 +191,10 @@ Figure figure_of(const Samples *samples, const size_t iterations[])
     for (size_t i = 0; i < count; i++)
         slopes[i] = (samples->cycles[0][i] - samples->cycles[last][i]) /
                     (double)(iterations[0] - iterations[last]);
-    return (Figure){cycles, quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25), total};
+    const double spread = quantile(slopes, count, 0.75) - quantile(slopes, count, 0.25);
+    const double throttling = samples->throttling / (double)(count * samples->nlengths);
+
+    return (Figure){cycles, fmax(spread, throttling * cycles), total};
 }
 
 /* Rounds are ranked by their time and not by their slope, which a slow short run would lower. */

@@ -44,13 +44,16 @@ typedef struct {
     double choosy_seconds;   /* for so long, a core that is quiet but throttled is waited for too */
     size_t count;            /* over all lengths, which take turns */
     double quiet_rate;       /* by which they were judged */
+    double throttling;       /* the sum over the samples, as a share of the empty loop's pace */
     double cycles[LENGTH_LIMIT][SAMPLE_LIMIT];
 } Samples;
 
 typedef struct {
     double cycles; /* per iteration */
-    double spread; /* the range of the middle half of the samples, in the same unit */
-    double total;  /* the cycles of one run of each length */
+    /* The range of the middle half of the samples, in the same unit; or, if that is more, what the
+     * figure would lose if the code was throttled as much as the empty loop. */
+    double spread;
+    double total; /* the cycles of one run of each length */
 } Figure;
 
 /* 0 while it is not known. */

@@ -12,6 +12,7 @@ enum {
     GAUGE_READINGS = 50, /* but at least as long as this many steps of the clock */
     SHORT_CHAIN = 8,
     FILLERS_PER_CYCLE = 6,
+    SHORT_WAIT = 10, /* times shorter than the first */
 };
 
 static const double ATTEMPT_SECONDS = 0.02; /* on one core, before another is tried */
@@ -26,7 +27,9 @@ typedef struct {
 
 struct Timer {
     double patience;
-    bool exhausted; /* the last wait was in vain, so the next gets one attempt */
+    bool exhausted;        /* the last wait was in vain, so the next gets one attempt */
+    bool throttled;        /* the last wait for the full pace was in vain, so the next is short */
+    double choosy_seconds; /* what is left of that wait for this piece of code */
     bool counts_cycles;
     double lowest_rate; /* of the quiet rates by which figures were given */
     Cores cores;
@@ -205,12 +208,12 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
     Timing timing = {.status = TIMING_BUSY};
     size_t iterations[LENGTH_LIMIT], gathered = 0;
 
-    *samples =
-        (Samples){.nlengths = ntrials, .wanted = nsamples, .choosy_seconds = effort.choosy_seconds};
+    *samples = (Samples){.nlengths = ntrials, .wanted = nsamples};
     timer->results->extraordinary = false;
     timer->results->rough_cycles = 0;
     /* Attempts are counted, not seconds, so that being stopped costs no patience. */
     for (long left = timer->exhausted ? 0 : lround(timer->patience / ATTEMPT_SECONDS);; left--) {
+        samples->choosy_seconds = left > 0 && timer->choosy_seconds > 0 ? ATTEMPT_SECONDS : 0;
         if (!sandbox_run(&job, &timing.fault))
             return (Timing){.status = TIMING_FAULT, .fault = timing.fault};
         if (timer->results->extraordinary)
@@ -220,6 +223,7 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
                             .figure.cycles = timer->results->rough_cycles};
         if (samples->count == ntrials * nsamples)
             break;
+        timer->choosy_seconds -= ATTEMPT_SECONDS;
         left += samples->count > gathered; /* slow code is not a busy machine */
         gathered = samples->count > gathered ? samples->count : gathered;
         if (left <= 0) {
@@ -230,9 +234,12 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
         cores_move_on(&timer->cores);
     }
     timer->exhausted = false;
+    timer->throttled = timer->choosy_seconds <= 0;
     timer->lowest_rate = fmin(timer->lowest_rate, samples->quiet_rate);
     samples->nlengths = ntrials; /* the code under test could have written there */
     samples->wanted = nsamples;
+    if (effort.choosy_seconds <= 0)
+        samples->throttling = 0;
     for (size_t i = 0; i < ntrials; i++)
         iterations[i] = trials[i].iterations;
     return (Timing){.status = TIMED, .figure = figure_of(samples, iterations)};
@@ -242,6 +249,8 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort eff
 {
     Figure rounds[SAMPLE_LIMIT];
 
+    timer->choosy_seconds =
+        fmin(effort.choosy_seconds, timer->patience / 2) / (timer->throttled ? SHORT_WAIT : 1);
     for (size_t count = 0;; effort.cycle_limit = INFINITY) {
         Timing timing = time_round(timer, trials, ntrials, effort);
 

@@ -27,7 +27,9 @@ typedef struct {
     /* If a run takes more cycles, the status is TIMING_TOO_LONG and the figure is a rough count of
      * them: a long run seldom fits in a quiet spell. */
     double cycle_limit;
-    double choosy_seconds; /* see Samples */
+    /* How long, in all, to wait for a throttled core to reach its pace. With 0, throttling is
+     * ignored, as for points: waiting would starve a sweep, and two sweeps agree without it. */
+    double choosy_seconds;
 } Effort;
 
 /* The trials are one piece of code at falling lengths. */
