@@ -19,7 +19,6 @@ static void read_file(void *context)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const Target *const targets[] = {&target_x86_64, &target_aarch64, &target_riscv64};
     static const char *const names[] = {NULL, "2", NULL, "name"};
     Run run = {.request = {.target = targets[size % 3], .name_field = names[size % 4]},
                .rows = {.out = tsv_writer(stdout), .file = "fuzz"}};

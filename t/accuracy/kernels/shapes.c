@@ -73,7 +73,7 @@ KERNEL(rectify, FLOATS, 8, float, float)
 KERNEL(saturating_add, BYTES, 3, u8, u8)
 {
     for (size_t i = 0; i < n; i++)
-        out[i] = a[i] + b[i] > 255 ? 255 : a[i] + b[i];
+        out[i] = (u8)(a[i] + b[i] > 255 ? 255 : a[i] + b[i]);
     return 0;
 }
 
