@@ -12,6 +12,8 @@ enum { DRAG_STEPS = 8 }; /* in a cycle: more digits would only look exact */
 /* The buffer holds several copies of a small loop, and a dispatch group ends with the last. */
 static double loop_buffer_cycles(const Effects *effects, int64_t slots)
 {
+    if (slots == 0)
+        return 0;
     const int fitting = (int)(effects->params[PARAM_LOOP_BUFFER] / slots);
     const int copies = min_int(fitting, max_int(1, effects->params[PARAM_LOOP_COPIES]));
     return (double)divide_up(slots * copies, effects->machine->dispatch_width) / copies;

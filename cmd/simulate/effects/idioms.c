@@ -16,8 +16,10 @@ static void eliminate(Plan *plan, Op *op)
     op->uops = op->slots = max_int(1, plan->instructions[op->instruction].resolved.class->passes);
     op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
     op->flags |= OP_ZERO; /* it takes no physical register either */
-    for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
-        plan->writes[i].latency = plan->writes[i].ticks = 0;
+    for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++) {
+        plan->writes[i].latency = 0;
+        plan->writes[i].ticks = 0;
+    }
 }
 
 /* A merge takes the last cycle, so the old value is needed that late. */

@@ -28,8 +28,10 @@ void fuse_pairs(Effects *effects, Plan *plan)
         second->usage = plan->no_port;
         second->flags |= OP_FUSED;
         second->uops = second->slots = second->latency = 0;
-        for (size_t j = second->first_write; j < second->first_write + second->nwrites; j++)
-            plan->writes[j].latency = plan->writes[j].ticks = 0;
+        for (size_t j = second->first_write; j < second->first_write + second->nwrites; j++) {
+            plan->writes[j].latency = 0;
+            plan->writes[j].ticks = 0;
+        }
         effects->notes[i].decoded = 0;
     }
 }

@@ -46,7 +46,7 @@ void set_pace(Effects *effects, Plan *plan)
     const size_t count = plan->ninstructions;
 
     for (Span span = {0, 0}; span.end < count; span.first = span.end) {
-        span.end = count - span.first < 2 * STRETCH
+        span.end = count - span.first < 2 * (size_t)STRETCH
                        ? count
                        : end_of_run(effects, span.first + STRETCH, count);
         effects->slowest = 0;
