@@ -39,6 +39,7 @@ installed() {
         "$TREE/share/bash-completion/completions/uop-simulate")" znver4
 }
 
+# bats test_tags=no-tools
 @test "nothing in bin or man has the name of one of LLVM's commands" {
     empty "$(find "$TREE"/{bin,share/man,share/bash-completion} -name 'llvm-*')"
 }

@@ -8,7 +8,7 @@ NEXT='inc %rax; cmp %rax, %rdx; jne 1b'
 
 # advised KIND CPU CODE [FLAG...]: the cycles that the advice promises, or "none".
 advised() {
-    view advice "${@:2}" | columns kind cycles |
+    view advice "${@:2}" >rows && [[ -s rows ]] && columns kind cycles <rows |
         awk -v kind="$1" '$1 == kind { print $2; found = 1 } END { if (!found) print "none" }'
 }
 
