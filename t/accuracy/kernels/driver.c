@@ -193,7 +193,7 @@ static Figure time_round(const Kernel *kernel)
     const size_t most = fitting < MOST ? fitting : MOST;
     Subject subject = {kernel, {most, (most / 3 + GRAIN - 1) / GRAIN * GRAIN}};
     const Stopwatch watch = {time_chain, time_probe, time_kernel, seconds, &subject, false};
-    Samples samples = {.nlengths = 2, .wanted = 11, .choosy_seconds = 0.005};
+    Samples samples = {.nlengths = 2, .wanted = 11, .choosy_seconds = 0.05};
 
     fill_all(kernel);
     if (!sample(&watch, &history, &samples, PATIENCE)) {
