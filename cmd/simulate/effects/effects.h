@@ -1,5 +1,6 @@
 /* What hardware does and LLVM's models leave out. Each effect is a pass over the plan, switched on
- * and sized by rows of a patch; uopkit-patch(5) describes them. An Effects serves one Machine. */
+ * and sized by rows of a patch; uopkit-effects(7) describes them.
+ * An Effects serves one Machine. */
 #ifndef SIMULATE_EFFECTS_H
 #define SIMULATE_EFFECTS_H
 
