@@ -155,3 +155,10 @@ d
 d the trace has 1 of the 2 rows of d'
     contains "$stderr" stdin:3:
 }
+
+@test "a trace that a spreadsheet saved with a title, quotes or commas is refused by its name" {
+    for change in '1i Sheet 1' 's/[^\t]*/"&"/g' 's/\t/,/g'; do
+        run -2 disasm < <(table 'a 1 90     1' | sed "$change")
+        contains "$output" 'this looks like a trace, whose first line must be its header'
+    done
+}

@@ -18,16 +18,37 @@ Format format_parse(const char *name)
     die("-f takes asm, elf, hex, points or trace, not \"%s\"", name);
 }
 
-/* How many fields of a header line are in a list, as for word_in(). */
-static size_t columns_among(const char *line, const char *names)
+static const char *after_comments(const char *text)
+{
+    while (*(text += strspn(text, "\r\n")) == '#')
+        text += strcspn(text, "\n");
+    return text;
+}
+
+/* How many fields of a header line are in a list, as for word_in(). `ends` holds the newline. */
+static size_t columns_among(const char *line, const char *ends, const char *names)
 {
     size_t known = 0;
 
-    for (size_t n; *line && *line != '\n'; line += n + (line[n] == '\t' || line[n] == '\r')) {
-        n = strcspn(line, "\t\r\n");
+    for (size_t n; *line && *line != '\n'; line += n + (line[n] && line[n] != '\n')) {
+        n = strcspn(line, ends);
         known += word_in(line, n, names);
     }
     return known;
+}
+
+static bool is_trace_header(const char *line, const char *ends)
+{
+    return columns_among(line, ends, "region address bytes file_address") == 4;
+}
+
+/* A spreadsheet may have added a title, quotes or another separator. */
+static bool is_altered_trace(const char *text)
+{
+    for (; *text; text = after_comments(text + strcspn(text, "\n")))
+        if (is_trace_header(text, "\t\r\n\",;| "))
+            return true;
+    return false;
 }
 
 /* Even a kind of binary that cannot be read is best named by the reader of binaries. */
@@ -48,13 +69,6 @@ static bool is_hex_line(const char *line)
     return digits >= 2 && strchr(",\r\n", line[digits]) && strcspn(line, "0123456789") < digits;
 }
 
-static const char *after_comments(const char *text)
-{
-    while (*(text += strspn(text, "\r\n")) == '#')
-        text += strcspn(text, "\n");
-    return text;
-}
-
 /* Why something that is neither ELF nor points cannot be read, or NULL. */
 static const char *refuse_text(const char *start, size_t length, const char *line, Format asked)
 {
@@ -66,6 +80,9 @@ static const char *refuse_text(const char *start, size_t length, const char *lin
         return hint;
     if (strncmp(start, "/* GNU ld script", 16) == 0)
         return "this is a linker script; name the libraries that it lists";
+    if (asked != FORMAT_ASM && is_altered_trace(line))
+        return "this looks like a trace, whose first line must be its header, with tabs between "
+               "the names and no quotes";
     if (asked == FORMAT_ANY && is_hex_line(line))
         return "this looks like blocks of hex, which need -f hex";
     return NULL;
@@ -88,9 +105,10 @@ Format format_identify(Lines *lines, Format asked, const char **refusal)
 
     if (is_binary((Contents){(uint8_t *)start, length}))
         found = FORMAT_BINARY;
-    else if (columns_among(line, "region address bytes file_address") == 4)
+    else if (is_trace_header(line, "\t\r\n"))
         found = FORMAT_TRACE;
-    else if (columns_among(line, "id mode cpu triple opcode instructions snippet value") >= 2)
+    else if (columns_among(line, "\t\r\n",
+                           "id mode cpu triple opcode instructions snippet value") >= 2)
         found = FORMAT_POINTS;
 
     *refusal = NULL;

@@ -22,7 +22,7 @@ static const Cli cli = {
             "  -P            a region for each path of each loop\n"
             "  -a address    only the loop around this address; may be repeated\n"
             "  -e isa        RISC-V extensions, as in rv64gc_zba (the file's, else RVA23)\n"
-            "  -f format     asm, elf, hex or points; all but hex are told apart without it\n"
+            "  -f format     asm, elf, hex, points or trace; only hex needs it\n"
             "  -l            a region for each loop: its likeliest path\n"
             "  -n field      names each hex block by this field, not by its line\n"
             "  -p profile    give each region its share of these samples from perf script\n"
