@@ -169,6 +169,13 @@ good: ran'
     contains "$stderr" 'of 12 regions were not timed'
 }
 
+@test "a loop whose runs end early gets no figure that a core could not reach" {
+    needs_x86
+    regions <<<'table 1: movzbl (%rdi,%rax), %esi; mov %rax, %r8; add $1, %rax; cmpb $2, (%rcx,%rsi); jbe 1b' |
+        measure -w 0 | columns measured measure_error | head -n 1 >result
+    awk '{ exit !($1 + 0 > 0.3 || /no more time|too busy/) }' result
+}
+
 # point NAME SETUP: a point whose snippet has that set-up, in assembly.
 point() {
     printf 'latency\t%s\t%s90909090c3\n' "$1" "$(disasm <<<"$2" | columns bytes | tr -d '\n')"

@@ -94,6 +94,15 @@ static bool read_steps(Regions *regions)
     return regions->why.length == 0;
 }
 
+/* Well below what any core can do. */
+static double least_cycles(const Path *path)
+{
+    enum { MOST_INSTRUCTIONS = 20, MOST_TRIPS = 3 }; /* in a cycle */
+    const double cycles = (double)path->count / MOST_INSTRUCTIONS;
+
+    return path->is_loop && cycles < 1.0 / MOST_TRIPS ? 1.0 / MOST_TRIPS : cycles;
+}
+
 static bool time_region(Regions *regions, Figure *figure)
 {
     Path path = {.steps = regions->steps, .count = regions->nrows};
@@ -110,6 +119,9 @@ static bool time_region(Regions *regions, Figure *figure)
             buf_printf(why, "after some runs the code %s", fault_cause(&timing.fault));
         else if (timing.status != TIMED)
             buf_puts(why, timing_failure(timing.status));
+        else if (timing.figure.cycles < least_cycles(&path))
+            buf_puts(why,
+                     "more trips took no more time, so the runs did not end where they should");
         else if (experiment_holds(&experiment, why))
             *figure = timing.figure;
     }
