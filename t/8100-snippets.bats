@@ -70,6 +70,13 @@ op4 op0 address  VMOVPQIto64rr XOR64rr XOR64rr'
     (($(snippets -m neoverse-v2 -k inverse_throughput | wc -l) > 4500))
 }
 
+@test "vector opcodes that LLVM takes to have side effects get snippets, if the CPU has them" {
+    same "$(snippets -m znver4 VPEXPANDDZrr VCOMPRESSPSZrr | columns opcode | sort -u | xargs)" \
+        'VCOMPRESSPSZrr VPEXPANDDZrr'
+    run -2 snippets -m znver4 VMAXCSHZrr
+    contains "$output" 'needs avx512fp16'
+}
+
 @test "AArch64's snippets cross flags and register files" {
     same "$(code neoverse-v2 latency FCMPDrr | head -n 1)" 'op0 -> NZCV: fcmp d0, d1; cset x1, eq; fmov d0, x1'
     contains "$(code neoverse-v2 latency FMLAv4f32)" 'op3 -> op0: fmla v0.4s, v2.4s, v1.4s; fmla v1.4s, v2.4s, v0.4s'
