@@ -79,6 +79,20 @@ spread() { repeated 12 "$1 %ymm1, %ymm2, %ymm0"; }
     contains "$(<err)" 'left out 1 timings'
 }
 
+@test "a microcode assist is no throughput, and neither is a point of latency" {
+    printf '%s\t%s\t%s\n' mode instructions value \
+        inverse_throughput 'VPADDDZrmkz ZMM0 K1 ZMM1 RDI i_0x1 %noreg i_0x0 %noreg' 480 \
+        latency 'VPCMPEQDZrr K1 ZMM0 ZMM1' 14 | fitmodel -m skylake-avx512 >fit.tsv
+    empty "$(grep resources fit.tsv)"
+}
+
+@test "a memory form follows a plain one whose timing bears the model out" {
+    printf '%s\t%s\n' opcode latency VPERMDZrr 5 PDEP32rr 3 >opcodes.tsv
+    rows 'core;;from_unfitted;znver4' 'opcode;VPERMDZrr;latency;5' 'opcode;PDEP32rr;latency;3' >mine.tsv
+    fitmodel -m ./mine.tsv opcodes.tsv >fit.tsv
+    same "$(fitted ./mine.tsv 'vpermd (%rdi), %zmm0, %zmm0') $(fitted ./mine.tsv 'pdep (%rdi), %eax, %eax')" '5 3'
+}
+
 @test "the fit does not depend on the order of the timings" {
     printf '%s\t%s\n' VPADDBYrr 2 VPADDWYrr 3 VPSUBBYrr 2 VPSUBDYrr 4 VPMULLWYrr 6 >rows
     same "$({ printf 'opcode\tlatency\n' && cat rows; } | fitmodel -m skylake)" \

@@ -60,6 +60,18 @@ static Form *find_subject(const Block *block)
     return subject;
 }
 
+/* llvm-exegesis leaves masks at zero and pages untouched, so that each masked access takes a
+ * microcode assist, which real code hardly ever does. */
+static bool takes_assists(const Block *block)
+{
+    enum { LEAST_CYCLES = 150, LEAST_RATIO = 8 };
+    const Form *subject = block->subject;
+    const double each = block->measured / (double)copies_of(block, subject);
+
+    return block->rough && memory_access(subject) && each > LEAST_CYCLES &&
+           each > LEAST_RATIO * subject->prior.figures[block->serial ? LATENCY : THROUGHPUT];
+}
+
 /* The renamer's work says nothing of the ports, and a lock prefix makes another instruction. */
 static bool is_ordinary(Model *model, const Block *block)
 {
@@ -74,7 +86,7 @@ static bool is_ordinary(Model *model, const Block *block)
             (resolved.traits[TRAIT_ELIMINATED] && !in_place))
             return false;
     }
-    return !block->subject->fixed;
+    return !block->subject->fixed && !takes_assists(block);
 }
 
 /* The highest mark of any part of the register; then, unless `set` is negative, that is their mark.
@@ -345,7 +357,8 @@ static void judge_throughput(const Forms *forms, Form *form, const Sample *sampl
         form->at_most[THROUGHPUT] = fmin(form->at_most[THROUGHPUT], each);
         if (block->rough && each > prior)
             each = each < prior * ROUGHNESS ? prior : each;
-        if (is_chain(forms, sample) || !(block->measured > TOLERANCE * fmax(sample->floor, chain)))
+        if (block->serial || is_chain(forms, sample) ||
+            !(block->measured > TOLERANCE * fmax(sample->floor, chain)))
             continue;
         const int rank = 1 + 4 * agree(each, prior) + 2 * !block->rough + !repeats_source(block);
         if (rank >= best_rank)

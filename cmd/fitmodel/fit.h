@@ -10,7 +10,7 @@ void gather_evidence(const char *cpu, Forms *forms, Blocks *blocks);
 void generalise(Forms *forms);
 /* Moves forms that were never timed alone to the ports that best explain the remaining blocks. */
 void fit_mixes(const char *cpu, Forms *forms, Blocks *blocks);
-/* Memory and masked forms take over what has changed in their plain ones. */
+/* Memory and masked forms take over what is known of their plain ones. */
 void follow_plain_forms(Forms *forms);
 /* Whether the plain form, and not a vote, is to settle this quantity. */
 bool follows_plain_form(const Form *form, Quantity quantity);

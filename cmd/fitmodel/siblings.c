@@ -53,6 +53,34 @@ static Ports joined_ports(const Forms *forms, const Form *form, const Form *plai
     return ports;
 }
 
+/* Whether a timing has changed the figure or borne it out, here or in a plainer form. */
+static bool is_known(const Form *form, Quantity quantity)
+{
+    return form &&
+           (!isnan(form->timed[quantity]) || is_known(form->plain, quantity) ||
+            (quantity == LATENCY ? form->fitted.figures[LATENCY] != form->prior.figures[LATENCY]
+                                 : !ports_equal(&form->fitted.ports, &form->prior.ports)));
+}
+
+/* The sources in registers are needed only when the load is done, which some classes do not say. */
+static void follow_latency(const Model *model, Form *form, const Form *plain)
+{
+    const double extra = extra_latency(model, form, plain);
+    const Opcode *opcode = form->opcode;
+
+    form_set_latency(form, fmin(plain->fitted.figures[LATENCY] + extra, form->at_most[LATENCY]));
+    if (form->class->nadvances || memory_access(form) == memory_access(form->plainest) ||
+        !form_allows(form, LATENCY, form->fitted.figures[LATENCY]))
+        return;
+    const double load = form->fitted.figures[LATENCY] - form->plainest->fitted.figures[LATENCY];
+    for (int i = opcode->ndefs; i < opcode->noperands && i - opcode->ndefs < READ_LIMIT; i++) {
+        if (!opcode->operands[i].is_register || opcode->operands[i].is_memory || load < 1)
+            continue;
+        form->fitted.advances.known = true;
+        form->fitted.advances.cycles[i - opcode->ndefs] = (uint8_t)fmin(round(load), UINT8_MAX);
+    }
+}
+
 static void follow(Forms *forms, Form *form)
 {
     Form *plain = form->fixed || form->settled ? NULL : form->plain;
@@ -64,11 +92,9 @@ static void follow(Forms *forms, Form *form)
     if (memory_access(form) != memory_access(plain) && !computes(forms, form))
         return;
     if (isnan(form->timed[LATENCY]) && !(form->opcode->flags & OPCODE_STORE) &&
-        plain->fitted.figures[LATENCY] != plain->prior.figures[LATENCY])
-        form_set_latency(
-            form, fmin(plain->fitted.figures[LATENCY] + extra_latency(forms->model, form, plain),
-                       form->at_most[LATENCY]));
-    if (!isnan(form->timed[THROUGHPUT]) || ports_equal(&plain->fitted.ports, &plain->prior.ports))
+        is_known(plain, LATENCY))
+        follow_latency(forms->model, form, plain);
+    if (!isnan(form->timed[THROUGHPUT]) || !is_known(plain, THROUGHPUT))
         return;
     const Ports ports = joined_ports(forms, form, plain);
     const double cycles = ports_throughput(&forms->ports, &ports);

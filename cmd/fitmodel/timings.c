@@ -14,7 +14,7 @@ typedef struct {
     Instruction *instructions;
     size_t count, capacity;
     double measured;
-    bool open, sound, rough;
+    bool open, sound, rough, serial;
 } Reader;
 
 /* NaN for a timing that failed, and with a message for a field that is no number. */
@@ -70,6 +70,7 @@ static void end_block(Reader *reader)
             .count = reader->count,
             .measured = reader->measured,
             .rough = reader->rough,
+            .serial = reader->rough && reader->serial,
         };
     } else {
         blocks->nskipped += reader->open;
@@ -107,9 +108,9 @@ static void read_points(Reader *reader, Tsv *in)
     const int value = tsv_need(in, "value", "measure"), error = tsv_find(in, "error");
 
     while (tsv_row(in)) {
-        const bool timed =
-            !*tsv_get(in, error) && (!strcmp(in->fields[mode], "latency") ||
-                                     !strcmp(in->fields[mode], "inverse_throughput"));
+        reader->serial = !strcmp(in->fields[mode], "latency");
+        const bool timed = !*tsv_get(in, error) &&
+                           (reader->serial || !strcmp(in->fields[mode], "inverse_throughput"));
         char *rest = in->fields[instructions];
         begin_block(reader, timed ? read_cycles(in, value) : NAN);
         for (const char *notation; (notation = next_word(&rest, ";"));)

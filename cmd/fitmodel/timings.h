@@ -18,6 +18,7 @@ typedef struct {
     double measured; /* cycles of one pass, while it repeats */
     Form *subject;   /* the opcode that it is made to time, or NULL */
     bool rough;      /* a point, whose random registers slow it a little by chance dependencies */
+    bool serial;     /* a point of latency, which was made to wait and not to fill the ports */
     bool spent;      /* it has told what it can */
 } Block;
 
