@@ -83,3 +83,9 @@ LONG='movabs $0x1122334455667788, %rax; movabs $0x1122334455667788, %rbx'
 @test "-L has no front end" {
     same "$(verdict skylake "$LONG" -L)" '0.5 SKLPort0156'
 }
+
+@test "Zen 5 reads two lines in a cycle, and pauses in a line that is too full" {
+    same "$(limit uop-cache znver5 'nop; jne 1b') $(limit uop-cache znver4 'nop; jne 1b')" '0.5 1'
+    same "$(view summary znver5 "$(repeated 11 nop); jne 1b" | columns worst_aligned)" 2
+    same "$(view summary znver5 "$(repeated 12 nop); jne 1b" | columns worst_aligned)" 3
+}

@@ -197,3 +197,25 @@ rotations() {
         END { for (key in slowest) print key, slowest[key] }' found | sed 's,/[0-9]*,,' | sort -u >bodies
     empty "$(cut -d ' ' -f 1,2 bodies | uniq -d)"
 }
+
+@test "trips share a forwarding stall if the store lies several back" {
+    stalled() { cycles znver5 "vmovdqu 2(%rsi), %ymm0; vmovdqu %ymm1, $1(%rsi); add \$32, %rsi; jne 1b"; }
+    same "$(stalled 64) $(stalled 96) $(stalled 256)" '14 7 2'
+}
+
+@test "a packed operation loads its whole vector, and a widening or scalar one does not" {
+    after_store() { verdict znver5 "vmovdqu %xmm0, (%rdi); $1; jne 1b" | cut -d ' ' -f 2; }
+    same "$(after_store 'vpmaxsd (%rdi), %ymm1, %ymm2')" memory-recurrence
+    [[ $(after_store 'vpmaxsd (%rdi), %xmm1, %xmm2') != memory-recurrence ]]
+    [[ $(after_store 'vpmovzxbw (%rdi), %ymm2') != memory-recurrence ]]
+    [[ $(after_store 'vmaxsd (%rdi), %xmm1, %xmm2') != memory-recurrence ]]
+}
+
+@test "Zen 4 loads one vector of 512 bits in a cycle, and Zen 5 two" {
+    code=$(repeated 12 'vpxord (%rdi), %zmm1, %zmm0')
+    same "$(cycles znver4 "$code" -u loop) $(cycles znver5 "$code" -u loop)" '12 6'
+}
+
+@test "on Zen 5 a wide store takes half the turn of a wide load" {
+    same "$(limit cache-loads znver5 "$(repeated 4 'vmovups (%rsi), %ymm0; vmovups %ymm0, (%rdi)'); jne 1b")" 3
+}

@@ -186,3 +186,27 @@ cortex-a78 neoverse-n1 cortex-a57 sierraforest crestmont alderlake skymont skymo
     same "$(cycles gracemont "$(repeated 4 'vaddps %ymm0, %ymm1, %ymm2')")" 4
     same "$(verdict znver2 "$(repeated 12 'vmovaps %xmm0, %xmm1')" -u loop)" '3 rename'
 }
+
+@test "on Zen 5 only an addition gets a sum early, also through an eliminated move" {
+    same "$(cycles znver5 'addsd %xmm1, %xmm0; subsd (%rdi), %xmm0; jne 1b')" 4
+    same "$(cycles znver5 'addsd %xmm1, %xmm0; mulsd %xmm1, %xmm0; jne 1b')" 6
+    same "$(cycles znver5 'addsd %xmm1, %xmm0; movapd %xmm0, %xmm2; vaddsd %xmm1, %xmm2, %xmm0; jne 1b')" 4
+    same "$(cycles znver5 'addsd %xmm1, %xmm0; movapd %xmm0, %xmm2; vmulsd %xmm1, %xmm2, %xmm0; jne 1b')" 6
+}
+
+@test "Zen 5's loops take 2 cycles for a vector link and sustain six micro-ops; bare blocks do not" {
+    same "$(cycles znver5 "$(repeated 4 'psubd %xmm1, %xmm0'); jne 1b")" 8
+    same "$(cycles znver5 "$(repeated 4 'add %rbx, %rax'); jne 1b")" 4
+    (($(cycles znver5 "$(repeated 4 'psubd %xmm1, %xmm0')" -u loop | cut -d . -f 1) == 4))
+    same "$(limit rename znver5 "$(repeated 4 'mov (%rsi), %eax; lea 1(%rbx), %ecx; lea 2(%rbx), %edx'); nop; jne 1b" |
+        cut -c 1-4)" 2.29
+}
+
+@test "no checked core makes a masked or memory form many times slower than its plain one" {
+    for cpu in znver4 znver5 sapphirerapids icelake-server skylake-avx512; do
+        snippets -m $cpu -k inverse_throughput 'VPADD*' 'VPCMPEQ*' 'VFMADD231*' 'VMOVDQU*' 'VMASKMOVP*rm' |
+            simulate -m $cpu | columns opcode predicted >table
+        (($(wc -l <table) > 300))
+        empty "$(awk '$2 > 3' table)"
+    done
+}

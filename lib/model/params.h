@@ -24,10 +24,13 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_UOP_CACHE, "uop_cache", 0, 1000000)                                                    \
     X(PARAM_UOP_CACHE_WIDTH, "uop_cache_width", 0, 64)                                             \
     X(PARAM_UOP_CACHE_LINE, "uop_cache_line", 0, 256)                                              \
+    X(PARAM_UOP_CACHE_PIPES, "uop_cache_pipes", 0, 8)                                              \
+    X(PARAM_UOP_CACHE_BURST, "uop_cache_burst", 0, 1000)                                           \
     X(PARAM_JUMP_BOUNDARY, "jump_boundary", 0, 256)                                                \
     X(PARAM_LOOP_COPIES, "loop_copies", 0, 64)                                                     \
     X(PARAM_TAKEN_BRANCHES, "taken_branches", 0, 64)                                               \
     X(PARAM_TARGET_SWITCH, "target_switch", 0, 1000)                                               \
+    X(PARAM_SUSTAINED_WIDTH, "sustained_width", 0, 64)                                             \
     X(PARAM_ISSUE_DELAY, "issue_delay", 0, 16)                                                     \
     X(PARAM_MOVE_SLOTS, "move_slots", 0, 16)                                                       \
     X(PARAM_MOVE_SLOTS_LINGER, "move_slots_linger", 0, 1)                                          \
@@ -41,6 +44,7 @@ enum { A_REGISTER = -1 }; /* in place of a greatest value: it is set by a regist
     X(PARAM_STORE_LINE, "store_line", 0, 4096)                                                     \
     X(PARAM_LOAD_BOUNDARY, "load_boundary", 0, 256)                                                \
     X(PARAM_STORE_BOUNDARY, "store_boundary", 0, 256)                                              \
+    X(PARAM_STORE_SHARE, "store_share", 0, 100)                                                    \
     X(PARAM_ACCESS_DRAG, "access_drag", 0, 100)                                                    \
     X(PARAM_FLAGS_REGISTER, "flags_register", 0, A_REGISTER)                                       \
     X(PARAM_VECTOR_BITS, "vector_bits", 128, 65536)                                                \
@@ -82,6 +86,7 @@ enum { TICKS = 12 }; /* in a cycle, for times that are averages */
     X(TRAIT_READS_RESULT, "reads_result", FORM_CHOICE, "no yes merges")                            \
     X(TRAIT_ACCUMULATOR, "accumulator", FORM_CYCLES, "")                                           \
     X(TRAIT_ACCUMULATOR_LATENCY, "accumulator_latency", FORM_CYCLES, "")                           \
+    X(TRAIT_BACK_TO_BACK, "back_to_back", FORM_CYCLES, "")                                         \
     X(TRAIT_READS_FLAGS, "reads_flags", FORM_CHOICE, "all carry others")                           \
     X(TRAIT_WRITES_FLAGS, "writes_flags", FORM_CHOICE, "all carry others")                         \
     X(TRAIT_STACK_STEP, "stack_step", FORM_STEP, "")                                               \
@@ -120,7 +125,7 @@ enum { COMBINES_SUM = 1, COMBINES_KEEPS_OP1 = 8, COMBINES_ADDS_TO_OP1 };
 enum { CHASE_GIVES = 1 << 0, CHASE_TAKES = 1 << 1 };
 
 /* What a resource is for; a set. */
-#define RESOURCE_ROLES "load store indexed-store stack-sync pipelined label assigned"
+#define RESOURCE_ROLES "load store indexed-store stack-sync pipelined label assigned slow-wakeup"
 enum {
     ROLE_LOAD = 1 << 0,
     ROLE_STORE = 1 << 1,
@@ -129,6 +134,7 @@ enum {
     ROLE_PIPELINED = 1 << 4,
     ROLE_LABEL = 1 << 5,
     ROLE_ASSIGNED = 1 << 6,
+    ROLE_SLOW_WAKEUP = 1 << 7,
 };
 
 #define AS_CONSTANT(constant, ...) constant,

@@ -1,5 +1,5 @@
 /* Accumulator forwarding: a multiply-add takes the sum from another one late, so a chain of them is
- * faster than their latency. */
+ * faster than their latency. So is a chain of additions, where the adder feeds itself. */
 #include "passes.h"
 
 /* Whether the op reads the register as its accumulator, and as nothing else. */
@@ -23,4 +23,37 @@ void forward_accumulators(Plan *plan)
             only_accumulates(plan, &plan->ops[edge->to], edge->reg))
             edge_set_ticks(edge, min_int(edge_ticks(edge), cycles * TICKS));
     }
+}
+
+static int back_to_back(const Plan *plan, const Edge *edge, uint32_t op)
+{
+    return edge->kind == EDGE_REGISTER && edge->reg < plan->machine->first_pseudo
+               ? trait_of(plan, plan->ops[op].instruction, TRAIT_BACK_TO_BACK)
+               : 0;
+}
+
+/* An eliminated move gets the result early too, and gives the gain up unless it feeds an adder. */
+void forward_back_to_back(const Effects *effects, Plan *plan)
+{
+    Edge *const end = plan->edges + plan->nedges;
+    bool any = false;
+
+    for (Edge *edge = plan->edges; edge < end; edge++) {
+        const int cycles = back_to_back(plan, edge, edge->from);
+        const Op *to = &plan->ops[edge->to];
+        const bool moves =
+            cycles && trait_of(plan, to->instruction, TRAIT_ELIMINATED) && !to->latency;
+
+        if (!cycles || !(moves || back_to_back(plan, edge, edge->to)))
+            continue;
+        const int gain = max_int(0, edge_ticks(edge) - cycles * TICKS);
+        edge_set_ticks(edge, edge_ticks(edge) - gain);
+        if (moves)
+            effects->notes[to->instruction].early_ticks = gain;
+        any |= moves;
+    }
+    for (Edge *edge = plan->edges; any && edge < end; edge++)
+        if (!back_to_back(plan, edge, edge->to))
+            edge_set_ticks(edge, edge_ticks(edge) +
+                                     effects->notes[plan->ops[edge->from].instruction].early_ticks);
 }

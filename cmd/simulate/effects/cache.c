@@ -12,13 +12,15 @@ static int count_pieces(const Plan *plan, const Op *op, int path_bytes)
     return path_bytes && width > path_bytes ? (width + path_bytes - 1) / path_bytes : 1;
 }
 
-/* A load that crosses a boundary is made twice. */
+/* A load that crosses a boundary is made twice. A wide store may get in the way of wide loads. */
 static double load_cycles(const Effects *effects, const Plan *plan, Span ops)
 {
     const int *params = effects->params;
     double all = 0, wide = 0;
 
     for (const Op *op = plan->ops + ops.first; op < plan->ops + ops.end; op++) {
+        if (op->flags & OP_STORE && trait_of(plan, op->instruction, TRAIT_WIDTH) > WORD_BYTES)
+            wide += params[PARAM_STORE_SHARE] / 100.0;
         if (!(op->flags & OP_LOAD))
             continue;
         const double pieces = count_pieces(plan, op, params[PARAM_CACHE_LOAD_BYTES]) +

@@ -85,27 +85,44 @@ static bool has_jump_on_boundary(const Effects *effects, const Plan *plan, Span 
     return false;
 }
 
-/* A cycle delivers micro-ops from one line of code, that in which their instructions end. */
+/* The turns of a pipe that a line's micro-ops take. A line that needs a second cycle loses one in
+ * between, unless it is short enough to be read ahead, which the first of a run cannot be. */
+static int64_t line_reads(const int params[], int64_t uops, bool first)
+{
+    const int pipes = max_int(1, params[PARAM_UOP_CACHE_PIPES]);
+    const int64_t reads = divide_up(uops, params[PARAM_UOP_CACHE_WIDTH]);
+
+    if (reads <= pipes || !params[PARAM_UOP_CACHE_BURST])
+        return reads;
+    if (!first && uops <= params[PARAM_UOP_CACHE_BURST])
+        return pipes;
+    return pipes * (2 * divide_up(reads, pipes) - 1);
+}
+
+/* In a cycle, a pipe delivers micro-ops from one line of code, that in which their instructions
+ * end. Only a run that needs a single pipe leaves the others to the next. */
 static double uop_cache_cycles(const Effects *effects, const Plan *plan, Span run, int shift)
 {
     const int *params = effects->params;
-    const int line = params[PARAM_UOP_CACHE_LINE], width = params[PARAM_UOP_CACHE_WIDTH];
+    const int line = params[PARAM_UOP_CACHE_LINE],
+              pipes = max_int(1, params[PARAM_UOP_CACHE_PIPES]);
     int left = line ? line - (int)((plan->instructions[run.first].address + (unsigned)shift) %
                                    (unsigned)line)
                     : 0;
-    int64_t cycles = 0, uops = 0;
+    int64_t reads = 0, stalls = 0, uops = 0;
 
     for (size_t i = run.first; i < run.end; i++) {
         const int decoded = effects->notes[i].decoded;
 
         for (left -= plan->instructions[i].size; line && left < 0; left += line) {
-            cycles += uops ? divide_up(uops, width) : 1;
+            reads += uops ? line_reads(params, uops, !reads) : 1;
             uops = !decoded; /* a pair does not fuse across lines */
         }
         uops += decoded;
-        cycles += decoded > COMPLEX_UOPS ? params[PARAM_MICROCODE_SWITCH] : 0;
+        stalls += decoded > COMPLEX_UOPS ? params[PARAM_MICROCODE_SWITCH] : 0;
     }
-    return (double)(cycles + divide_up(uops, width));
+    reads += line_reads(params, uops, !reads);
+    return (double)stalls + (reads == 1 ? 1.0 / pipes : (double)divide_up(reads, pipes));
 }
 
 /* The cycles of the stage that depends on the place of the code. */

@@ -176,7 +176,15 @@ void link_memory_accesses(const Effects *effects, Plan *plan)
             ticks += plan->ops[store].latency * TICKS;
         add_memory_edge(plan, store, load, forward->distance,
                         ticks - plan->ops[load].latency * TICKS);
-        effects->notes[forward->load].stalls |= stalls(plan, forward);
+        if (!stalls(plan, forward))
+            continue;
+        /* A stall holds up the stores after it, and with them only the loads that need those. */
+        const int64_t trips = (apart(plan, forward) - 1) / (int64_t)plan->ninstructions + 1;
+        if (trips > 1)
+            add_memory_edge(plan, load, load, (uint32_t)trips,
+                            effects->params[PARAM_FORWARDING_STALL] * TICKS);
+        else
+            effects->notes[forward->load].stalls = true;
     }
     serialise(effects, plan, stall_cycles);
     serialise(effects, plan, atomic_cycles);

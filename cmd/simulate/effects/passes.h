@@ -29,6 +29,7 @@ typedef struct {
     bool near_last_store; /* it stores within a line's length of the store before it */
     bool strides;         /* its address moves by `stride` in each iteration */
     float crossings;      /* the share of its accesses that must cross a boundary of the cache */
+    int early_ticks;      /* by which a move has its source sooner than most readers can */
     int64_t stride;
     uint64_t stream, offset; /* the address: an unknown plus a constant */
 } Note;
@@ -43,6 +44,7 @@ struct Effects {
     const int *params;
     Formulas *formulas; /* by the value of a trait */
     RunAs run_as;       /* never RUN_AUTO */
+    bool runs_long;     /* it is a real loop or a path, and no bare block */
     Note *notes;        /* one for each instruction */
     size_t notes_capacity;
     Forward *forwards;
@@ -54,6 +56,7 @@ struct Effects {
     int wanted_shift, shift;
     Placement placement;
     const Usage *stack_sync; /* NULL if no resource has that role */
+    uint64_t slow_wakeup;    /* the members of the resources with that role */
     struct Parts *parts;     /* by usage and kind of access */
     Op *whole;               /* the ops as they were before they were split */
     size_t nparts, parts_capacity, whole_capacity;
@@ -79,6 +82,8 @@ void set_pace(Effects *effects, Plan *plan);
 void link_memory_accesses(const Effects *effects, Plan *plan);
 void shorten_pointer_chases(const Effects *effects, Plan *plan);
 void forward_accumulators(Plan *plan);
+void forward_back_to_back(const Effects *effects, Plan *plan);
+void slow_wakeups(const Effects *effects, Plan *plan);
 
 /* set_pace() asks these what each stage needs for a span. */
 double add_cache_stages(Effects *effects, const Plan *plan, Span span); /* returns their sum */
