@@ -357,8 +357,8 @@ static void judge_throughput(const Forms *forms, Form *form, const Sample *sampl
         form->at_most[THROUGHPUT] = fmin(form->at_most[THROUGHPUT], each);
         if (block->rough && each > prior)
             each = each < prior * ROUGHNESS ? prior : each;
-        if (block->serial || is_chain(forms, sample) ||
-            !(block->measured > TOLERANCE * fmax(sample->floor, chain)))
+        if (block->serial || is_chain(forms, sample) || !(block->measured > TOLERANCE * chain) ||
+            !(block->measured > (block->rough ? ROUGHNESS : TOLERANCE) * sample->floor))
             continue;
         const int rank = 1 + 4 * agree(each, prior) + 2 * !block->rough + !repeats_source(block);
         if (rank >= best_rank)
