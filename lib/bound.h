@@ -11,6 +11,8 @@
     X(BOUND_PORT, "", "port", NULL)                                                                \
     X(BOUND_DISPATCH, "dispatch", "dispatch", "the dispatch width")                                \
     X(BOUND_RENAME, "rename", "dispatch", "the rate at which such instructions are renamed")       \
+    X(BOUND_SUSTAINED, "sustained-width", "dispatch",                                              \
+      "the micro-ops that the core sustains in a cycle")                                           \
     X(BOUND_PREDECODE, "predecode", "front-end", "the front end's predecoder")                     \
     X(BOUND_DECODE, "decode", "front-end", "the front end's decoders")                             \
     X(BOUND_UOP_CACHE, "uop-cache", "front-end", "the front end's micro-op cache")                 \

@@ -198,7 +198,7 @@ cortex-a78 neoverse-n1 cortex-a57 sierraforest crestmont alderlake skymont skymo
     same "$(cycles znver5 "$(repeated 4 'psubd %xmm1, %xmm0'); jne 1b")" 8
     same "$(cycles znver5 "$(repeated 4 'add %rbx, %rax'); jne 1b")" 4
     (($(cycles znver5 "$(repeated 4 'psubd %xmm1, %xmm0')" -u loop | cut -d . -f 1) == 4))
-    same "$(limit rename znver5 "$(repeated 4 'mov (%rsi), %eax; lea 1(%rbx), %ecx; lea 2(%rbx), %edx'); nop; jne 1b" |
+    same "$(limit sustained-width znver5 "$(repeated 4 'mov (%rsi), %eax; lea 1(%rbx), %ecx; lea 2(%rbx), %edx'); nop; jne 1b" |
         cut -c 1-4)" 2.29
 }
 

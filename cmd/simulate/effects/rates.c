@@ -38,27 +38,35 @@ static void add_port_gap_stage(Effects *effects, const Plan *plan, Span span)
 }
 
 /* Zen dispatches fewer vector instructions in a cycle than others, which shows where they need no
- * port. Zen 5 reaches its full width only with instructions that need none. */
+ * port. */
 static void add_rename_stage(Effects *effects, const Plan *plan, Span span)
 {
-    const int sustained = effects->runs_long ? effects->params[PARAM_SUSTAINED_WIDTH] : 0;
-    double cycles = 0, mixed = 0;
+    double cycles = 0;
 
-    for (size_t i = span.first; i < span.end; i++) {
+    for (size_t i = span.first; i < span.end; i++)
         if (trait_of(plan, i, TRAIT_RENAME_WIDTH))
             cycles += 1.0 / trait_of(plan, i, TRAIT_RENAME_WIDTH);
-        if (sustained)
-            mixed +=
-                (double)effects->notes[i].decoded /
-                (trait_of(plan, i, TRAIT_ELIMINATED) ? plan->machine->dispatch_width : sustained);
-    }
-    cycles = fmax(cycles, mixed);
     if (cycles > 0)
         add_stage(effects, BOUND_RENAME, cycles);
+}
+
+/* Zen 5 reaches its full width only with instructions that need no port. */
+static void add_sustained_stage(Effects *effects, const Plan *plan, Span span)
+{
+    const int width = effects->params[PARAM_SUSTAINED_WIDTH];
+    double cycles = 0;
+
+    if (!width || !effects->runs_long)
+        return;
+    for (size_t i = span.first; i < span.end; i++)
+        cycles += (double)effects->notes[i].decoded /
+                  (trait_of(plan, i, TRAIT_ELIMINATED) ? plan->machine->dispatch_width : width);
+    add_stage(effects, BOUND_SUSTAINED, cycles);
 }
 
 void add_rate_stages(Effects *effects, const Plan *plan, Span span)
 {
     add_port_gap_stage(effects, plan, span);
     add_rename_stage(effects, plan, span);
+    add_sustained_stage(effects, plan, span);
 }
