@@ -78,6 +78,7 @@ near() {
 
 @test "unrolling is advised where the loop's own instructions cost" {
     near "$(advised unroll znver4 "mov %rcx, (%rsi,%rax,8); $NEXT")" 0.5
+    near "$(advised unroll znver5 "mov %rcx, (%rsi,%rax,8); $NEXT")" 0.5
     same "$(advised unroll znver4 "imul %rcx, %rcx; $NEXT")" none
 }
 

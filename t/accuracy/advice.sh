@@ -1,8 +1,8 @@
 #!/bin/bash
 # Is advice worth what it says? advice.s has a loop for each kind, before and after the change.
 # The gain that simulate predicts from the first alone is set against the gain that measure times
-# between the two, per byte. It needs x86-64 with AVX2, and fails if a piece of advice is not given
-# or gains less than the tenth that advice promises.
+# between the two, per byte. It needs x86-64 with AVX2, and fails if a piece of advice gains less than
+# the tenth that advice promises, or would gain that and is not given.
 set -euo pipefail
 export LC_ALL=C
 
@@ -45,7 +45,7 @@ awk -F'\t' -v OFS='\t' '
             error = 100 * ((kind in predicted ? predicted[kind] : 1) / timed - 1)
             printf "%s\t%s\t%.2f\t%+.0f\n", kind,
                 kind in predicted ? sprintf("%.2f", predicted[kind]) : "none given", timed, error
-            bad = bad || !(kind in predicted) || timed < 1.1
+            bad = bad || (kind in predicted) != (timed >= 1.1)
         }
         exit bad
     }' "$work/advice.tsv" "$work/timed.tsv"

@@ -191,10 +191,12 @@ static void advise_on_form(Analyst *analyst, bool chained, Findings *findings)
 {
     const LoopForm form = loop_form(analyst->plan);
     const bool movable = !form.forwards && form.counted;
+    const bool only_counters = !form.reductions && !form.other_chain;
 
     if (movable && chained && form.reductions)
         advise_accumulators(analyst, &form, findings);
-    if (movable && !chained && bounds_slowest(analyst->bounds).bound != BOUND_ALIGNMENT &&
+    if (movable && (!chained || only_counters) &&
+        bounds_slowest(analyst->bounds).bound != BOUND_ALIGNMENT &&
         analyst->plan->instructions[analyst->plan->ninstructions - 1].has_target &&
         analyst->plan->ninstructions * UNROLLING <= LONGEST_UNROLLED / 4)
         advise_unrolling(analyst, &form, findings);
