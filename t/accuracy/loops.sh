@@ -20,7 +20,8 @@ error() {
 
 # predicted SET [FLAG...]
 predicted() {
-    simulate ${CPU:+-m "$CPU"} "${@:2}" "$work/$1.1.tsv" | mlr --itsv --onidx cut -f region,cycles_per_iteration
+    simulate ${CPU:+-m "$CPU"} "${@:2}" "$work/$1.1.tsv" 2> >(grep -v borrows >&2) |
+        mlr --itsv --onidx cut -f region,cycles_per_iteration
 }
 
 # timed FILE...

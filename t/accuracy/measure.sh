@@ -10,7 +10,7 @@ spinners=()
 trap 'rm -rf "$work"; ((${#spinners[@]} == 0)) || kill "${spinners[@]}"' EXIT
 status=0
 
-# The latencies are those of every x86-64 core with AVX2.
+# The latencies are those of every x86-64 core with AVX2; no vector instruction has such a one.
 chains() {
     while read -r cycles body; do
         printf '# LLVM-MCA-BEGIN %s\n%s\n# LLVM-MCA-END\n' "$cycles" "$body"
@@ -20,7 +20,7 @@ chains() {
 2 xor %rbx, %rax; rol $3, %rax
 4 1: imul %rax, %rax; xor %rbx, %rax; dec %rcx; jnz 1b
 6 1: imul %rax, %rax; imul %rbx, %rax; dec %rcx; jnz 1b
-3 1: paddd %xmm1, %xmm0; pxor %xmm2, %xmm0; psubd %xmm1, %xmm0; dec %rcx; jnz 1b
+3 1: add (%rsi), %rax; xor %rbx, %rax; sub %rdx, %rax; dec %rcx; jnz 1b
 END
 }
 
