@@ -168,3 +168,11 @@ compiled() {
     run -1 cyclediff -t 50 fast slow
     contains "$output" slower
 }
+
+@test "a loop without a unit that passes with half its instructions gets a warning" {
+    loop() { printf '1: .rept %d; imul %%rbx, %%rax; .endr; jne 1b\n' "$1" | disasm | simulate -m znver4; }
+    run -0 --separate-stderr cyclediff <(loop 8) <(loop 2)
+    contains "$stderr" 'may do less work'
+    run -0 --separate-stderr cyclediff <(loop 8) <(loop 7)
+    empty "$stderr"
+}

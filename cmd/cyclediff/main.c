@@ -88,6 +88,10 @@ static void write_pair(Comparison *c, const Region *old, const Region *new)
                 either->error);
     if (j.verdict == INCOMPARABLE || j.verdict == REMAINDER)
         warn_at(NOWHERE, "%s on %s: %s", either->name, either->cpu, j.note);
+    if (old && new &&j.verdict == FASTER && !strcmp(j.unit, "iteration") && new->instructions > 0 &&
+        2 * new->instructions <= old->instructions)
+        warn_at(NOWHERE, "%s on %s: an iteration is faster but much shorter, and may do less work",
+                new->name, new->cpu);
 }
 
 static void write_table(Comparison *c, const Summary *old, const Summary *new)
