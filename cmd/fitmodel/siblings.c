@@ -69,12 +69,13 @@ static void follow_latency(const Model *model, Form *form, const Form *plain)
     const Opcode *opcode = form->opcode;
 
     form_set_latency(form, fmin(plain->fitted.figures[LATENCY] + extra, form->at_most[LATENCY]));
-    if (form->class->nadvances || memory_access(form) == memory_access(form->plainest) ||
+    const double load = form->fitted.figures[LATENCY] - form->plainest->fitted.figures[LATENCY];
+    if (load < 1 || form->class->nadvances ||
+        memory_access(form) == memory_access(form->plainest) ||
         !form_allows(form, LATENCY, form->fitted.figures[LATENCY]))
         return;
-    const double load = form->fitted.figures[LATENCY] - form->plainest->fitted.figures[LATENCY];
     for (int i = opcode->ndefs; i < opcode->noperands && i - opcode->ndefs < READ_LIMIT; i++) {
-        if (!opcode->operands[i].is_register || opcode->operands[i].is_memory || load < 1)
+        if (!opcode->operands[i].is_register || opcode->operands[i].is_memory)
             continue;
         form->fitted.advances.known = true;
         form->fitted.advances.cycles[i - opcode->ndefs] = (uint8_t)fmin(round(load), UINT8_MAX);

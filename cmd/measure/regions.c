@@ -98,9 +98,8 @@ static bool read_steps(Regions *regions)
 static double least_cycles(const Path *path)
 {
     enum { MOST_INSTRUCTIONS = 20, MOST_TRIPS = 3 }; /* in a cycle */
-    const double cycles = (double)path->count / MOST_INSTRUCTIONS;
 
-    return path->is_loop && cycles < 1.0 / MOST_TRIPS ? 1.0 / MOST_TRIPS : cycles;
+    return fmax((double)path->count / MOST_INSTRUCTIONS, path->is_loop ? 1.0 / MOST_TRIPS : 0);
 }
 
 static bool time_region(Regions *regions, Figure *figure)

@@ -179,7 +179,7 @@ void link_memory_accesses(const Effects *effects, Plan *plan)
         if (!stalls(plan, forward))
             continue;
         /* A stall holds up the stores after it, and with them only the loads that need those. */
-        const int64_t trips = (apart(plan, forward) - 1) / (int64_t)plan->ninstructions + 1;
+        const int64_t trips = divide_up(apart(plan, forward), (int64_t)plan->ninstructions);
         if (trips > 1)
             add_memory_edge(plan, load, load, (uint32_t)trips,
                             effects->params[PARAM_FORWARDING_STALL] * TICKS);
