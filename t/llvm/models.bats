@@ -45,4 +45,12 @@ export_models() {
     simulate -m "$(simulate -l | cut -f 1 | tail -n +2 | paste -sd ,)" <<<$'region\tindex\tinstruction' >/dev/null
     same "$(disasm "$CASES/hardware/count_in_memory.s" | simulate -m alderlake,sapphirerapids,raptorlake |
         columns cycles_per_iteration | xargs)" '1 1 1'
+    # For tzcnt and valignq on znver4, llvm-mca 19 gives 2 and 4 cycles, and llvm-mca 22 gives 1 and 2.
+    printf '%s\tlatency\tznver4\t%s\t%s\n' 1 'TZCNT64rr RAX RAX' 1 2 'VALIGNQZrri ZMM0 ZMM0 ZMM0 i_0x1' 4 |
+        cat <(printf 'id\tmode\tcpu\tinstructions\tvalue\n') - >points.tsv
+    schedcheck points.tsv >19.tsv
+    unset UOPKIT_MODELS
+    run -1 --separate-stderr schedcheck -x -b 19.tsv points.tsv
+    same "$(columns opcode change old_expected expected <<<"$output" | xargs)" \
+        'VALIGNQZrri broke 4 2 TZCNT64rr mended 2 1'
 }
