@@ -37,6 +37,10 @@ bytes in a row: -
 column: stride'
 }
 
+@test "a branch with a short pattern is not marked, however little of it each burst shows" {
+    same "$("$BUILD/t/trips" patterns 220)" 'marked: 0 patterns, 220 coins'
+}
+
 @test "a loop's paths go through its callee, with the weights that its data gives" {
     can_trace
     trace -t 3 branchy 10000 | disasm >run.tsv

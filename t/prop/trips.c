@@ -1,6 +1,7 @@
 /* Checks what trace makes of bursts, on recordings that are made up.
- * usage: trips cut COUNT   random loop nests, stepped from random places, give their own paths
- *        trips hazards     prints the verdicts on some branches and loads */
+ * usage: trips cut COUNT       random loop nests, stepped from random places, give their own paths
+ *        trips patterns COUNT  random patterns of a branch, in short bursts, are told from a coin
+ *        trips hazards         prints the verdicts on some branches and loads */
 #include "random.h"
 
 #include "cmd/trace/regions/hazards.h"
@@ -8,6 +9,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BURSTS = 12, BURST_STEPS = 1500, CACHE = 1 << 20 };
 
@@ -162,7 +164,55 @@ static int print_hazards(void)
     return 0;
 }
 
+/* Whether a branch is marked whose outcomes repeat after `period`, or with 0 are random. */
+static bool is_marked(uint64_t *state, uint64_t period, uint64_t outcomes_per_burst)
+{
+    enum { BRANCH, TAKEN, NOT_TAKEN, MANY_BURSTS = 100 };
+    static const Flow flows[NOT_TAKEN + 1] = {FLOW_BRANCH};
+    const uint64_t pattern = random_next(state);
+    Recording recording = {0};
+
+    add_instructions(&recording, flows, COUNT(flows));
+    for (int burst = 0; burst < MANY_BURSTS; burst++) {
+        const uint64_t start = random_next(state) % 1000;
+
+        recording_start_burst(&recording, 1);
+        for (uint64_t i = start; i < start + outcomes_per_burst; i++) {
+            const bool taken = (period ? pattern >> i % period : random_next(state)) & 1;
+
+            recording_add_step(&recording, (Executed){BRANCH, 0});
+            recording_add_step(&recording, (Executed){taken ? TAKEN : NOT_TAKEN, 0});
+        }
+    }
+
+    Hazard *hazards = hazards_find(&recording, CACHE);
+    const bool marked = hazards[BRANCH].is_unpredictable;
+
+    free(hazards);
+    recording_free(&recording);
+    return marked;
+}
+
+static int check_patterns(uint64_t count)
+{
+    size_t patterns = 0, coins = 0;
+
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        uint64_t state = seed;
+
+        patterns += is_marked(&state, 2 + seed % 11, 1 + seed / 11 % 20);
+        coins += is_marked(&state, 0, 5 + seed % 20);
+    }
+    printf("marked: %zu patterns, %zu coins\n", patterns, coins);
+    return 0;
+}
+
 int main(int argc, char *argv[])
 {
-    return argc > 2 ? check_cuts(strtoull(argv[2], NULL, 10)) : print_hazards();
+    if (argc <= 2)
+        return print_hazards();
+
+    const uint64_t count = strtoull(argv[2], NULL, 10);
+
+    return !strcmp(argv[1], "cut") ? check_cuts(count) : check_patterns(count);
 }

@@ -14,6 +14,7 @@
 
 enum { CATCH_UP_SAMPLES = 4 };
 enum { BURST_LEAST = 600, BURST_USUAL = 1500, BURST_MOST = 8000, STEPS_PER_BRANCH = 24 };
+enum { USUAL_TRIPS = 3, PATTERN_TRIPS = 32 };
 
 static const double least_interval = 250e-6, interval_per_second = 1 / 2000.0;
 static const double stop_seconds = 30e-6; /* what a stop costs beyond our own work on it */
@@ -25,7 +26,8 @@ typedef struct {
     Tracer *tracer;
     Recording *recording;
     Stepper stepper;
-    size_t branches; /* in this burst */
+    size_t branches;    /* in this burst */
+    bool seeks_pattern; /* it is to show many outcomes of each branch in a row */
     double budget, start;
     double stepping, stopping; /* the delay so far */
     double interval, last_tick, next_tick;
@@ -90,12 +92,14 @@ static bool burst_goes_on(const Profiler *profiler)
     const Recording *recording = profiler->recording;
     const Burst *burst = &recording->bursts[recording->nbursts - 1];
     const size_t length = burst->end - burst->first;
-    const bool is_long =
-        profiler->branches * STEPS_PER_BRANCH < length || recording->nbursts % 8 == 0;
+    const size_t trips = profiler->seeks_pattern ? PATTERN_TRIPS : USUAL_TRIPS;
+    const bool is_long = profiler->seeks_pattern ||
+                         profiler->branches * STEPS_PER_BRANCH < length ||
+                         recording->nbursts % 8 == 0;
 
     if (stepper_next(&profiler->stepper)->is_system_call || profiler->tracer->is_releasing)
         return false;
-    return length < BURST_LEAST || (length < 3 * profiler->stepper.distinct &&
+    return length < BURST_LEAST || (length < trips * profiler->stepper.distinct &&
                                     length < (is_long ? BURST_MOST : BURST_USUAL));
 }
 
@@ -190,6 +194,7 @@ static void take_sample(Profiler *profiler, Thread *thread)
         !wants_burst(profiler, at) || thread_status(thread).ignored_signals >> (SIGTRAP - 1) & 1)
         return;
     profiler->branches = 0;
+    profiler->seeks_pattern = at->bursts % 8 == 2; /* new code gets its paths first */
     profiler->burst_start = times.on_cpu;
     stepper_start(&profiler->stepper, thread, &registers);
     step_or_end(profiler);

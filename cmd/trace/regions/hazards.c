@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 enum { LEAST_STEPS = 24, LINE = 64, LEAST_STRIDE = 16, HISTORY_LIMIT = 32 };
+/* In a longer pattern, one odd outcome is within most_misses. */
+enum { LONGEST_PERIOD = 12 };
 
 static const double most_misses = 0.08;
 
@@ -12,8 +14,8 @@ static const double most_misses = 0.08;
 static const struct {
     bool is_own;
     size_t length;
-} predictors[] = {{true, 0},  {true, 2},  {true, 6},   {true, 16},
-                  {true, 32}, {false, 4}, {false, 12}, {false, 32}};
+} predictors[] = {{true, 0},  {true, 2},  {true, 4},  {true, 6},   {true, 10},
+                  {true, 16}, {true, 32}, {false, 4}, {false, 12}, {false, 32}};
 
 typedef struct {
     uint32_t outcomes[HISTORY_LIMIT]; /* the latest first */
@@ -24,6 +26,7 @@ typedef struct {
     History own;
     size_t burst;
     size_t tries[COUNT(predictors)], misses[COUNT(predictors)];
+    size_t histories[COUNT(predictors)]; /* how many different ones each has met */
 } Branch;
 
 typedef struct {
@@ -60,6 +63,7 @@ static void predict(Predictor *predictor, uint32_t instruction, size_t which, ui
 
     if (!prediction) {
         entry->value = arena_copy(&predictor->arena, &(Prediction){outcome, 0}, sizeof(Prediction));
+        branch->histories[which]++;
         return;
     }
     branch->tries[which]++;
@@ -98,6 +102,16 @@ static void predict_burst(Predictor *predictor, const Recording *recording, size
     }
 }
 
+/* Short bursts can hide a pattern from every predictor. But one that repeats after N outcomes has
+ * at most N histories of any length, wherever the bursts start. */
+static bool has_no_short_period(const Branch *branch)
+{
+    for (size_t i = 0; i < COUNT(predictors); i++)
+        if (predictors[i].is_own && branch->histories[i] > LONGEST_PERIOD)
+            return true;
+    return false;
+}
+
 /* A long history may recur only where the branch is easy, so it must serve a third of the time. */
 static bool is_unpredictable(const Branch *branch)
 {
@@ -105,7 +119,7 @@ static bool is_unpredictable(const Branch *branch)
         if (3 * branch->tries[i] >= branch->tries[0] &&
             (double)branch->misses[i] <= most_misses * (double)branch->tries[i])
             return false;
-    return branch->tries[0] >= LEAST_STEPS;
+    return branch->tries[0] >= LEAST_STEPS && has_no_short_period(branch);
 }
 
 static void find_unpredictable(const Recording *recording, Hazard *hazards)
