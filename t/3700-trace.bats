@@ -27,7 +27,7 @@ await() {
 }
 
 @test "random branches and far loads are marked, and regular ones are not" {
-    same "$("$BUILD/t/trips" hazards)" 'always: -
+    same "$("$BUILD/t/trips" hazards 100)" 'always: -
 period 7: -
 coin: unpredictable
 copy of the coin: -
@@ -35,6 +35,15 @@ small table: -
 large table: scattered
 bytes in a row: -
 column: stride'
+}
+
+@test "bytes in a row are not marked when each burst sees only a few of them" {
+    for trips in 2 3 4; do
+        same "$("$BUILD/t/trips" hazards "$trips" | tail -n 4)" 'small table: -
+large table: scattered
+bytes in a row: -
+column: stride'
+    done
 }
 
 @test "a branch with a short pattern is not marked, however little of it each burst shows" {

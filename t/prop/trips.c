@@ -1,7 +1,8 @@
 /* Checks what trace makes of bursts, on recordings that are made up.
  * usage: trips cut COUNT       random loop nests, stepped from random places, give their own paths
  *        trips patterns COUNT  random patterns of a branch, in short bursts, are told from a coin
- *        trips hazards         prints the verdicts on some branches and loads */
+ *        trips hazards TRIPS   prints the verdicts on some branches and loads, in bursts that long
+ */
 #include "random.h"
 
 #include "cmd/trace/regions/hazards.h"
@@ -120,7 +121,7 @@ static int check_cuts(uint64_t count)
     return 0;
 }
 
-static int print_hazards(void)
+static int print_hazards(uint64_t trips)
 {
     enum { BRANCHES = 4, SUBJECTS = 8, TAKEN = SUBJECTS, NOT_TAKEN, BASE = 1 << 30 };
     static const char *const names[SUBJECTS] = {"always",           "period 7",    "coin",
@@ -131,9 +132,9 @@ static int print_hazards(void)
     uint64_t state = 1;
 
     add_instructions(&recording, flows, COUNT(flows));
-    for (uint64_t burst = 0; burst < BURSTS; burst++) {
+    for (uint64_t burst = 0; burst < 1200 / trips; burst++) {
         recording_start_burst(&recording, 1);
-        for (uint64_t i = burst << 20; i < (burst << 20) + 100; i++) {
+        for (uint64_t i = burst << 20; i < (burst << 20) + trips; i++) {
             const uint64_t random = random_next(&state);
             const uint64_t values[SUBJECTS] = {1,
                                                i % 7 == 0,
@@ -209,10 +210,11 @@ static int check_patterns(uint64_t count)
 
 int main(int argc, char *argv[])
 {
-    if (argc <= 2)
-        return print_hazards();
+    const uint64_t count = argc == 3 ? strtoull(argv[2], NULL, 10) : 0;
 
-    const uint64_t count = strtoull(argv[2], NULL, 10);
-
+    if (count == 0)
+        die("usage: trips cut|patterns|hazards NUMBER");
+    if (!strcmp(argv[1], "hazards"))
+        return print_hazards(count);
     return !strcmp(argv[1], "cut") ? check_cuts(count) : check_patterns(count);
 }

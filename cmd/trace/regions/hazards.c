@@ -139,8 +139,9 @@ static void find_unpredictable(const Recording *recording, Hazard *hazards)
 /* The addresses that one instruction used in one thread: each thread has a cache to itself. */
 typedef struct {
     int64_t *addresses;
-    size_t count, capacity;
-    int thread;
+    int64_t *steps; /* from one address to the next, within a burst */
+    size_t count, nsteps, capacity, steps_capacity;
+    const Burst *burst; /* of the last */
 } Accesses;
 
 static int ascending(const void *first, const void *second)
@@ -150,29 +151,28 @@ static int ascending(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* The step that half of the accesses make, or 0. */
-static int64_t usual_stride(const Accesses *accesses)
+static size_t steps_within(const Accesses *accesses, int64_t least, int64_t most)
 {
-    const size_t count = accesses->count - 1;
-    int64_t *steps = xcalloc(count, sizeof *steps);
-    size_t same = 0;
+    size_t count = 0;
 
-    for (size_t i = 0; i < count; i++)
-        steps[i] =
-            (int64_t)((uint64_t)accesses->addresses[i + 1] - (uint64_t)accesses->addresses[i]);
-    qsort(steps, count, sizeof *steps, ascending);
-
-    const int64_t median = steps[count / 2];
-
-    for (size_t i = 0; i < count; i++)
-        same += steps[i] == median;
-    free(steps);
-    return 2 * same > count ? median : 0;
+    for (size_t i = 0; i < accesses->nsteps; i++)
+        count += accesses->steps[i] >= least && accesses->steps[i] <= most;
+    return count;
 }
 
-/* Reading on through memory is what prefetchers are for, so the accesses must keep reaching new
- * lines. Their range is twice that of their middle half, without the gaps between stack, heap and
- * mappings. */
+/* The length that most steps have, or 0. */
+static int64_t usual_stride(Accesses *accesses)
+{
+    qsort(accesses->steps, accesses->nsteps, sizeof *accesses->steps, ascending);
+
+    const int64_t median = accesses->steps[accesses->nsteps / 2];
+
+    return 2 * steps_within(accesses, median, median) > accesses->nsteps ? median : 0;
+}
+
+/* Reading on through memory is what prefetchers are for, so the accesses must take long steps and
+ * keep reaching new lines. Their range is twice that of their middle half, without the gaps between
+ * stack, heap and mappings. */
 static void judge_accesses(Accesses *accesses, uint64_t cache_size, Hazard *hazard)
 {
     const int64_t stride = usual_stride(accesses), *sorted = accesses->addresses;
@@ -189,10 +189,25 @@ static void judge_accesses(Accesses *accesses, uint64_t cache_size, Hazard *haza
             widest = 2 * gap > widest ? 2 * gap : widest;
         }
     }
-    if (lines * (LINE / LEAST_STRIDE) < count * 9 / 10 || spread - widest <= cache_size)
+    if (2 * steps_within(accesses, 1 - LEAST_STRIDE, LEAST_STRIDE - 1) > accesses->nsteps ||
+        lines * (LINE / LEAST_STRIDE) < count * 9 / 10 || spread - widest <= cache_size)
         return;
     hazard->stride = stride;
     hazard->spread = stride == 0 ? spread - widest : 0;
+}
+
+static void add_access(Accesses *accesses, const Burst *burst, uint64_t address)
+{
+    if (accesses->burst && accesses->burst->thread != burst->thread)
+        return;
+    if (accesses->burst == burst) {
+        RESERVE(accesses->steps, accesses->steps_capacity, accesses->nsteps + 1);
+        accesses->steps[accesses->nsteps++] =
+            (int64_t)(address - (uint64_t)accesses->addresses[accesses->count - 1]);
+    }
+    accesses->burst = burst;
+    RESERVE(accesses->addresses, accesses->capacity, accesses->count + 1);
+    accesses->addresses[accesses->count++] = (int64_t)address;
 }
 
 static void find_far_accesses(const Recording *recording, uint64_t cache_size, Hazard *hazards)
@@ -204,19 +219,15 @@ static void find_far_accesses(const Recording *recording, uint64_t cache_size, H
 
         for (const Executed *step = recording->executed + burst->first;
              step < recording->executed + burst->end; step++) {
-            Accesses *accesses = &all[step->instruction];
-
-            if (step->data == 0 || (accesses->count > 0 && accesses->thread != burst->thread))
-                continue;
-            accesses->thread = burst->thread;
-            RESERVE(accesses->addresses, accesses->capacity, accesses->count + 1);
-            accesses->addresses[accesses->count++] = (int64_t)step->data;
+            if (step->data != 0)
+                add_access(&all[step->instruction], burst, step->data);
         }
     }
     for (size_t i = 0; i < recording->ninstructions; i++) {
-        if (all[i].count >= LEAST_STEPS)
+        if (all[i].nsteps >= LEAST_STEPS)
             judge_accesses(&all[i], cache_size, &hazards[i]);
         free(all[i].addresses);
+        free(all[i].steps);
     }
     free(all);
 }
