@@ -222,6 +222,8 @@ Assumes novel."
     contains "$(render-text -w 0 "$PROFILE")" "That limit alone needs 3 cycles; the pace is 0.5 above \
 it because instructions wait for a busy port.
 It was measured at 4 cycles (spread 0.02); the prediction is 13% lower."
+    contains "$(table 'region|cycles_per_iteration|bound|bound_cycles|excess' 'f|5|window|3|it waits' | answer)" \
+        "The slowest single limit needs 3 cycles; the pace is 2 above it because it waits."
     contains "$(table 'region|cycles_per_iteration|measure_error' 'f|2|it crashed' | answer)" \
         "It could not be measured: it crashed."
 }
@@ -350,4 +352,11 @@ VPERMBZrr - 1 1 p5"
 
 @test "numbers are rounded as whole-number arithmetic rounds them" {
     shown-number
+}
+
+@test "a name is wrapped at a seam, not inside :: or a number" {
+    same "$(table 'region|cycles_per_iteration' 'hashbrown::raw::Table|2' | answer -w 15 | sed -n 1,2p)" 'hashbrown::raw
+  ::Table takes'
+    same "$(table 'region|cycles_per_iteration' 'scattered=1758978|2' | answer -w 16 | sed -n 1,2p)" 'scattered
+  =1758978 takes'
 }

@@ -45,6 +45,12 @@ typedef struct {
     size_t length, width;
 } Piece;
 
+/* Whether a name may be broken before this character, which is not its first. */
+static bool is_seam(const char *at)
+{
+    return strchr(":_+-(=", *at) && *at != at[-1];
+}
+
 /* As much as fits, but at least a character; with `words`, it ends before a space if it can,
  * or else where a name has a seam. */
 static Piece fitting(const char *text, size_t width, bool words)
@@ -54,7 +60,7 @@ static Piece fitting(const char *text, size_t width, bool words)
     for (Piece next = {0}; text[piece.length]; piece = next) {
         if (text[piece.length] == ' ')
             whole_words = piece;
-        else if (strchr(":_+-(", text[piece.length]) && piece.width > width / 3)
+        else if (piece.width > width / 3 && is_seam(&text[piece.length]))
             seam = piece;
         next.length += take_character(text + next.length, &next.width);
         if (next.width > width && piece.length)

@@ -58,7 +58,7 @@ static const Term terms[] = {
     {"changes", "change", NULL,
      "mended and broke mean that the verdict changed, better and worse only the gap; doubtful is a "
      "change in a snippet that is no evidence, and moved one in the measurement alone"},
-    {NULL, "hazard", NULL, "why the hardware will be slower here than the model"},
+    {NULL, "hazard", NULL, "why the hardware may be slower here than the model"},
     {NULL, "speedup", "speed-up", "how many times as fast the code would be"},
     {NULL, "rthroughput", NULL, "cycles from one independent copy to the next"},
     {NULL, "bypass_latency", "bypass", "the latency to another instruction of its class"},
@@ -110,8 +110,8 @@ static const char *const assumptions[][2] = {
     {"placeholder", "the model has only a made-up cost for an instruction here"},
     {"partial", "the stream ended before the last of these instructions, and may be cut off"},
     {"skipped", "instructions that the model lacks were left out"},
-    {"unpredictable-branch", "a branch looks unpredictable, so the hardware will be slower"},
-    {"cache-miss", "loads range over more than the cache holds, so the hardware will be slower"},
+    {"unpredictable-branch", "a branch looks unpredictable, so the hardware may be slower"},
+    {"cache-miss", "loads range over more than the cache holds, so the hardware may be slower"},
 };
 
 static const Term *find_term(const Sheet *sheet, const char *name)
