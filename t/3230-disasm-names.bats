@@ -51,3 +51,20 @@ picks() {
     done
     same "$(printf '%s: ret\n' "$name" | disasm -t x86_64 | columns function)" "$name"
 }
+
+@test "reports without a summary, and the gate's, show names demangled too" {
+    loop() { printf '.globl %s\n%s: 1: imul %%rax, %%rax\njne 1b\n' "$1" "$1" | as -o loop.o && disasm -l loop.o; }
+
+    for pair in '_ZN3geo3sumEi geo::sum(int)' '__ZN3geo3sumEi geo::sum(int)' '__Zone __Zone' \
+        '_ZN4demo4hash17h0123456789abcdefE demo::hash' '_RNvCs1234_4demo5other demo::other'; do
+        loop "${pair% *}" >code.tsv
+        simulate -m skylake -v bounds code.tsv >view.tsv
+        simulate -m skylake code.tsv >summary.tsv
+        cyclediff summary.tsv summary.tsv >gate.tsv
+        for table in view.tsv gate.tsv; do
+            contains "$(render-text -w 0 "$table")" "${pair#* }:loop1"
+            contains "$(render-html "$table")" "${pair#* }:loop1"
+        done
+        contains "$(render-text -p gate.tsv)" "${pair% *}:loop1"
+    done
+}

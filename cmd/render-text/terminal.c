@@ -48,7 +48,7 @@ typedef struct {
 /* Whether a name may be broken before this character, which is not its first. */
 static bool is_seam(const char *at)
 {
-    return strchr(":_+-(=", *at) && *at != at[-1];
+    return strchr(":_+-(<=", *at) && *at != at[-1];
 }
 
 /* As much as fits, but at least a character; with `words`, it ends before a space if it can,

@@ -1,6 +1,7 @@
 #include "lib/render/runs.h"
 
 #include "lib/bound.h"
+#include "lib/render/names.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,47 +69,6 @@ static Entry *sorted_entries(const Sheet *sheets, size_t nsheets, size_t *count)
     map_free(&regions);
     map_free(&runs);
     return entries;
-}
-
-/* A region is named after its function's symbol, which may be mangled: "_Z1fi:loop1". */
-static const char *region_title(Arena *arena, const char *region, const char *function)
-{
-    /* "all" is disasm's name for a file without markers. */
-    if (!*region || !strcmp(region, "all"))
-        return "the code";
-    if (!*function || strstr(region, function))
-        return isnan(number_of(region)) ? region : cell_printf(arena, "region %s", region);
-    for (const char *part = region, *end; *part; part = end + (*end == ':')) {
-        const size_t prefix = strspn(part, "_");
-        end = part + strcspn(part, ":");
-        if (*part == '?' || (prefix && (part[prefix] == 'Z' || part[prefix] == 'R')))
-            return cell_printf(arena, "%.*s%s%s", (int)(part - region), region, function, end);
-    }
-    return cell_printf(arena, "%s in %s", region, function);
-}
-
-/* C++ and Rust names run to lines, mostly between brackets; "f<...>(...)" is enough to know one by.
- */
-static const char *brief_name(Arena *arena, const char *title)
-{
-    enum { BRIEF = 32 };
-    Buf name = {0};
-    size_t depth = 0;
-
-    if (strlen(title) <= BRIEF)
-        return title;
-    for (const char *at = title; *at; at++) {
-        const bool opens = strchr("<(", *at) && (depth || (at > title && at[-1] != ':'));
-        depth -= depth && strchr(">)", *at);
-        if (!depth)
-            buf_printf(&name, opens && at[1] != ')' ? "%c..." : "%c", *at);
-        depth += opens;
-    }
-    /* An operator's brackets need not pair up. */
-    if (!depth && name.length < strlen(title))
-        title = arena_strdup(arena, buf_text(&name));
-    buf_free(&name);
-    return title;
 }
 
 const char *limit_words(Arena *arena, const char *name, const char *text)

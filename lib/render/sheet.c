@@ -1,5 +1,6 @@
 #include "lib/render/sheet.h"
 
+#include "lib/render/names.h"
 #include "lib/text.h"
 
 #include <ctype.h>
@@ -64,10 +65,15 @@ void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *
     }
 }
 
-/* Such a field keeps its tabs and newlines for sheet_unpack(), and is never shown. */
-static bool is_packed(const Sheet *sheet, size_t column)
+static const char *make_cell(Sheet *sheet, const char *column, const char *text)
 {
-    return sheet->type->kind == SHEET_SUMMARY && has_word("listing advice", sheet->names[column]);
+    /* These keep their tabs and newlines for sheet_unpack(), and are never shown. */
+    if (sheet->type->kind == SHEET_SUMMARY && has_word("listing advice", column))
+        return arena_strdup(&sheet->text, text);
+    text = printable_copy(&sheet->text, text);
+    if (sheet->type->kind == SHEET_RESULTS && has_word("region old_region", column))
+        return readable_region(&sheet->text, text, "");
+    return text;
 }
 
 bool sheet_read(Sheet *sheet, Tsv *in, size_t limit)
@@ -84,11 +90,7 @@ bool sheet_read(Sheet *sheet, Tsv *in, size_t limit)
             /* Most cells repeat the one above, and can share its text. */
             const char *text = tsv_get(in, sheet->source[i]);
             const char *above = sheet->nrows ? *(cell - width) : "";
-            if (!strcmp(text, above))
-                *cell = above;
-            else
-                *cell = (is_packed(sheet, i) ? arena_strdup(&sheet->text, text)
-                                             : printable_copy(&sheet->text, text));
+            *cell = !strcmp(text, above) ? above : make_cell(sheet, sheet->names[i], text);
         }
     }
     return true;
