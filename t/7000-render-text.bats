@@ -360,3 +360,8 @@ VPERMBZrr - 1 1 p5"
     same "$(table 'region|cycles_per_iteration' 'scattered=1758978|2' | answer -w 16 | sed -n 1,2p)" 'scattered
   =1758978 takes'
 }
+
+@test "a measurement's opcode, value and verdict stand on one line" {
+    yaml2tsv "$EXAMPLES/r.yaml" | cluster | schedcheck | render-text -w 100 >report.txt
+    grep -E '^ *1 +ADC64rr .* 1\.01 +1\.00 .* ok' report.txt
+}

@@ -30,8 +30,8 @@ static const SheetType types[] = {
      "change opcode chain cpu mode old_value value old_expected expected usage class_label",
      "old_verdict verdict old_cpu old_file file", "", ""},
     {SHEET_POINTS, "points", "Measurements", "mode opcode instructions value",
-     "id cpu mode opcode config chain class_label cluster stable value predicted expected delta "
-     "verdict",
+     "id opcode mode chain value predicted expected delta verdict case cpu config class_label "
+     "cluster stable",
      "triple instructions snippet_value measurements info snippet min_instructions register_values "
      "validation_counters extra asm distance class_verdict class_distance class_id tolerance "
      "variant model_valid model_uops model_latencies model_rthroughput model_resources "
