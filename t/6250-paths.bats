@@ -28,6 +28,10 @@ SHORT='add $1, %rax; add $1, %rbx; dec %rcx; jne 1b'
     same "$(placed znver3 60 4096 "$SHORT")" '2 alignment'
 }
 
+@test "alignment is not the bound where no other place would be faster" {
+    same "$(placed znver5 60 64 "$SHORT")" '1 register-recurrence'
+}
+
 @test "an address that is not real, or only in its low bits, gets the best place that is open" {
     same "$(placed znver3 60 '' "$SHORT" | cut -d ' ' -f 1)" 1
     same "$(placed znver3 60 16 "$SHORT" | cut -d ' ' -f 1)" 1

@@ -227,11 +227,13 @@ static void add_width_limits(Bounds *bounds, const Effects *effects, const Plan 
     }
 }
 
-/* Nearly every loop has a counter, so a recurrence of one cycle says less than an equal limit. */
+/* Nearly every loop has a counter, so a recurrence of one cycle says less than an equal limit.
+ * Alignment is the exception: moving the code would gain nothing then. */
 static bool outranks(Limit limit, Limit earlier)
 {
-    const bool counter = is_recurrence(earlier) && earlier.cycles < 1 + EQUAL;
-    return limit.cycles > earlier.cycles + (counter ? -EQUAL : EQUAL);
+    const bool wins_tie =
+        is_recurrence(earlier) && earlier.cycles < 1 + EQUAL && limit.bound != BOUND_ALIGNMENT;
+    return limit.cycles > earlier.cycles + (wins_tie ? -EQUAL : EQUAL);
 }
 
 static size_t largest_limit(const Bounds *bounds)
