@@ -14,7 +14,7 @@
 
 enum { CATCH_UP_SAMPLES = 4 };
 enum { BURST_LEAST = 600, BURST_USUAL = 1500, BURST_MOST = 8000, STEPS_PER_BRANCH = 24 };
-enum { USUAL_TRIPS = 3, PATTERN_TRIPS = 32 };
+enum { LEAST_TRIPS = 3, PATTERN_TRIPS = 32 };
 
 static const double least_interval = 250e-6, interval_per_second = 1 / 2000.0;
 static const double stop_seconds = 30e-6; /* what a stop costs beyond our own work on it */
@@ -27,7 +27,7 @@ typedef struct {
     Recording *recording;
     Stepper stepper;
     size_t branches;    /* in this burst */
-    bool seeks_pattern; /* it is to show many outcomes of each branch in a row */
+    bool seeks_pattern; /* it may pass the usual length to show patterns */
     double budget, start;
     double stepping, stopping; /* the delay so far */
     double interval, last_tick, next_tick;
@@ -85,22 +85,23 @@ static bool wants_burst(const Profiler *profiler, const Instruction *at)
     return spent < unlocked * 0.7 && at->bursts < 4 + 2 * sqrt(at->samples);
 }
 
-/* A burst is long enough once it mostly repeats itself. One with few branches gets longer to do
- * so, since a loop of unrolled code can have thousands of instructions. */
+/* A burst is long enough once it has repeated itself often enough to show the patterns of its
+ * branches. One with few branches may pass the usual length to repeat itself at all, since a loop
+ * of unrolled code can have thousands of instructions. */
 static bool burst_goes_on(const Profiler *profiler)
 {
     const Recording *recording = profiler->recording;
     const Burst *burst = &recording->bursts[recording->nbursts - 1];
-    const size_t length = burst->end - burst->first;
-    const size_t trips = profiler->seeks_pattern ? PATTERN_TRIPS : USUAL_TRIPS;
-    const bool is_long = profiler->seeks_pattern ||
-                         profiler->branches * STEPS_PER_BRANCH < length ||
-                         recording->nbursts % 8 == 0;
+    const size_t length = burst->end - burst->first, distinct = profiler->stepper.distinct;
+    const bool is_long =
+        profiler->branches * STEPS_PER_BRANCH < length || recording->nbursts % 8 == 0;
 
-    if (stepper_next(&profiler->stepper)->is_system_call || profiler->tracer->is_releasing)
+    if (stepper_next(&profiler->stepper)->is_system_call || profiler->tracer->is_releasing ||
+        length >= BURST_MOST)
         return false;
-    return length < BURST_LEAST || (length < trips * profiler->stepper.distinct &&
-                                    length < (is_long ? BURST_MOST : BURST_USUAL));
+    if (length < BURST_USUAL || profiler->seeks_pattern)
+        return length < BURST_LEAST || length < PATTERN_TRIPS * distinct;
+    return is_long && length < LEAST_TRIPS * distinct;
 }
 
 static void end_burst(Profiler *profiler)
