@@ -40,6 +40,26 @@ need_x86() { [[ $(uname -m) == x86_64 ]] || skip "cc is not for x86-64"; }
     same "$(summary paths -t x86_64 -l "$CASES/cases_before_jump.s")" 'run:loop1 2'
 }
 
+# As in the start-up code of a stripped file, where functions without symbols run together.
+@test "a tail call through a fixed pointer is not taken for a switch" {
+    # loops ARCH JUMP-BACK CODE...: how many the linked file has, and its listing.
+    loops() {
+        lines .text '.type f, %function' 'f: nop' '.Ltop:' "${@:3}" nop "$2 .Ltop" '.size f, .-f' \
+            .data '.balign 8' '.Lslot: .quad 0' | "$1-linux-gnu-as" -o f.o
+        "$1-linux-gnu-ld" -e 0 -o f f.o
+        "$1-linux-gnu-objdump" -d f >f.txt
+        for file in f f.txt; do disasm -l $file | columns region | uniq | wc -l; done | xargs
+    }
+
+    same "$(loops x86_64 jmp 'mov (%rdi), %rax' 'jmp *%rax')" '1 1'
+    same "$(loops x86_64 jmp 'mov .Lslot(%rip), %rax' 'jmp *%rax')" '0 0'
+    same "$(loops x86_64 jmp 'jmp *.Lslot(%rip)')" '0 0'
+    same "$(loops aarch64 b 'ldr x1, [x0]' 'mov x16, x1' 'br x16')" '1 1'
+    same "$(loops aarch64 b 'adrp x1, .Lslot' 'ldr x1, [x1, :lo12:.Lslot]' 'mov x16, x1' 'br x16')" '0 0'
+    same "$(loops riscv64 j 'ld a5, 0(a0)' 'jr a5')" '1 1'
+    same "$(loops riscv64 j '.option norelax' 'ld a5, .Lslot' 'jr a5')" '0 0'
+}
+
 # One case falls into the next, so only the table shows that the jump leads there.
 switch_loop() {
     local table=$1 jump=("${@:2}")

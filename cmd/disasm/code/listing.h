@@ -13,9 +13,10 @@ typedef struct {
     size_t size;
     Flow flow;
     bool has_target;
-    bool leaves;      /* it branches to a symbol that is somewhere else */
-    bool decodes;     /* if not, and it has a size, its bytes are no instruction */
-    bool is_labelled; /* a line with an error comes after a label, and not before it */
+    bool leaves;       /* it branches to a symbol that is somewhere else */
+    bool is_tail_call; /* an indirect jump that is known to be no switch */
+    bool decodes;      /* if not, and it has a size, its bytes are no instruction */
+    bool is_labelled;  /* a line with an error comes after a label, and not before it */
     bool is_taken; /* on a path: control goes where it points; a callee's steps follow its call */
     const char *hints;
     /* From assembly; each may be 0 or NULL. */

@@ -48,7 +48,9 @@ static bool is_padding(const Cfg *cfg, uint32_t b)
 
 static bool has_unread_table(const Cfg *cfg, uint32_t b)
 {
-    return is_indirect_jump(cfg_last_step(cfg, b)) && cfg->blocks[b].out == NONE;
+    const Step *last = cfg_last_step(cfg, b);
+
+    return is_indirect_jump(last) && !last->is_tail_call && cfg->blocks[b].out == NONE;
 }
 
 /* Where a table could not be read, blocks that nothing else reaches are taken for the cases of

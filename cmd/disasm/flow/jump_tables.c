@@ -27,7 +27,13 @@ typedef struct {
     uint64_t address;
 } Pointer;
 
-typedef enum { UNKNOWN, ADDRESS, SLOT /* somewhere in a table */, ENTRY } ValueKind;
+typedef enum {
+    UNKNOWN,
+    ADDRESS,
+    SLOT, /* somewhere in a table */
+    ENTRY,
+    FUNCTION, /* the word at a fixed address, as in the GOT: a jump there is a tail call */
+} ValueKind;
 
 typedef struct {
     ValueKind kind;
@@ -166,6 +172,8 @@ static Value x86_load(const Scan *scan, size_t at, unsigned width)
 {
     const Value from = x86_address(scan, at);
 
+    if (width == 8 && strncmp(scan->operands[at], "RIP", 3) == 0)
+        return (Value){.kind = FUNCTION};
     return from.kind == SLOT ? load(from, width, true) : (Value){0};
 }
 
@@ -212,6 +220,10 @@ static Value evaluate_aarch64(Scan *scan)
         return load(base_of(scan, 1), is(scan, "LDRB*") ? 1 : 2, false);
     if (is(scan, "LDRWro* LDRSWro* LDRXro*"))
         return load(base_of(scan, 1), is(scan, "LDRX*") ? 8 : 4, true);
+    if (is(scan, "LDRXui") && value_of(scan, 1).kind == ADDRESS)
+        return (Value){.kind = FUNCTION};
+    if (is(scan, "ORRXrs") && value_of(scan, 2).kind == FUNCTION) /* a move */
+        return value_of(scan, 2);
     if (is(scan, "ADDXrs ADDXrx")) {
         Value sum = add(scan, 1, 2, number_of(scan, 3) % 8);
 
@@ -233,6 +245,8 @@ static Value evaluate_riscv(const Scan *scan)
         return add(scan, 1, 2, 0);
     if (is(scan, "LW C_LW LD C_LD") && value_of(scan, 1).kind == SLOT)
         return load(value_of(scan, 1), is(scan, "LD C_LD") ? 8 : 4, true);
+    if (is(scan, "LD C_LD") && value_of(scan, 1).kind == ADDRESS)
+        return (Value){.kind = FUNCTION};
     if (is(scan, "JALR"))
         return value_of(scan, 1);
     return is(scan, "C_JR") ? value_of(scan, 0) : (Value){0};
@@ -272,17 +286,18 @@ static Value evaluate(Scan *scan, const Step *step)
     return value;
 }
 
-/* Returns how many jumps have a table. */
-static size_t find_jumps(Scan *scan, const Body *body, Jump *jumps)
+/* Marks the tail calls, and returns how many jumps have a table. */
+static size_t find_jumps(Scan *scan, Body *body, Jump *jumps)
 {
     size_t count = 0;
 
     for (uint32_t i = 0; i < body->count; i++) {
-        const Step *step = &body->steps[i];
+        Step *step = &body->steps[i];
         const Value value = step->decodes ? evaluate(scan, step) : (Value){0};
 
         if (is_indirect_jump(step) && value.kind == ENTRY)
             jumps[count++] = (Jump){i, value, scan->bound};
+        step->is_tail_call = is_indirect_jump(step) && value.kind == FUNCTION;
         if (!runs_on(step))
             scan->constant = scan->bound = 0;
     }
@@ -349,7 +364,7 @@ void jump_tables_read(Body *body, Listing *listing)
     for (uint32_t i = 0; i < body->count; i++)
         indirect += is_indirect_jump(&body->steps[i]);
     body->is_completed |= indirect > 0;
-    if (indirect == 0 || !listing->image.span)
+    if (indirect == 0)
         return;
 
     Jump *jumps = xcalloc(indirect, sizeof *jumps);
@@ -361,7 +376,7 @@ void jump_tables_read(Body *body, Listing *listing)
         count = find_jumps(&scan, body, jumps);
     for (size_t i = 0; i < count; i++)
         map_add(&tables, &jumps[i].entry.table, sizeof(Pointer));
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && listing->image.span; i++)
         read_table(body, listing, &jumps[i], &tables, last_jump_to);
     map_free(&tables);
     free(last_jump_to);

@@ -4,7 +4,8 @@
 
 #include "body.h"
 
-/* Fills in the body's cases. A jump whose table cannot be found or read gets none. */
+/* Fills in the body's cases. A jump whose table cannot be found or read gets none. One
+ * through a fixed pointer is marked as a tail call. */
 void jump_tables_read(Body *body, Listing *listing);
 
 #endif
