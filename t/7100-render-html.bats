@@ -206,3 +206,16 @@ loop-scan_loop1 region-scan_loop1 region-scan_loop1_path2 region-log_loop1"
     contains "$stderr" "no header line"
     empty "$output"
 }
+
+@test "a point without counters, among others that have them, gets an empty table" {
+    awk -F'\t' -v OFS='\t' '
+        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i }
+        { print }
+        $at["mode"] == "uops" {
+            $at["measurements"] = $at["expected_measurements"] = $at["differs"] = $at["class_differs"] = ""
+            $at["cluster"] = "noise"
+            print
+        }' "$POINTS" >bare.tsv
+    render-html bare.tsv >page
+    grep -qF '<div class=counters><table><tr><th><tr><th>measured</table>' page
+}

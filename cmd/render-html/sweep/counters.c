@@ -87,8 +87,8 @@ void html_counters(const PointSet *set)
                      *point->field[P_CLASS_DIFFERS] ? P_CLASS_DIFFERS : P_DIFFERS);
     }
     html("<div class=counters><table><tr><th>");
-    for (const MapEntry *key = counters.keys.entries;
-         key < counters.keys.entries + counters.keys.count; key++) {
+    for (size_t i = 0; i < counters.keys.count; i++) {
+        const MapEntry *key = &counters.keys.entries[i];
         if (((const Counter *)key->value)->differs)
             html("<th><mark>✕ %s</mark>", key->key);
         else
