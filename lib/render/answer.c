@@ -1,5 +1,6 @@
 #include "lib/render/answer.h"
 
+#include "lib/bound.h"
 #include "lib/text.h"
 
 #include <math.h>
@@ -152,8 +153,9 @@ static void say_excess(Buf *out, const Run *run)
 
     if (!*why || !(run->cycles - bound >= SAME))
         return;
-    buf_puts(out, !strcmp(run->bound, "window") ? "The slowest single limit needs "
-                                                : "That limit alone needs ");
+    buf_puts(out, !strcmp(run->bound, bound_words[BOUND_WINDOW].name)
+                      ? "The slowest single limit needs "
+                      : "That limit alone needs ");
     say_amount(out, bound, "cycle");
     buf_puts(out, "; the pace is ");
     say_real(out, run->cycles - bound, 2);

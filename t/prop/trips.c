@@ -132,7 +132,7 @@ static int print_hazards(uint64_t trips)
     uint64_t state = 1;
 
     add_instructions(&recording, flows, COUNT(flows));
-    for (uint64_t burst = 0; burst < 1200 / trips; burst++) {
+    for (uint64_t burst = 0; burst < BURSTS * UINT64_C(100) / trips; burst++) {
         recording_start_burst(&recording, 1);
         for (uint64_t i = burst << 20; i < (burst << 20) + trips; i++) {
             const uint64_t random = random_next(&state);

@@ -147,6 +147,11 @@ static Value add_offset(const Scan *scan, Value value, uint64_t offset)
     return value.kind == ADDRESS ? value : (Value){0};
 }
 
+static bool is_rip(const Scan *scan, size_t operand)
+{
+    return strncmp(scan->operands[operand], "RIP", 3) == 0;
+}
+
 /* The five operands of an x86 address, from `at` on. */
 static Value x86_address(const Scan *scan, size_t at)
 {
@@ -155,7 +160,7 @@ static Value x86_address(const Scan *scan, size_t at)
     const bool has_index = register_of(scan, at + INDEX) < REGISTERS;
     Value value = base_of(scan, at + BASE);
 
-    if (strncmp(scan->operands[at + BASE], "RIP", 3) == 0)
+    if (is_rip(scan, at + BASE))
         return address_value(scan, scan->step->address + scan->step->size + displacement);
     if (register_of(scan, at + BASE) == REGISTERS || step_fixup(scan->listing, scan->step))
         value = address_value(scan, displacement);
@@ -170,10 +175,11 @@ static Value x86_address(const Scan *scan, size_t at)
 
 static Value x86_load(const Scan *scan, size_t at, unsigned width)
 {
+    if (width == 8 && is_rip(scan, at))
+        return (Value){.kind = FUNCTION};
+
     const Value from = x86_address(scan, at);
 
-    if (width == 8 && strncmp(scan->operands[at], "RIP", 3) == 0)
-        return (Value){.kind = FUNCTION};
     return from.kind == SLOT ? load(from, width, true) : (Value){0};
 }
 
@@ -331,8 +337,9 @@ static void read_table(Body *body, const Listing *listing, const Jump *jump, con
                        uint32_t *last_jump_to)
 {
     const Value *entry = &jump->entry;
+    const Image *image = &listing->image;
     const Span *span =
-        listing->image.span(listing->image.file, entry->table.section, entry->table.address);
+        image->span ? image->span(image->file, entry->table.section, entry->table.address) : NULL;
     const uint64_t count = jump->bound > 0 && jump->bound < ENTRY_LIMIT ? jump->bound : ENTRY_LIMIT;
     Pointer at = entry->table;
 
@@ -376,7 +383,7 @@ void jump_tables_read(Body *body, Listing *listing)
         count = find_jumps(&scan, body, jumps);
     for (size_t i = 0; i < count; i++)
         map_add(&tables, &jumps[i].entry.table, sizeof(Pointer));
-    for (size_t i = 0; i < count && listing->image.span; i++)
+    for (size_t i = 0; i < count; i++)
         read_table(body, listing, &jumps[i], &tables, last_jump_to);
     map_free(&tables);
     free(last_jump_to);
