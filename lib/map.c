@@ -53,6 +53,13 @@ MapEntry *map_find(const Map *map, const void *key, size_t length)
     return slot ? &map->entries[slot - 1] : NULL;
 }
 
+void *map_get(const Map *map, const void *key, size_t length)
+{
+    const MapEntry *entry = map_find(map, key, length);
+
+    return entry ? entry->value : NULL;
+}
+
 MapEntry *map_add(Map *map, const void *key, size_t length)
 {
     if (2 * map->count >= map->nslots)

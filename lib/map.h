@@ -27,11 +27,15 @@ uint64_t hash_bytes(const void *data, size_t length);
 MapEntry *map_find(const Map *map, const void *key, size_t length);
 /* The key's entry; a new one has a NULL value. */
 MapEntry *map_add(Map *map, const void *key, size_t length) NON_NULL;
+/* The key's value, or NULL. */
+void *map_get(const Map *map, const void *key, size_t length);
 /* The key's value; a new one is `size` zeroed bytes, which the map owns. */
 void *map_object(Map *map, const void *key, size_t length, size_t size) NON_NULL;
 /* Adds the key, and says whether it is new. */
 bool map_is_new(Map *map, const void *key, size_t length);
-/* The two arguments for a key that is made of pointers. */
+/* The two arguments for a key that is a string, a variable, or made of pointers. */
+#define TEXT_KEY(text) (text), strlen(text)
+#define VALUE_KEY(variable) &(variable), sizeof(variable)
 #define POINTERS(...) (const void *[]){__VA_ARGS__}, sizeof((const void *[]){__VA_ARGS__})
 /* The number of the text's entry, which is added if need be. */
 size_t map_intern(Map *map, const char *text);

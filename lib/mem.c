@@ -48,6 +48,23 @@ void *grow_array(void *array, size_t *capacity, size_t need, size_t size)
     return xrealloc(array, *capacity, size);
 }
 
+void *room_for_one(void *array, size_t count, size_t size)
+{
+    enum { LEAST = 8 };
+
+    if (count < LEAST)
+        return array ? array : xrealloc(NULL, LEAST, size);
+    return count & (count - 1) ? array : xrealloc(array, 2 * count, size);
+}
+
+void free_pointer_at(const void *variable)
+{
+    void *memory;
+
+    memcpy(&memory, variable, sizeof memory);
+    free(memory);
+}
+
 static void *arena_take(Arena *arena, size_t bytes)
 {
     bytes = (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -114,15 +131,15 @@ void arena_free(Arena *arena)
     *arena = (Arena){0};
 }
 
-void buf_printf(Buf *buf, const char *fmt, ...)
+PRINTF_LIKE(2, 0) static void buf_vprintf(Buf *buf, const char *fmt, va_list args)
 {
     for (size_t need = 64;;) {
         RESERVE(buf->data, buf->capacity, buf->length + need);
         const size_t room = buf->capacity - buf->length;
-        va_list args;
-        va_start(args, fmt);
-        const int length = vsnprintf(buf->data + buf->length, room, fmt, args);
-        va_end(args);
+        va_list copy;
+        va_copy(copy, args);
+        const int length = vsnprintf(buf->data + buf->length, room, fmt, copy);
+        va_end(copy);
         if (length < 0)
             die("out of memory");
         need = (size_t)length + 1;
@@ -131,6 +148,26 @@ void buf_printf(Buf *buf, const char *fmt, ...)
             return;
         }
     }
+}
+
+void buf_printf(Buf *buf, const char *fmt, ...)
+{
+    va_list args;
+
+    va_start(args, fmt);
+    buf_vprintf(buf, fmt, args);
+    va_end(args);
+}
+
+const char *buf_format(Buf *buf, const char *fmt, ...)
+{
+    va_list args;
+
+    buf_clear(buf);
+    va_start(args, fmt);
+    buf_vprintf(buf, fmt, args);
+    va_end(args);
+    return buf_text(buf);
 }
 
 void buf_free(Buf *buf)

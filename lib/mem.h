@@ -24,6 +24,13 @@ static inline void *reserve(void *array, size_t *capacity, size_t need, size_t s
     return array && need <= *capacity ? array : grow_array(array, capacity, need, size);
 }
 
+/* Appends a value to a heap array that starts as NULL and only grows this way, so that its count
+ * tells its capacity. The value is worked out after the array has moved, and must not add to it. */
+#define PUSH(array, count, ...)                                                                    \
+    ((array) = room_for_one((array), (count), sizeof *(array)), (array)[count] = (__VA_ARGS__),    \
+     (void)(count)++)
+void *room_for_one(void *array, size_t count, size_t size) NON_NULL;
+
 /* Objects that are freed together. Start from {0}. */
 typedef struct {
     struct ArenaBlock *blocks;
@@ -78,6 +85,14 @@ static inline void buf_clear(Buf *buf)
 }
 
 void buf_printf(Buf *buf, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* Replaces the text, which must not be among the arguments, and returns it. */
+const char *buf_format(Buf *buf, const char *fmt, ...) PRINTF_LIKE(2, 3) NON_NULL;
 void buf_free(Buf *buf);
+
+/* Local variables that are freed when their block is left: `SCOPED(buf_free) Buf name = {0};`, and
+ * `OWNED int *counts = xcalloc(...);` for heap memory. */
+#define SCOPED(release) __attribute__((cleanup(release)))
+#define OWNED SCOPED(free_pointer_at)
+void free_pointer_at(const void *variable);
 
 #endif

@@ -132,6 +132,21 @@ void nearest_suggest(const Nearest *nearest, Buf *message)
         buf_puts(message, "?)");
 }
 
+bool has_suffix(const char *text, const char *suffix)
+{
+    const size_t length = strlen(text), tail = strlen(suffix);
+
+    return length >= tail && strcmp(text + length - tail, suffix) == 0;
+}
+
+int find_name(const char *const names[], size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return (int)i;
+    return -1;
+}
+
 bool has_word(const char *list, const char *word)
 {
     const size_t length = strlen(word);

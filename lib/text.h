@@ -16,6 +16,17 @@ enum { NUMBER_SIZE = 336 }; /* the largest double with 17 decimals */
 /* A plain decimal, rounded to `decimals` places, without trailing zeros. Returns `out`. */
 char *format_real(char out[NUMBER_SIZE], double value, int decimals);
 
+/* What follows the prefix, or NULL if the text does not start with it. */
+static inline const char *past_prefix(const char *text, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+
+    return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+bool has_suffix(const char *text, const char *suffix);
+/* The place of a name in a list, or -1. */
+int find_name(const char *const names[], size_t count, const char *name);
 /* True if a list of words, joined by spaces, holds this one. */
 bool has_word(const char *list, const char *word);
 /* Cuts the next non-empty word out of *rest, in place; NULL at the end. */

@@ -62,6 +62,12 @@ static inline const char *tsv_get(const Tsv *in, int column)
     return column < 0 ? "" : in->fields[column];
 }
 
+/* The same by the column's name, which is looked up each time. */
+static inline const char *tsv_field(const Tsv *in, const char *name)
+{
+    return tsv_get(in, tsv_find(in, name));
+}
+
 typedef struct {
     FILE *file;
     bool terminal; /* control characters are then shown as \xNN */

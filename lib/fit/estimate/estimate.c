@@ -1,12 +1,9 @@
 #include "estimate.h"
 
+#include "lib/order.h"
 #include "stages.h"
 
 #include <stdlib.h>
-
-#define ORDER_BY(a, b)                                                                             \
-    if ((a) != (b))                                                                                \
-    return (a) < (b) ? -1 : 1
 
 static int compare_classes(const ClassEntry *a, const ClassEntry *b)
 {
