@@ -11,8 +11,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum { PIPE_SIZE = 1 << 20 };
 
@@ -67,14 +65,14 @@ static Range parse_range(const char *text)
     return range;
 }
 
-static uint64_t parse_one_address(const char *text)
+static AskedAddress parse_one_address(const char *text)
 {
     const char *rest = text;
     uint64_t address;
 
     if (!parse_address(&rest, '\0', &address))
         die("-a takes an address, decimal or with 0x, as in 0x1130, not \"%s\"", text);
-    return address;
+    return (AskedAddress){.address = address};
 }
 
 static void parse_target(Request *request, const char *triple)
@@ -105,12 +103,7 @@ static void check_request(Request *request, Format format)
 
 static Options parse_flags(int argc, char *argv[])
 {
-    const size_t most = (size_t)argc;
-    Options options = {.request = {.symbols = xcalloc(most, sizeof(const char *)),
-                                   .ranges = xcalloc(most, sizeof(Range))},
-                       .selection = {.addresses = xcalloc(most, sizeof(uint64_t)),
-                                     .is_found = xcalloc(most, sizeof(bool))},
-                       .format = FORMAT_ANY};
+    Options options = {.format = FORMAT_ANY};
     Request *request = &options.request;
     Selection *selection = &options.selection;
 
@@ -120,7 +113,7 @@ static Options parse_flags(int argc, char *argv[])
         else if (option == 'P')
             selection->all_paths = true;
         else if (option == 'a')
-            selection->addresses[selection->naddresses++] = parse_one_address(optarg);
+            PUSH(selection->addresses, selection->naddresses, parse_one_address(optarg));
         else if (option == 'e')
             request->isa = optarg;
         else if (option == 'f')
@@ -132,9 +125,9 @@ static Options parse_flags(int argc, char *argv[])
         else if (option == 'p')
             options.profile = optarg;
         else if (option == 'r')
-            request->ranges[request->nranges++] = parse_range(optarg);
+            PUSH(request->ranges, request->nranges, parse_range(optarg));
         else if (option == 's')
-            request->symbols[request->nsymbols++] = optarg;
+            PUSH(request->symbols, request->nsymbols, optarg);
         else
             parse_target(request, optarg);
     }
@@ -145,29 +138,22 @@ static Options parse_flags(int argc, char *argv[])
     return options;
 }
 
-/* Points take the rest of the files with them, since all make one stream. */
-static void read_points_files(Request *request, Lines *lines, char *paths[], int npaths)
+/* Closes the file. Points take the rest of the files with them, since all make one stream. */
+static void read_stream(Request *request, Format format, Lines *lines, char *rest[], int nrest,
+                        Rows *rows)
 {
-    Tsv in;
-
-    check_request(request, FORMAT_POINTS);
-    tsv_adopt(&in, lines);
-    tsv_continue(&in, paths + 1, npaths - 1);
-    read_points(request, &in);
-    tsv_close(&in);
-}
-
-static void read_trace_file(Request *request, Format format, Lines *lines, Rows *rows)
-{
-    Tsv in;
+    SCOPED(tsv_close) Tsv in;
 
     check_request(request, format);
     tsv_adopt(&in, lines);
-    if (format == FORMAT_RUN)
+    if (format == FORMAT_POINTS) {
+        tsv_continue(&in, rest, nrest);
+        read_points(request, &in);
+    } else if (format == FORMAT_RUN) {
         read_run(request, &in);
-    else
+    } else {
         read_trace(request, &in, rows);
-    tsv_close(&in);
+    }
 }
 
 static void read_profile(PerfProfile *profile, const char *path, Buf *run)
@@ -187,22 +173,23 @@ static void read_profile(PerfProfile *profile, const char *path, Buf *run)
 static void read_profiled_file(const Request *request, Format format, Lines *lines,
                                const PerfProfile *profile, Rows *rows)
 {
-    Sample *samples = samples_of_file(profile, request, lines->at.file, &rows->selection.nsamples);
+    OWNED Sample *samples =
+        samples_of_file(profile, request, lines->at.file, &rows->selection.nsamples);
 
     rows->selection.samples = samples;
     rows_put_header(rows);
     if (rows->selection.nsamples > 0)
         format_read(format, request, lines, rows);
-    free(samples);
 }
 
 static void read_files(Options *options, char *paths[], int npaths)
 {
     Request *request = &options->request;
+    SCOPED(rows_free)
     Rows rows = {
         .out = tsv_writer(stdout), .names_files = npaths > 1, .selection = options->selection};
-    PerfProfile profile = {0};
-    Buf run = {0};
+    SCOPED(perf_free) PerfProfile profile = {0};
+    SCOPED(buf_free) Buf run = {0};
 
     if (options->profile)
         read_profile(&profile, options->profile, &run);
@@ -225,20 +212,16 @@ static void read_files(Options *options, char *paths[], int npaths)
             fail_at((Place){rows.file, 0}, "%s", refusal);
         } else if (options->profile) {
             read_profiled_file(request, format, &lines, &profile, &rows);
-        } else if (format == FORMAT_POINTS) {
-            read_points_files(request, &lines, paths + i, npaths - i);
-            break;
-        } else if (format == FORMAT_TRACE || format == FORMAT_RUN) {
-            read_trace_file(request, format, &lines, &rows);
+        } else if (format == FORMAT_POINTS || format == FORMAT_TRACE || format == FORMAT_RUN) {
+            read_stream(request, format, &lines, paths + i + 1, npaths - i - 1, &rows);
+            if (format == FORMAT_POINTS)
+                return;
             continue;
         } else {
             format_read(format, request, &lines, &rows);
         }
         lines_close(&lines);
     }
-    rows_free(&rows);
-    perf_free(&profile);
-    buf_free(&run);
 }
 
 int main(int argc, char *argv[])
@@ -255,10 +238,10 @@ int main(int argc, char *argv[])
     else
         read_files(&options, standard_input, 1);
     for (size_t i = 0; i < selection->naddresses; i++)
-        if (!selection->is_found[i])
-            fail_at(NOWHERE, "no loop holds the address 0x%" PRIx64, selection->addresses[i]);
+        if (!selection->addresses[i].is_found)
+            fail_at(NOWHERE, "no loop holds the address 0x%" PRIx64,
+                    selection->addresses[i].address);
     free(selection->addresses);
-    free(selection->is_found);
     free(options.request.symbols);
     free(options.request.ranges);
     return finish(STATUS_DONE);

@@ -4,7 +4,6 @@
  * graphs: with branches to anywhere, loops must be whole and their paths all there are. */
 #include "random.h"
 
-#include "cmd/disasm/flow/numbering.h"
 #include "cmd/disasm/flow/paths.h"
 
 #include <stdlib.h>
@@ -88,8 +87,7 @@ static void add_graph(Program *program)
 }
 
 /* Each check returns what is wrong, or NULL, and adds what it saw to *seen. */
-static const char *check_nests(const Program *program, const Cfg *cfg, const Loops *loops,
-                               size_t *seen)
+static const char *check_nests(Program *program, const Cfg *cfg, const Loops *loops, size_t *seen)
 {
     size_t count, inner = 0;
     LoopName *names = loops_name(cfg, loops, program->steps, &count);
@@ -99,7 +97,6 @@ static const char *check_nests(const Program *program, const Cfg *cfg, const Loo
         for (size_t i = 0; i < program->count; i++)
             wrong |= (loops->of[cfg->block_of[i]].loop == names[inner].header) !=
                      (i >= program->firsts[inner] && i < program->ends[inner]);
-    free(names);
     *seen += inner;
     return wrong || inner != program->nloops ? "other loops than were laid out" : NULL;
 }
@@ -199,15 +196,13 @@ int main(int argc, char *argv[])
         else
             add_graph(&program);
 
-        Body body = body_of_steps(program.steps, program.count);
+        SCOPED(arena_free) Arena arena = {0};
+        Body body = body_of_steps(&arena, program.steps, program.count);
         Cfg cfg = cfg_build(&body);
         Loops loops = loops_find(&cfg);
         const char *fault =
             nests ? check_nests(&program, &cfg, &loops, &seen) : check_graph(&cfg, &loops, &seen);
 
-        loops_free(&loops);
-        cfg_free(&cfg);
-        body_free(&body);
         if (fault) {
             printf("seed %d: %s\n", (int)seed, fault);
             return 1;

@@ -2,8 +2,6 @@
 
 #include "lib/isa/hints.h"
 
-#include <string.h>
-
 static const char *const keys[HINT_KINDS] = {"latency", "lmul", "sew"};
 
 void hints_reset(Hints *hints)
@@ -14,7 +12,7 @@ void hints_reset(Hints *hints)
 
 void hints_set(Hints *hints, HintKind kind, const char *value)
 {
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     snprintf(hints->values[kind], HINT_SIZE, "%.*s", (int)strcspn(value, " "), value);
     for (size_t i = 0; i < HINT_KINDS; i++)
@@ -22,12 +20,11 @@ void hints_set(Hints *hints, HintKind kind, const char *value)
             buf_printf(&text, "%s%s=%s", text.length > 0 ? " " : "", keys[i], hints->values[i]);
     buf_printf(&text, "%s%s", text.length > 0 && *hints->state ? " " : "", hints->state);
     hints->text = map_add(&hints->texts, buf_text(&text), text.length)->key;
-    buf_free(&text);
 }
 
 void hints_set_state(Hints *hints, const char *words)
 {
-    hints->text = hints->state = map_add(&hints->texts, words, strlen(words))->key;
+    hints->text = hints->state = map_add(&hints->texts, TEXT_KEY(words))->key;
 }
 
 void hints_take(Hints *hints, const char *text)

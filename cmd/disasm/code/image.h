@@ -27,6 +27,11 @@ typedef struct {
     uint64_t load_bias; /* how far it ran from its addresses in the file, which its text shows */
 } Span;
 
+static inline bool span_holds(const Span *span, uint64_t address)
+{
+    return address - span->address < span->size;
+}
+
 typedef struct {
     const char *name; /* as the file spells it; NULL if only the unwinding tables know it */
     uint64_t start, end;

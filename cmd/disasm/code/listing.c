@@ -3,7 +3,6 @@
 #include "lib/isa/facts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { RELOCATION_LIMIT = 4 };
 
@@ -55,14 +54,16 @@ bool never_returns(const char *symbol)
     return word_in(symbol, strcspn(symbol, "@"), names) || word_in(bare, strcspn(bare, "@"), names);
 }
 
+const Fixup *span_fixup(const Span *span, uint64_t address, size_t size)
+{
+    const size_t i = span_fixups_before(span, address);
+
+    return i < span->nfixups && span->fixups[i].address - address < size ? &span->fixups[i] : NULL;
+}
+
 const Fixup *step_fixup(const Listing *listing, const Step *step)
 {
-    const Span *span = span_of(listing, step);
-    const size_t i = span_fixups_before(span, step->address);
-
-    return i < span->nfixups && span->fixups[i].address - step->address < step->size
-               ? &span->fixups[i]
-               : NULL;
+    return span_fixup(span_of(listing, step), step->address, step->size);
 }
 
 /* A relative field after the first byte is x86's, and counts from the end of the instruction. */

@@ -43,7 +43,7 @@ typedef struct {
     bool has_shares; /* its steps come with a profile */
     Step *steps;
     size_t count, capacity;
-    Map callees; /* of the image, by section and address; the value is set if one cannot return */
+    Map callees; /* what control flow has learnt of the image's functions */
 } Listing;
 
 /* Empties the listing, for steps in `span`. Start from {.target, .features}. */
@@ -72,9 +72,6 @@ static inline const Span *span_of(const Listing *listing, const Step *step)
     return step->span ? step->span : &listing->span;
 }
 
-/* The first relocation in a step, or NULL. */
-const Fixup *step_fixup(const Listing *listing, const Step *step);
-
 static inline const uint8_t *span_at(const Span *span, uint64_t address)
 {
     return span->bytes + (address - span->address);
@@ -82,5 +79,8 @@ static inline const uint8_t *span_at(const Span *span, uint64_t address)
 
 /* The number of fixups before an address. */
 size_t span_fixups_before(const Span *span, uint64_t address);
+/* The first relocation in these bytes, or NULL. */
+const Fixup *span_fixup(const Span *span, uint64_t address, size_t size);
+const Fixup *step_fixup(const Listing *listing, const Step *step);
 
 #endif

@@ -36,7 +36,7 @@ static void tidy(char *path)
 const char *source_path(Arena *arena, const char *folder, const char *name)
 {
     char real[PATH_MAX];
-    Buf path = {0};
+    SCOPED(buf_free) Buf path = {0};
 
     if (folder && *folder && !is_absolute(name))
         buf_printf(&path, "%s/", folder);
@@ -47,7 +47,6 @@ const char *source_path(Arena *arena, const char *folder, const char *name)
         *path.data == '/' && strstr(path.data, "/../") && realpath(path.data, real);
     char *kept = arena_strdup(arena, is_real ? real : path.data);
 
-    buf_free(&path);
     tidy(kept);
     return kept;
 }

@@ -9,11 +9,9 @@
 /* The whole name, or its end after a "::", as gdb takes it. */
 static bool ends_with_name(const char *name, const char *wanted)
 {
-    const size_t length = strlen(name), tail = strlen(wanted);
+    const size_t start = strlen(name) - strlen(wanted);
 
-    if (tail > length || strcmp(name + length - tail, wanted) != 0)
-        return false;
-    return tail == length || name[length - tail - 1] == ':' || name[length - tail - 1] == ' ';
+    return has_suffix(name, wanted) && (start == 0 || strchr(": ", name[start - 1]));
 }
 
 static bool matches(const char *name, const char *wanted)
@@ -46,17 +44,18 @@ static const char *without_template_arguments(char *name)
     return name;
 }
 
-static bool takes_loosely(Query *query, Buf *name, const char *symbol, bool is_mach_o)
+static bool takes_loosely(Query *query, const char *symbol, bool is_mach_o)
 {
     const char *wanted = query->nearest.word;
+    SCOPED(buf_free) Buf name = {0};
 
     if (matches(symbol, wanted) ||
-        matches(demangle(name, symbol, NAME_WITH_TYPES, is_mach_o), wanted))
+        matches(demangle(&name, symbol, NAME_WITH_TYPES, is_mach_o), wanted))
         return true;
-    if (!*demangle(name, symbol, NAME_ALONE, is_mach_o))
+    if (!*demangle(&name, symbol, NAME_ALONE, is_mach_o))
         return false;
 
-    char *bare = without_suffix(name->data);
+    char *bare = without_suffix(name.data);
 
     nearest_offer(&query->nearest, bare, strlen(bare));
     return matches(bare, wanted) || matches(without_template_arguments(bare), wanted);
@@ -64,11 +63,9 @@ static bool takes_loosely(Query *query, Buf *name, const char *symbol, bool is_m
 
 bool query_takes(Query *query, const char *symbol, Match match, bool is_mach_o)
 {
-    Buf name = {0};
     const bool takes = match == MATCH_EXACT ? strcmp(symbol, query->nearest.word) == 0
-                                            : takes_loosely(query, &name, symbol, is_mach_o);
+                                            : takes_loosely(query, symbol, is_mach_o);
 
-    buf_free(&name);
     query->found |= takes;
     return takes;
 }
@@ -76,13 +73,12 @@ bool query_takes(Query *query, const char *symbol, Match match, bool is_mach_o)
 /* If it took nothing, fails with a suggestion, or else with the advice. */
 static void query_report(const Query *query, const char *file, const char *advice)
 {
-    Buf suggestion = {0};
+    SCOPED(buf_free) Buf suggestion = {0};
 
     nearest_suggest(&query->nearest, &suggestion);
     if (!query->found)
         fail_at((Place){file, 0}, "no function \"%s\"%s", query->nearest.word,
                 suggestion.length > 0 ? buf_text(&suggestion) : advice);
-    buf_free(&suggestion);
 }
 
 Wanted wanted_open(const Request *request)

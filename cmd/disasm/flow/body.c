@@ -1,14 +1,18 @@
 #include "body.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { COLD_STEP_LIMIT = 1 << 14, LONGEST_INSTRUCTION = 15 };
 
 typedef struct {
     const Span *span; /* NULL if the place is unknown */
     uint64_t address;
 } Location;
+
+/* Many calls lead to one function, so the listing keeps these answers. */
+typedef struct {
+    bool is_name_read, is_code_read;
+    bool is_fatal;   /* its name says that it never returns */
+    bool is_endless; /* its code has no way out */
+} Callee;
 
 /* Lines that did not assemble have the address of the next instruction. A branch leads to the
  * first of them that follows a label, or else past them all. */
@@ -31,39 +35,16 @@ uint32_t body_find(const Body *body, const Listing *listing, size_t section, uin
     return found;
 }
 
-Body body_of_steps(const Step *steps, size_t count)
+Body body_of_steps(Arena *arena, Step *steps, size_t count)
 {
-    Body body = {.steps = xrealloc(NULL, count + 1, sizeof *steps),
-                 .count = (uint32_t)count,
-                 .hot = (uint32_t)count,
-                 .targets = xcalloc(count + 1, sizeof *body.targets)};
+    const Body body = {arena, steps, .count = (uint32_t)count, .hot = (uint32_t)count,
+                       .targets = arena_alloc(arena, count, sizeof *body.targets)};
 
-    memcpy(body.steps, steps, count * sizeof *steps);
     for (size_t i = 0; i < count; i++)
-        body.targets[i] =
-            is_direct_branch(&steps[i]) ? find_step(steps, 0, body.count, steps[i].target) : NONE;
+        body.targets[i] = is_branch(&steps[i]) && steps[i].has_target
+                              ? find_step(steps, 0, body.count, steps[i].target)
+                              : NONE;
     return body;
-}
-
-void body_set_leader(Body *body, uint32_t jump, uint32_t leader)
-{
-    if (!body->leaders)
-        body->leaders = memset(xcalloc(body->count, sizeof *body->leaders), 0xff,
-                               body->count * sizeof *body->leaders);
-    body->leaders[jump] = leader;
-}
-
-void body_free(Body *body)
-{
-    free(body->steps);
-    free(body->targets);
-    free(body->cases);
-    free(body->leaders);
-}
-
-static bool span_holds(const Span *span, uint64_t address)
-{
-    return address - span->address < span->size;
 }
 
 static Location locate(const Listing *listing, const Span *near, size_t section, uint64_t address)
@@ -106,10 +87,12 @@ static bool function_at(const Listing *listing, Location at, Function *function)
            span_holds(at.span, function->start) && span_holds(at.span, function->end - 1);
 }
 
-/* The function that holds a place. False if it has more than `limit` steps. */
-static bool read_function(Body *body, Listing *listing, Location at, size_t limit)
+/* The function that holds a place. It has no steps if it would have more than `limit`. */
+static Body read_function(Arena *arena, Listing *listing, Location at, size_t limit)
 {
     const Step *first = listed_step(listing, at), *end = first;
+    OWNED Step *decoded = NULL;
+    size_t count = 0;
     Function function;
 
     if (first) {
@@ -119,26 +102,17 @@ static bool read_function(Body *body, Listing *listing, Location at, size_t limi
         while (end < listing->steps + listing->count &&
                end->origin.function == first->origin.function && (size_t)(end - first) <= limit)
             end++;
-        if ((size_t)(end - first) > limit)
-            return false;
-        *body = body_of_steps(first, (size_t)(end - first));
-        return true;
+        count = (size_t)(end - first);
+    } else if (function_at(listing, at, &function) &&
+               function.end - function.start <= limit * LONGEST_INSTRUCTION) {
+        for (uint64_t next = function.start; next < function.end && count <= limit;
+             next += decoded[count - 1].size)
+            PUSH(decoded, count, listing_read_in(listing, at.span, next, function.end));
+        first = decoded;
     }
-    if (!function_at(listing, at, &function) ||
-        function.end - function.start > limit * LONGEST_INSTRUCTION)
-        return false;
-
-    Step *steps = NULL;
-    size_t count = 0, capacity = 0;
-
-    for (uint64_t next = function.start; next < function.end; next += steps[count++].size) {
-        RESERVE(steps, capacity, count + 1);
-        steps[count] = listing_read_in(listing, at.span, next, function.end);
-    }
-    if (count > 0 && count <= limit)
-        *body = body_of_steps(steps, count);
-    free(steps);
-    return count > 0 && count <= limit;
+    if (count == 0 || count > limit)
+        return (Body){0};
+    return body_of_steps(arena, arena_copy(arena, first, count * sizeof *first), count);
 }
 
 /* RISC-V's call is AUIPC and JALR until the linker shortens it, with one relocation. */
@@ -156,18 +130,14 @@ static Location far_destination(const Listing *listing, const Step *before)
                   fixup->value + (uint64_t)fixup->addend);
 }
 
-bool body_of_callee(Body *body, Listing *listing, const Step *before, const Step *call,
+Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call,
                     size_t limit)
 {
     const Location entry = call->has_target || call->leaves ? destination(listing, call)
                                                             : far_destination(listing, before);
+    const Body body = read_function(arena, listing, entry, limit);
 
-    if (!read_function(body, listing, entry, limit))
-        return false;
-    if (body->steps[0].address == entry.address)
-        return true;
-    body_free(body);
-    return false;
+    return body.count > 0 && body.steps[0].address == entry.address ? body : (Body){0};
 }
 
 /* NULL if it has none. */
@@ -189,19 +159,16 @@ static bool leads_to_cold_part(const Listing *listing, const Step *step, Locatio
     return name ? strstr(name, ".cold") != NULL : step->flow == FLOW_BRANCH;
 }
 
-static bool is_branch(const Step *step)
-{
-    return step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP;
-}
-
 /* Adopts it only if it leads back. */
 static void add_cold_part(Body *body, const Listing *listing, const Body *cold)
 {
     bool leads_back = false;
 
     body->count += cold->count;
-    body->steps = xrealloc(body->steps, body->count, sizeof *body->steps);
-    body->targets = xrealloc(body->targets, body->count, sizeof *body->targets);
+    body->steps = memcpy(arena_alloc(body->arena, body->count, sizeof(Step)), body->steps,
+                         body->hot * sizeof(Step));
+    body->targets = memcpy(arena_alloc(body->arena, body->count, sizeof(uint32_t)), body->targets,
+                           body->hot * sizeof(uint32_t));
     memcpy(body->steps + body->hot, cold->steps, cold->count * sizeof *cold->steps);
     for (uint32_t i = body->count; i-- > 0 && (leads_back || i >= body->hot);) {
         const Location to =
@@ -220,7 +187,6 @@ static void find_cold_part(Body *body, Listing *listing)
 {
     for (uint32_t i = 0; i < body->hot; i++) {
         const Step *step = &body->steps[i];
-        Body cold;
 
         if (!is_branch(step) || body->targets[i] != NONE)
             continue;
@@ -228,14 +194,17 @@ static void find_cold_part(Body *body, Listing *listing)
         const Location to = destination(listing, step);
         const uint64_t start = body->steps[0].address, last = body->steps[body->hot - 1].address;
 
-        if (!to.span || !leads_to_cold_part(listing, step, to) ||
-            !read_function(&cold, listing, to, COLD_STEP_LIMIT))
+        if (!to.span || !leads_to_cold_part(listing, step, to))
+            continue;
+
+        const Body cold = read_function(body->arena, listing, to, COLD_STEP_LIMIT);
+
+        if (cold.count == 0)
             continue;
         /* A range of addresses may be cut out of the function that it branches to. */
         if (to.span != span_of(listing, step) || cold.steps[0].address > last ||
             cold.steps[cold.count - 1].address < start)
             add_cold_part(body, listing, &cold);
-        body_free(&cold);
         return;
     }
 }
@@ -256,27 +225,37 @@ static bool has_way_out(Listing *listing, const Span *span, Function function)
     return runs_on(&step) && step.flow != FLOW_CALL;
 }
 
-static bool callee_returns(Listing *listing, Location at)
+/* The callee's code is read only if the call `may_end` what comes before it. */
+static bool call_returns(Listing *listing, const Step *call, bool may_end)
 {
+    const Location to = destination(listing, call);
     Function function;
 
-    if (!function_at(listing, at, &function) || function.start != at.address)
-        return true;
+    if (!to.span || !listing->image.function) {
+        const char *name = call->missing ? call->missing : name_at(listing, to);
 
-    const size_t known = listing->callees.count;
-    const uint64_t place[] = {at.span->section, at.address};
-    MapEntry *callee = map_add(&listing->callees, place, sizeof place);
+        return !name || !never_returns(name);
+    }
 
-    if (listing->callees.count > known && !has_way_out(listing, at.span, function))
-        callee->value = listing;
-    return !callee->value;
+    const uint64_t place[] = {to.span->section, to.address};
+    Callee *callee = map_object(&listing->callees, VALUE_KEY(place), sizeof *callee);
+
+    if (!callee->is_name_read)
+        callee->is_fatal =
+            function_at(listing, to, &function) && function.name && never_returns(function.name);
+    if (may_end && !callee->is_code_read && !callee->is_fatal)
+        callee->is_endless = function_at(listing, to, &function) && function.start == to.address &&
+                             !has_way_out(listing, to.span, function);
+    callee->is_name_read = true;
+    callee->is_code_read |= may_end;
+    return !callee->is_fatal && !(may_end && callee->is_endless);
 }
 
 void body_complete(Body *body, Listing *listing)
 {
     find_cold_part(body, listing);
 
-    bool *is_target = xcalloc(body->count + 1, sizeof *is_target);
+    bool *is_target = arena_alloc(body->arena, body->count + 1, sizeof *is_target);
 
     for (uint32_t i = 0; i < body->count; i++)
         if (body->targets[i] != NONE)
@@ -287,15 +266,12 @@ void body_complete(Body *body, Listing *listing)
         if (step->flow != FLOW_CALL)
             continue;
 
-        const Location to = destination(listing, step);
-        const char *name = step->missing ? step->missing : name_at(listing, to);
         /* Only if a branch or padding can explain the next step is the callee worth reading. */
         const bool may_end = is_target[i + 1] || (i + 1 < body->count && step[1].flow == FLOW_NOP);
 
-        if ((name && never_returns(name)) || (may_end && !callee_returns(listing, to))) {
+        if (!call_returns(listing, step, may_end)) {
             step->flow = FLOW_TRAP;
             body->is_completed = true;
         }
     }
-    free(is_target);
 }

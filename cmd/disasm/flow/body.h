@@ -12,31 +12,31 @@ typedef struct {
     uint32_t jump, to;
 } Case;
 
-/* Owns its arrays. */
 typedef struct {
+    Arena *arena; /* holds its arrays, and those of its graph and its loops */
     Step *steps;
     uint32_t count;
     uint32_t hot;      /* the steps from here on are the cold part */
     uint32_t *targets; /* for each step: where its direct branch or jump leads, or NONE */
     Case *cases;       /* in order of `jump` */
-    size_t ncases, cases_capacity;
+    size_t ncases;
     /* Where very many jumps share a table, as in a threaded interpreter, only the first has cases.
      * This gives that first one for each of them, and else NONE; it is NULL if there are none. */
     uint32_t *leaders;
     bool is_completed; /* the file told more than the steps themselves do */
 } Body;
 
-/* Copies the steps, which are in order of address, and asks nothing of the file. */
-Body body_of_steps(const Step *steps, size_t count);
+/* Borrows the steps, which are in order of address, and asks nothing of the file. */
+Body body_of_steps(Arena *arena, Step *steps, size_t count);
 /* Adds the cold part, and turns calls that never return into traps. */
 void body_complete(Body *body, Listing *listing);
-/* The function that a call or a jump leads to. False unless it is in the same file, and has at
- * most `limit` steps. `before` is the step before the call, or NULL. */
-bool body_of_callee(Body *body, Listing *listing, const Step *before, const Step *call,
+/* Fills in the body's cases. A jump whose table cannot be found or read gets none. One
+ * through a fixed pointer is marked as a tail call. */
+void jump_tables_read(Body *body, Listing *listing);
+/* The function that a call or a jump leads to. It has no steps unless it is in the same file, and
+ * has at most `limit`. `before` is the step before the call, or NULL. */
+Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call,
                     size_t limit);
-void body_set_leader(Body *body, uint32_t jump, uint32_t leader);
-void body_free(Body *body);
-
 /* The step at an address, or NONE. Section 0 stands for any, as in a linked file. */
 uint32_t body_find(const Body *body, const Listing *listing, size_t section, uint64_t address);
 
@@ -45,14 +45,23 @@ static inline bool is_indirect_jump(const Step *step)
     return step->flow == FLOW_JUMP && !step->has_target && !step->leaves;
 }
 
-static inline bool is_direct_branch(const Step *step)
+static inline bool is_branch(const Step *step)
 {
-    return (step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP) && step->has_target;
+    return step->flow == FLOW_BRANCH || step->flow == FLOW_JUMP;
 }
 
 static inline bool runs_on(const Step *step)
 {
     return step->flow != FLOW_JUMP && step->flow != FLOW_RETURN && step->flow != FLOW_TRAP;
+}
+
+static inline double share_of(const Step *steps, size_t count)
+{
+    double sum = 0;
+
+    for (size_t i = 0; i < count; i++)
+        sum += steps[i].share;
+    return sum;
 }
 
 #endif

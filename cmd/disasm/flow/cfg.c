@@ -1,12 +1,10 @@
 #include "cfg.h"
 
-#include <stdlib.h>
-
 static void cut_blocks(Cfg *cfg)
 {
     const Body *body = cfg->body;
     const Step *steps = body->steps;
-    bool *starts = xcalloc(body->count + 1, sizeof *starts);
+    bool *starts = arena_alloc(body->arena, body->count + 1, sizeof *starts);
     bool in_padding = false;
 
     starts[0] = starts[body->hot] = true;
@@ -21,7 +19,7 @@ static void cut_blocks(Cfg *cfg)
     }
     for (uint32_t i = 0; i < body->count; i++)
         cfg->block_of[i] = (cfg->nblocks += starts[i]) - 1;
-    cfg->blocks = xcalloc(cfg->nblocks, sizeof *cfg->blocks);
+    cfg->blocks = arena_alloc(body->arena, cfg->nblocks, sizeof *cfg->blocks);
     for (uint32_t i = 0; i < body->count; i++) {
         Block *block = &cfg->blocks[cfg->block_of[i]];
 
@@ -29,7 +27,6 @@ static void cut_blocks(Cfg *cfg)
             *block = (Block){.first = i, .out = NONE, .in = NONE};
         block->end = i + 1;
     }
-    free(starts);
 }
 
 void cfg_add_edge(Cfg *cfg, uint32_t from, uint32_t to, bool is_taken)
@@ -90,8 +87,8 @@ static void add_implicit_edges(Cfg *cfg)
 static void close_handlers(Cfg *cfg)
 {
     const Body *body = cfg->body;
-    uint32_t *queue = xcalloc(cfg->nblocks, sizeof *queue);
-    uint32_t *nearest = xcalloc(cfg->nblocks, sizeof *nearest);
+    uint32_t *queue = arena_alloc(body->arena, cfg->nblocks, sizeof *queue);
+    uint32_t *nearest = arena_alloc(body->arena, cfg->nblocks, sizeof *nearest);
     uint32_t count = 0;
 
     for (uint32_t b = 0; b < cfg->nblocks; b++)
@@ -111,16 +108,16 @@ static void close_handlers(Cfg *cfg)
         if (from != NONE && from != cfg->block_of[c->jump] && leader_of(cfg, from) == c->jump)
             cfg_add_edge(cfg, from, to, true);
     }
-    free(queue);
-    free(nearest);
 }
 
 Cfg cfg_build(const Body *body)
 {
-    Cfg cfg = {.body = body, .block_of = xcalloc(body->count, sizeof *cfg.block_of)};
+    Cfg cfg = {.body = body,
+               .block_of = arena_alloc(body->arena, body->count, sizeof *cfg.block_of)};
 
     cut_blocks(&cfg);
-    cfg.edges = xcalloc(3 * (size_t)cfg.nblocks + 2 * body->ncases, sizeof *cfg.edges);
+    cfg.edges =
+        arena_alloc(body->arena, 3 * (size_t)cfg.nblocks + 2 * body->ncases, sizeof *cfg.edges);
     for (uint32_t b = 0; b < cfg.nblocks; b++) {
         const uint32_t to = body->targets[cfg.blocks[b].end - 1];
 
@@ -133,11 +130,4 @@ Cfg cfg_build(const Body *body)
     if (body->leaders)
         close_handlers(&cfg);
     return cfg;
-}
-
-void cfg_free(Cfg *cfg)
-{
-    free(cfg->block_of);
-    free(cfg->blocks);
-    free(cfg->edges);
 }

@@ -14,7 +14,7 @@ typedef struct {
     bool is_taken; /* it does not fall through */
 } Edge;
 
-/* Borrows the body, and owns the rest. Block 0 is the entry. */
+/* It lasts as long as the body. Block 0 is the entry. */
 typedef struct {
     const Body *body;
     uint32_t *block_of; /* by step */
@@ -27,7 +27,6 @@ typedef struct {
 /* The body has at least one step. It leaves room for an edge out of each block that has none. */
 Cfg cfg_build(const Body *body);
 void cfg_add_edge(Cfg *cfg, uint32_t from, uint32_t to, bool is_taken);
-void cfg_free(Cfg *cfg);
 
 static inline const Step *cfg_last_step(const Cfg *cfg, uint32_t block)
 {

@@ -12,12 +12,10 @@
  * Order of address is not order of execution, so a table counts only as far as its entries lead
  * to instructions of the function.
  */
-#include "jump_tables.h"
+#include "body.h"
 
+#include "cmd/disasm/object/contents.h"
 #include "lib/isa/semantics.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { SHARER_LIMIT = 64, ENTRY_LIMIT = 4096, PAGE = 4096 };
 
@@ -192,16 +190,13 @@ static void run_step(Scan *scan)
 
 static bool parse_step(Listing *listing, const Step *step, Insn *insn)
 {
-    Buf why = {0};
+    SCOPED(buf_free) Buf why = {0};
 
     if (!listing->facts)
         listing->facts = facts_open(isa_open(listing->target->name));
-    const bool known =
-        listing_decode(listing, step) &&
-        insn_parse(facts_isa(listing->facts), buf_text(&listing->decoded.instruction),
-                   buf_text(&listing->decoded.prefixes), insn, &why);
-    buf_free(&why);
-    return known;
+    return listing_decode(listing, step) &&
+           insn_parse(facts_isa(listing->facts), buf_text(&listing->decoded.instruction),
+                      buf_text(&listing->decoded.prefixes), insn, &why);
 }
 
 /* Returns where the step jumps to, if it is an indirect jump. */
@@ -263,23 +258,19 @@ static size_t find_jumps(Scan *scan, Body *body, Jump *jumps, bool is_near)
 
 static Pointer read_entry(const Span *span, const Value *entry, uint64_t at)
 {
-    const size_t i = span_fixups_before(span, at);
-    const Fixup *fixup = i < span->nfixups && span->fixups[i].address == at ? &span->fixups[i] : 0;
-    uint64_t number = 0;
+    const Fixup *fixup = span_fixup(span, at, 1);
+    const uint64_t bits = contents_number(span_contents(span), at - span->address, entry->width);
+    const uint64_t number = entry->is_signed ? sign_extend(bits, 8 * (size_t)entry->width) : bits;
 
     if (fixup) {
         /* A difference of two labels is one relocation, relative to the entry, or a pair. */
-        const bool is_pair = i + 1 < span->nfixups && fixup[1].address == at;
+        const bool is_pair = fixup + 1 < span->fixups + span->nfixups && fixup[1].address == at;
 
         fixup += is_pair && fixup->section == span->section;
         return (Pointer){fixup->section,
                          fixup->value + (uint64_t)fixup->addend -
                              (entry->has_base && !is_pair ? at - entry->table.address : 0)};
     }
-    for (unsigned k = entry->width; k-- > 0;)
-        number = number << 8 | span_at(span, at)[k];
-    if (entry->is_signed && entry->width < 8 && span_at(span, at)[entry->width - 1] >= 0x80)
-        number -= UINT64_C(1) << 8 * entry->width;
     return (Pointer){entry->base.section, entry->base.address + (number << entry->shift)};
 }
 
@@ -298,7 +289,7 @@ static void read_table(Body *body, const Listing *listing, const Jump *jump, con
     if (!span || (entry->width < 4 && jump->bound == 0))
         return;
     for (uint64_t i = 0; i < count && at.address - span->address + entry->width <= span->size &&
-                         (i == 0 || !map_find(tables, &at, sizeof at));
+                         (i == 0 || !map_find(tables, VALUE_KEY(at)));
          i++, at.address += entry->width) {
         const Pointer target = read_entry(span, entry, at.address);
         const uint32_t to = body_find(body, listing, target.section, target.address);
@@ -308,15 +299,23 @@ static void read_table(Body *body, const Listing *listing, const Jump *jump, con
         if (to == NONE || to == 0 || last_jump_to[to] == jump->step + 1)
             continue;
         last_jump_to[to] = jump->step + 1;
-        RESERVE(body->cases, body->cases_capacity, body->ncases + 1);
-        body->cases[body->ncases++] = (Case){jump->step, to};
+        PUSH(body->cases, body->ncases, (Case){jump->step, to});
     }
+}
+
+static void set_leader(Body *body, uint32_t jump, uint32_t leader)
+{
+    const size_t size = body->count * sizeof *body->leaders;
+
+    if (!body->leaders)
+        body->leaders = memset(arena_alloc(body->arena, 1, size), 0xff, size);
+    body->leaders[jump] = leader;
 }
 
 void jump_tables_read(Body *body, Listing *listing)
 {
     Scan scan = {.listing = listing};
-    Map tables = {0};
+    SCOPED(map_free) Map tables = {0};
     size_t indirect = 0;
 
     for (uint32_t i = 0; i < body->count; i++)
@@ -325,8 +324,8 @@ void jump_tables_read(Body *body, Listing *listing)
     if (indirect == 0)
         return;
 
-    Jump *jumps = xcalloc(indirect, sizeof *jumps);
-    uint32_t *last_jump_to = xcalloc(body->count, sizeof *last_jump_to);
+    Jump *jumps = arena_alloc(body->arena, indirect, sizeof *jumps);
+    uint32_t *last_jump_to = arena_alloc(body->arena, body->count, sizeof *last_jump_to);
     size_t count = find_jumps(&scan, body, jumps, true);
 
     /* The last pass knows the addresses that are set up further down. */
@@ -336,20 +335,21 @@ void jump_tables_read(Body *body, Listing *listing)
         count = find_jumps(&scan, body, jumps, false);
     }
     for (size_t i = 0; i < count; i++) {
-        MapEntry *table = map_add(&tables, &jumps[i].entry.table, sizeof(Pointer));
+        MapEntry *table = map_add(&tables, VALUE_KEY(jumps[i].entry.table));
 
         table->value = table->value ? table->value : &jumps[i];
         ((Jump *)table->value)->sharers++;
     }
     for (size_t i = 0; i < count; i++) {
-        const Jump *first = map_find(&tables, &jumps[i].entry.table, sizeof(Pointer))->value;
+        const Jump *first = map_get(&tables, VALUE_KEY(jumps[i].entry.table));
 
         if (first->sharers > SHARER_LIMIT)
-            body_set_leader(body, jumps[i].step, first->step);
+            set_leader(body, jumps[i].step, first->step);
         if (first->sharers <= SHARER_LIMIT || first == &jumps[i])
             read_table(body, listing, &jumps[i], &tables, last_jump_to);
     }
-    map_free(&tables);
-    free(last_jump_to);
-    free(jumps);
+
+    OWNED Case *grown = body->cases;
+
+    body->cases = arena_copy(body->arena, grown, body->ncases * sizeof *grown);
 }

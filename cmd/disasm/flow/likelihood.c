@@ -3,9 +3,9 @@
  * path that it expects out in a line, and the kinds of heuristic that Ball and Larus describe in
  * "Branch prediction for free". Each multiplies the odds; the factors are ours.
  */
-#include "likelihood.h"
+#include "paths.h"
 
-#include "cmd/disasm/code/words.h"
+#include "lib/order.h"
 
 static const double into_cold_part = 0.001, into_call = 0.3;
 static const double taken_backward = 2, taken_forward = 0.6, taken_out_of_line = 0.15;
@@ -18,11 +18,9 @@ enum { SKIPPED_BLOCK_LIMIT = 64 };
 static double share_per_step(const Cfg *cfg, uint32_t b)
 {
     const Block *block = &cfg->blocks[b];
-    double sum = 0;
+    const size_t count = block->end - block->first;
 
-    for (uint32_t i = block->first; i < block->end; i++)
-        sum += cfg->body->steps[i].share;
-    return sum / (block->end - block->first);
+    return share_of(cfg->body->steps + block->first, count) / (double)count;
 }
 
 /* A block where arms join has the samples of both, so the other arm's are taken off. */
@@ -33,7 +31,7 @@ static double sampled_odds(const Cfg *cfg, const Edge *edge, const Edge *other)
     const double share = share_per_step(cfg, edge->to) -
                          (joins && !other_joins ? share_per_step(cfg, other->to) : 0);
 
-    return share > least_share ? share : least_share;
+    return MAX(share, least_share);
 }
 
 static bool has_call(const Cfg *cfg, uint32_t b)

@@ -6,8 +6,6 @@
  */
 #include "loops.h"
 
-#include <stdlib.h>
-
 typedef struct {
     uint32_t entered;   /* the search's clock; 0 before it gets here */
     uint32_t next_edge; /* out of the block, that the search has not tried */
@@ -116,14 +114,15 @@ static void list_members(Loops *loops, uint32_t nblocks)
 Loops loops_find(const Cfg *cfg)
 {
     const size_t n = cfg->nblocks;
+    Arena *arena = cfg->body->arena;
     Search search = {.cfg = cfg,
-                     .loops = {.of = xcalloc(n, sizeof(Nesting)),
-                               .by_rank = xcalloc(n, sizeof(uint32_t)),
-                               .members = xcalloc(n, sizeof(uint32_t)),
-                               .starts = xcalloc(n + 1, sizeof(uint32_t))},
-                     .visits = xcalloc(n, sizeof(Visit)),
-                     .next_entry = xcalloc(cfg->nedges + 1, sizeof(uint32_t)),
-                     .stack = xcalloc(n, sizeof(uint32_t))};
+                     .loops = {.of = arena_alloc(arena, n, sizeof(Nesting)),
+                               .by_rank = arena_alloc(arena, n, sizeof(uint32_t)),
+                               .members = arena_alloc(arena, n, sizeof(uint32_t)),
+                               .starts = arena_alloc(arena, n + 1, sizeof(uint32_t))},
+                     .visits = arena_alloc(arena, n, sizeof(Visit)),
+                     .next_entry = arena_alloc(arena, cfg->nedges + 1, sizeof(uint32_t)),
+                     .stack = arena_alloc(arena, n, sizeof(uint32_t))};
 
     for (uint32_t b = 0; b < n; b++) {
         search.loops.of[b] = (Nesting){.loop = NONE, .parent = NONE};
@@ -135,18 +134,7 @@ Loops loops_find(const Cfg *cfg)
         if (search.visits[b].entered == 0)
             search_from(&search, b);
     list_members(&search.loops, cfg->nblocks);
-    free(search.visits);
-    free(search.next_entry);
-    free(search.stack);
     return search.loops;
-}
-
-void loops_free(Loops *loops)
-{
-    free(loops->of);
-    free(loops->by_rank);
-    free(loops->members);
-    free(loops->starts);
 }
 
 bool loop_holds(const Loops *loops, uint32_t header, uint32_t block)

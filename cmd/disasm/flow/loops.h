@@ -14,7 +14,7 @@ typedef struct {
     bool holds_loops;
 } Nesting;
 
-/* Owns its arrays. */
+/* It lasts as long as the body. */
 typedef struct {
     Nesting *of;       /* by block */
     uint32_t *by_rank; /* the blocks in postorder */
@@ -23,9 +23,18 @@ typedef struct {
 } Loops;
 
 Loops loops_find(const Cfg *cfg);
-void loops_free(Loops *loops);
 
 /* Whether a block is in a loop or in one that it holds. */
 bool loop_holds(const Loops *loops, uint32_t header, uint32_t block);
+
+/* The loop is called loopN, or outerN. */
+typedef struct {
+    uint32_t header, number;
+    bool is_outer;
+} LoopName;
+
+/* Names each loop of a completed body, in the order of the names. `steps` are the function's as
+ * they were listed. */
+LoopName *loops_name(const Cfg *cfg, const Loops *loops, Step *steps, size_t *count);
 
 #endif

@@ -3,9 +3,7 @@
  * disagree. So the loops that the function's own steps show are numbered first, in order of
  * address, and those that only a jump table or a cold part reveals come after them.
  */
-#include "numbering.h"
-
-#include <stdlib.h>
+#include "loops.h"
 
 typedef struct {
     LoopName *names;
@@ -63,13 +61,12 @@ static bool is_false_loop(const Cfg *plain, const Loops *listed, uint32_t header
 }
 
 /* A false loop's number stays unused. */
-static void name_as_listed(Numbering *numbering, const Cfg *cfg, const Loops *loops,
-                           const Step *steps)
+static void name_as_listed(Numbering *numbering, const Cfg *cfg, const Loops *loops, Step *steps)
 {
-    Body body = body_of_steps(steps, cfg->body->hot);
-    Cfg plain = cfg_build(&body);
-    Loops listed = loops_find(&plain);
-    bool *goes_round = xcalloc(plain.nblocks, sizeof *goes_round);
+    const Body body = body_of_steps(cfg->body->arena, steps, cfg->body->hot);
+    const Cfg plain = cfg_build(&body);
+    const Loops listed = loops_find(&plain);
+    bool *goes_round = arena_alloc(body.arena, plain.nblocks, sizeof *goes_round);
 
     for (uint32_t b = 0; b < plain.nblocks; b++) {
         const uint32_t header = innermost_at(&plain, &listed, b);
@@ -79,18 +76,14 @@ static void name_as_listed(Numbering *numbering, const Cfg *cfg, const Loops *lo
         else if (header != NONE)
             name(numbering, loops->of[cfg->block_of[plain.blocks[header].first]].loop, false);
     }
-    free(goes_round);
-    loops_free(&listed);
-    cfg_free(&plain);
-    body_free(&body);
 }
 
-LoopName *loops_name(const Cfg *cfg, const Loops *loops, const Step *steps, size_t *count)
+LoopName *loops_name(const Cfg *cfg, const Loops *loops, Step *steps, size_t *count)
 {
-    Numbering numbering = {.names = xcalloc(cfg->nblocks, sizeof(LoopName)),
-                           .is_named = xcalloc(cfg->nblocks, sizeof(bool))};
+    Numbering numbering = {.names = arena_alloc(cfg->body->arena, cfg->nblocks, sizeof(LoopName)),
+                           .is_named = arena_alloc(cfg->body->arena, cfg->nblocks, sizeof(bool))};
 
-    if (cfg->body->is_completed)
+    if (cfg->body->is_completed && loops->starts[cfg->nblocks] > 0)
         name_as_listed(&numbering, cfg, loops, steps);
     for (uint32_t b = 0; b < cfg->nblocks && cfg->blocks[b].first < cfg->body->hot; b++) {
         const uint32_t header = innermost_at(cfg, loops, b);
@@ -104,7 +97,6 @@ LoopName *loops_name(const Cfg *cfg, const Loops *loops, const Step *steps, size
         if (header != NONE && !numbering.is_named[header])
             name(&numbering, header, true);
     }
-    free(numbering.is_named);
     *count = numbering.count;
     return numbering.names;
 }

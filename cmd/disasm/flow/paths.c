@@ -6,7 +6,7 @@
  */
 #include "paths.h"
 
-#include "likelihood.h"
+#include "lib/order.h"
 
 #include <assert.h>
 #include <math.h>
@@ -62,8 +62,7 @@ static void find_onward(Paths *paths, uint32_t b)
             continue;
         paths->costs[e] = log(sum / paths->costs[e]);
         onward.total += to == paths->header ? 1 : paths->onward[to].total;
-        if (onward.total > INT64_MAX)
-            onward.total = INT64_MAX;
+        onward.total = MIN(onward.total, INT64_MAX);
         if (onward.edge == NONE || cost_through(paths, e) <= onward.cost) {
             onward.edge = e;
             onward.cost = cost_through(paths, e);
@@ -134,12 +133,13 @@ static Detour take_cheapest_detour(Paths *paths)
 
 static void find_best_ways(Paths *paths, bool enters_loops)
 {
+    const Cfg *cfg = paths->cfg;
     const Loops *loops = paths->loops;
     const uint32_t header = paths->header;
 
     if (!paths->onward) {
-        paths->onward = xcalloc(paths->cfg->nblocks, sizeof *paths->onward);
-        paths->costs = xcalloc(paths->cfg->nedges, sizeof *paths->costs);
+        paths->onward = arena_alloc(cfg->body->arena, cfg->nblocks, sizeof *paths->onward);
+        paths->costs = arena_alloc(cfg->body->arena, cfg->nedges, sizeof *paths->costs);
     }
     paths->stamp++;
     if (!enters_loops)
@@ -176,8 +176,6 @@ void paths_find(Paths *paths, uint32_t header, bool enters_loops, size_t limit)
 
 void paths_free(Paths *paths)
 {
-    free(paths->onward);
-    free(paths->costs);
     free(paths->detours);
     arena_free(&paths->arena);
 }

@@ -1,4 +1,5 @@
-#include "trip.h"
+/* Follows a path, into the small functions that it calls. */
+#include "paths.h"
 
 enum { CALLEE_STEP_LIMIT = 100, CALL_DEPTH_LIMIT = 3, FOLLOWED_STEP_LIMIT = 4096 };
 
@@ -30,7 +31,7 @@ static void add_block(Trip *trip, Listing *listing, const Cfg *cfg, const Edge *
  * path of that loop. False if the function has a loop or a switch of its own. */
 static bool close_loop(Cfg *cfg)
 {
-    Loops loops = loops_find(cfg);
+    const Loops loops = loops_find(cfg);
     bool is_simple = true;
 
     for (uint32_t b = 0; b < cfg->nblocks; b++) {
@@ -40,26 +41,20 @@ static bool close_loop(Cfg *cfg)
         if (last->flow == FLOW_RETURN || (last->flow == FLOW_JUMP && cfg->blocks[b].out == NONE))
             cfg_add_edge(cfg, b, 0, true);
     }
-    loops_free(&loops);
     return is_simple;
 }
 
 static bool add_likeliest_way(Trip *trip, Listing *listing, const Cfg *cfg, int depth)
 {
-    Loops loops = loops_find(cfg);
-    Paths paths = {.listing = listing, .cfg = cfg, .loops = &loops};
+    const Loops loops = loops_find(cfg);
+    SCOPED(paths_free) Paths paths = {.listing = listing, .cfg = cfg, .loops = &loops};
 
     paths_find(&paths, 0, false, 1);
     for (size_t i = 0; i < paths.paths[0].count; i++)
         add_block(trip, listing, cfg, &cfg->edges[paths.paths[0].edges[i]], depth);
     trip->guesses_in_callee |= paths.total > 1;
-
-    const bool returns = paths.count > 0 && (trip->steps[trip->count - 1].flow == FLOW_RETURN ||
-                                             add_callee(trip, listing, depth + 1));
-
-    paths_free(&paths);
-    loops_free(&loops);
-    return returns;
+    return paths.count > 0 && (trip->steps[trip->count - 1].flow == FLOW_RETURN ||
+                               add_callee(trip, listing, depth + 1));
 }
 
 /* Follows the trip's last step, a call or a tail call, up to its return; or adds nothing. */
@@ -67,10 +62,15 @@ static bool add_callee(Trip *trip, Listing *listing, int depth)
 {
     const Trip before = *trip;
     const Step *call = &trip->steps[trip->count - 1];
-    Body body;
+    SCOPED(arena_free) Arena arena = {0};
 
-    if (depth > CALL_DEPTH_LIMIT || trip->count > FOLLOWED_STEP_LIMIT ||
-        !body_of_callee(&body, listing, trip->count > 1 ? call - 1 : NULL, call, CALLEE_STEP_LIMIT))
+    if (depth > CALL_DEPTH_LIMIT || trip->count > FOLLOWED_STEP_LIMIT)
+        return false;
+
+    Body body =
+        body_of_callee(&arena, listing, trip->count > 1 ? call - 1 : NULL, call, CALLEE_STEP_LIMIT);
+
+    if (body.count == 0)
         return false;
     body_complete(&body, listing);
 
@@ -81,8 +81,6 @@ static bool add_callee(Trip *trip, Listing *listing, int depth)
         trip->count = before.count;
         trip->guesses_in_callee = before.guesses_in_callee;
     }
-    cfg_free(&cfg);
-    body_free(&body);
     return returns;
 }
 

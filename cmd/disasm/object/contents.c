@@ -84,8 +84,12 @@ uint64_t sign_extend(uint64_t value, size_t bits)
     return ((value & (2 * sign - 1)) ^ sign) - sign;
 }
 
+Contents span_contents(const Span *span)
+{
+    return (Contents){(uint8_t *)span->bytes, span->size};
+}
+
 uint64_t span_signed(const Span *span, uint64_t offset, size_t size)
 {
-    return sign_extend(
-        contents_number((Contents){(uint8_t *)span->bytes, span->size}, offset, size), 8 * size);
+    return sign_extend(contents_number(span_contents(span), offset, size), 8 * size);
 }

@@ -32,6 +32,7 @@ bool contents_start_with(Contents contents, const char *magic);
 
 /* The low bits as a signed number, modulo 2^64. */
 uint64_t sign_extend(uint64_t value, size_t bits);
+Contents span_contents(const Span *span);
 uint64_t span_signed(const Span *span, uint64_t offset, size_t size);
 
 #endif

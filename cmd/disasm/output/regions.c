@@ -1,9 +1,7 @@
 /* Cuts a function into the regions that the flags ask for: itself, its loops, or their paths. */
 #include "rows.h"
 
-#include "cmd/disasm/flow/jump_tables.h"
-#include "cmd/disasm/flow/numbering.h"
-#include "cmd/disasm/flow/trip.h"
+#include "cmd/disasm/flow/paths.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -17,7 +15,6 @@ typedef struct {
     Loops loops;
     Paths paths;
     Trip trip;
-    Buf loop, name, assumes;
 } LoopWriter;
 
 static size_t samples_before(const Selection *selection, uint64_t address)
@@ -36,21 +33,12 @@ static void apply_profile(const Selection *selection, Step *steps, size_t count)
     }
 }
 
-static double share_of(const Step *steps, size_t count)
-{
-    double sum = 0;
-
-    for (size_t i = 0; i < count; i++)
-        sum += steps[i].share;
-    return sum;
-}
-
 bool rows_want(const Rows *rows, uint64_t start, uint64_t end)
 {
     const Selection *selection = &rows->selection;
 
     for (size_t i = 0; i < selection->naddresses; i++)
-        if (selection->addresses[i] >= start && selection->addresses[i] < end)
+        if (selection->addresses[i].address >= start && selection->addresses[i].address < end)
             return true;
     return selection->naddresses == 0 &&
            (!selection->has_profile ||
@@ -74,8 +62,8 @@ static uint32_t find_addresses(const LoopWriter *writer, uint32_t header)
 
     for (size_t i = 0; i < selection->naddresses; i++) {
         for (uint32_t m = loops->starts[header]; m < loops->starts[header + 1]; m++) {
-            if (block_holds(&writer->cfg, loops->members[m], selection->addresses[i])) {
-                selection->is_found[i] = true;
+            if (block_holds(&writer->cfg, loops->members[m], selection->addresses[i].address)) {
+                selection->addresses[i].is_found = true;
                 found = loops->members[m];
             }
         }
@@ -136,27 +124,24 @@ static size_t choose_paths(const LoopWriter *writer, uint32_t block, size_t chos
     return count;
 }
 
-static void put_path(LoopWriter *writer, uint32_t header, size_t number, double share)
+static void put_path(LoopWriter *writer, const char *loop, size_t number, double share)
 {
     const Trip *trip = &writer->trip;
     const uint64_t total = writer->paths.total;
+    SCOPED(buf_free) Buf name = {0}, assumes = {0};
 
     trip_follow(&writer->trip, writer->listing, &writer->cfg, &writer->paths.paths[number]);
-    buf_clear(&writer->name);
-    buf_puts(&writer->name, buf_text(&writer->loop));
-    if (number > 0)
-        buf_printf(&writer->name, ":path%zu", number + 1);
-    buf_clear(&writer->assumes);
-    buf_printf(&writer->assumes, "%s%s%s", total > 1 || trip->guesses_in_callee ? " path" : "",
+    buf_printf(&assumes, "%s%s%s", total > 1 || trip->guesses_in_callee ? " path" : "",
                trip->omits_callee ? " call" : "",
-               writer->loops.of[header].holds_loops ? " inner-loop" : "");
+               writer->loops.of[writer->paths.header].holds_loops ? " inner-loop" : "");
 
-    const Heading heading = {.name = buf_text(&writer->name),
-                             .assumes = buf_text(&writer->assumes) + (writer->assumes.length > 0),
+    const Heading heading = {.name = number > 0 ? buf_format(&name, "%s:path%zu", loop, number + 1)
+                                                : loop,
+                             .assumes = buf_text(&assumes) + (assumes.length > 0),
                              .has_share = writer->listing->has_shares,
                              .share = share,
                              .is_path = true,
-                             .loop = buf_text(&writer->loop),
+                             .loop = loop,
                              .paths = total,
                              .weight = total == 1};
 
@@ -171,12 +156,11 @@ static void put_loop(LoopWriter *writer, LoopName name)
     const size_t limit = selection->all_paths || asked != NONE ? PATH_LIMIT : 1;
     size_t chosen[PATH_LIMIT];
     double size = 0;
+    SCOPED(buf_free) Buf text = {0};
+    const char *loop =
+        rows_unique_name(writer->rows, buf_format(&text, "%s:%s%u", writer->function,
+                                                  name.is_outer ? "outer" : "loop", name.number));
 
-    buf_clear(&writer->name);
-    buf_printf(&writer->name, "%s:%s%u", writer->function, name.is_outer ? "outer" : "loop",
-               name.number);
-    buf_clear(&writer->loop);
-    buf_puts(&writer->loop, rows_unique_name(writer->rows, buf_text(&writer->name)));
     if (selection->naddresses > 0 ? asked == NONE : selection->has_profile && share == 0)
         return;
     paths_find(&writer->paths, name.header, false, limit);
@@ -188,7 +172,7 @@ static void put_loop(LoopWriter *writer, LoopName name)
     for (size_t i = 0; i < count; i++)
         size += path_size(writer, &writer->paths.paths[chosen[i]]);
     for (size_t i = 0; i < count; i++)
-        put_path(writer, name.header, chosen[i],
+        put_path(writer, loop, chosen[i],
                  share * path_size(writer, &writer->paths.paths[chosen[i]]) / size);
 }
 
@@ -197,16 +181,17 @@ static bool may_loop(const Step *steps, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         if (is_indirect_jump(&steps[i]) ||
-            (is_direct_branch(&steps[i]) && steps[i].target <= steps[i].address &&
+            (is_branch(&steps[i]) && steps[i].has_target && steps[i].target <= steps[i].address &&
              steps[i].target >= steps[0].address))
             return true;
     return false;
 }
 
-static void put_loops(Rows *rows, Listing *listing, const char *function, const Step *steps,
-                      size_t count)
+static void put_loops(Rows *rows, Listing *listing, const char *function, Step *steps, size_t count)
 {
-    LoopWriter writer = {rows, listing, function, .body = body_of_steps(steps, count)};
+    SCOPED(arena_free) Arena arena = {0};
+    Step *copy = arena_copy(&arena, steps, count * sizeof *steps);
+    LoopWriter writer = {rows, listing, function, .body = body_of_steps(&arena, copy, count)};
     size_t nnames;
 
     body_complete(&writer.body, listing);
@@ -216,19 +201,12 @@ static void put_loops(Rows *rows, Listing *listing, const char *function, const 
     writer.loops = loops_find(&writer.cfg);
     writer.paths = (Paths){.listing = listing, .cfg = &writer.cfg, .loops = &writer.loops};
 
-    LoopName *names = loops_name(&writer.cfg, &writer.loops, steps, &nnames);
+    const LoopName *names = loops_name(&writer.cfg, &writer.loops, steps, &nnames);
 
     for (size_t i = 0; i < nnames; i++)
         put_loop(&writer, names[i]);
-    free(names);
     free(writer.trip.steps);
     paths_free(&writer.paths);
-    loops_free(&writer.loops);
-    cfg_free(&writer.cfg);
-    body_free(&writer.body);
-    buf_free(&writer.loop);
-    buf_free(&writer.name);
-    buf_free(&writer.assumes);
 }
 
 void rows_put_code(Rows *rows, Listing *listing, const char *name, size_t first, size_t end,

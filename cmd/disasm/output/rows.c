@@ -1,11 +1,10 @@
 #include "rows.h"
 
 #include "lib/isa/decode/hex.h"
+#include "lib/order.h"
 #include "lib/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { SHOWN_BYTES_LIMIT = 32, SHARE_DECIMALS = 3, WEIGHT_DECIMALS = 4 };
 
@@ -28,21 +27,17 @@ void rows_start_file(Rows *rows, const char *file)
 {
     rows->file = file;
     map_free(&rows->names);
-    rows->names = (Map){0};
 }
 
 const char *rows_unique_name(Rows *rows, const char *name)
 {
-    const size_t known = rows->names.count;
-    const size_t number = map_intern(&rows->names, name);
+    size_t *uses = map_object(&rows->names, TEXT_KEY(name), sizeof *uses);
 
-    RESERVE(rows->uses, rows->uses_capacity, rows->names.count);
-    rows->uses[number] = number == known ? 1 : rows->uses[number] + 1;
-    buf_clear(&rows->scratch);
-    buf_puts(&rows->scratch, name);
-    if (rows->uses[number] > 1)
-        buf_printf(&rows->scratch, "#%zu", rows->uses[number]);
-    return buf_text(&rows->scratch);
+    buf_clear(&rows->unique);
+    buf_puts(&rows->unique, name);
+    if (++*uses > 1)
+        buf_printf(&rows->unique, "#%zu", *uses);
+    return buf_text(&rows->unique);
 }
 
 static void put_text(Rows *rows, const char *text)
@@ -75,8 +70,7 @@ static const char *report_unknown_bytes(Rows *rows, Listing *listing, const Step
                                         const char *bytes)
 {
     listing_decode(listing, step); /* it may say why it fails */
-    buf_clear(&rows->scratch);
-    buf_printf(&rows->scratch, "cannot decode %s%s at 0x%" PRIx64 " as %s", bytes,
+    buf_format(&rows->scratch, "cannot decode %s%s at 0x%" PRIx64 " as %s", bytes,
                step->size > SHOWN_BYTES_LIMIT ? "..." : "", step->address, listing->target->name);
     if (listing->decoded.text.length > 0)
         buf_printf(&rows->scratch, ": %s", buf_text(&listing->decoded.text));
@@ -90,11 +84,8 @@ static void put_hints(Rows *rows, const Listing *listing, const Step *step)
     const char *hints = step->hints ? step->hints : "";
     const int64_t addend = step->decodes ? listing_addend(listing, step) : 0;
 
-    if (addend != 0) {
-        buf_clear(&rows->scratch);
-        buf_printf(&rows->scratch, "%s%saddend=%" PRId64, hints, *hints ? " " : "", addend);
-        hints = buf_text(&rows->scratch);
-    }
+    if (addend != 0)
+        hints = buf_format(&rows->scratch, "%s%saddend=%" PRId64, hints, *hints ? " " : "", addend);
     tsv_put(&rows->out, hints);
 }
 
@@ -106,7 +97,7 @@ static void put_instruction(Rows *rows, Listing *listing, const Step *step)
 
     if (step->size > 0)
         hex_encode(bytes, span_at(span_of(listing, step), step->address),
-                   step->size < SHOWN_BYTES_LIMIT ? step->size : SHOWN_BYTES_LIMIT);
+                   MIN(step->size, SHOWN_BYTES_LIMIT));
     if (step->decodes)
         listing_decode(listing, step);
     else if (!step->error)
@@ -131,10 +122,9 @@ static void put_origin(Rows *rows, const Listing *listing, const Step *step)
                               ? image->origin(image->file, span_of(listing, step), step->address)
                               : step->origin;
 
-    buf_clear(&rows->scratch);
-    if (origin.file && origin.line > 0)
-        buf_printf(&rows->scratch, "%s:%" PRIu64, origin.file, origin.line);
-    put_text(rows, buf_text(&rows->scratch));
+    put_text(rows, origin.file && origin.line > 0
+                       ? buf_format(&rows->scratch, "%s:%" PRIu64, origin.file, origin.line)
+                       : NULL);
     put_text(rows, origin.function);
     put_text(rows, origin.callers);
 }
@@ -195,7 +185,7 @@ void rows_put_block(Rows *rows, Listing *listing, const char *name)
 void rows_free(Rows *rows)
 {
     map_free(&rows->names);
-    free(rows->uses);
+    buf_free(&rows->unique);
     buf_free(&rows->region);
     buf_free(&rows->loop);
     buf_free(&rows->scratch);

@@ -14,11 +14,15 @@ typedef struct {
     double share; /* percent of the profile */
 } Sample;
 
+typedef struct {
+    uint64_t address;
+    bool is_found; /* in a loop */
+} AskedAddress;
+
 /* Which code the flags ask for. It borrows its arrays. */
 typedef struct {
     bool all_paths;
-    uint64_t *addresses; /* only the loops around these */
-    bool *is_found;      /* for each of them */
+    AskedAddress *addresses; /* only the loops around these */
     size_t naddresses;
     bool has_profile;      /* so only code with samples */
     const Sample *samples; /* of the current file, in order of address */
@@ -33,9 +37,8 @@ typedef struct {
     Selection selection;
     const char *run; /* where the time of a profiled run went; may be NULL */
     bool has_header;
-    Map names; /* of the file's regions so far */
-    size_t *uses, uses_capacity;
-    Buf region, loop, scratch;
+    Map names; /* to the number of the file's regions that have each */
+    Buf unique, region, loop, scratch;
     unsigned long regions;
 } Rows;
 
