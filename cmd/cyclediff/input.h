@@ -2,8 +2,8 @@
 #ifndef CYCLEDIFF_INPUT_H
 #define CYCLEDIFF_INPUT_H
 
-#include "loops/summary.h"
-#include "runs/run.h"
+#include "loops/loops.h"
+#include "runs/runs.h"
 
 typedef struct {
     Summary loops;

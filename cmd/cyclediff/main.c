@@ -1,8 +1,5 @@
 /* cyclediff: compares two outputs of simulate, and fails if a program or a loop got slower. */
 #include "input.h"
-#include "loops/compare.h"
-#include "runs/baseline.h"
-#include "runs/compare.h"
 
 #include "lib/cli.h"
 
@@ -41,9 +38,9 @@ static void check_cpus(const Options *options, const Map *old, const Map *new)
     size_t common = 0;
 
     if (options->old_cpu) {
-        if (!map_find(old, options->old_cpu, strlen(options->old_cpu)))
+        if (!map_find(old, TEXT_KEY(options->old_cpu)))
             die("the old summary has nothing for the CPU \"%s\"", options->old_cpu);
-        if (!map_find(new, options->new_cpu, strlen(options->new_cpu)))
+        if (!map_find(new, TEXT_KEY(options->new_cpu)))
             die("the new summary has nothing for the CPU \"%s\"", options->new_cpu);
         return;
     }
@@ -71,18 +68,17 @@ static bool compare(const Options *options, Input *old, Input *new)
     if (!options->old_cpu)
         return compare_loops(options, &old->loops, &new->loops);
 
+    SCOPED(summary_free)
     Summary first = summary_of_cpu(&old->loops, options->old_cpu, options->new_cpu);
+    SCOPED(summary_free)
     Summary second = summary_of_cpu(&new->loops, options->new_cpu, options->new_cpu);
-    const bool fails = compare_loops(options, &first, &second);
-    summary_free(&first);
-    summary_free(&second);
-    return fails;
+    return compare_loops(options, &first, &second);
 }
 
 int main(int argc, char *argv[])
 {
     Options options = {.tolerance = NAN, .benchmark = ""};
-    Input old = {0}, new = {0};
+    SCOPED(input_free) Input old = {0}, new = {0};
     bool baseline = false, fails = false;
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
@@ -113,7 +109,5 @@ int main(int argc, char *argv[])
     } else {
         die("give two summaries, the old and the new; one of them may be - for stdin");
     }
-    input_free(&old);
-    input_free(&new);
     return finish(fails ? STATUS_FOUND : STATUS_DONE);
 }

@@ -4,9 +4,6 @@
 #include "harness.h"
 
 #include "cmd/cyclediff/input.h"
-#include "cmd/cyclediff/loops/compare.h"
-#include "cmd/cyclediff/runs/baseline.h"
-#include "cmd/cyclediff/runs/compare.h"
 
 #include <string.h>
 

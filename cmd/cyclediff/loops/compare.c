@@ -1,7 +1,4 @@
-#include "compare.h"
-
-#include "match.h"
-#include "verdict.h"
+#include "loops.h"
 
 #include <math.h>
 

@@ -1,11 +1,20 @@
+/* Finds, for each region of the new summary, the region of the old one that does the same job.
+ *
+ * A compiler numbers nothing reliably: vectorising a loop adds loops for the remainder before or
+ * after it. So the loops of one source line are paired by likeness, and a main loop that is left
+ * over takes its remainder's partner:
+ *
+ *     old                      new                by likeness    in the end
+ *     f:loop1  32 bytes        f:loop1  4 bytes   loop2 - loop1  loop1 - loop1
+ *     f:loop2   4 bytes                           loop1 alone    loop2 is a remainder
+ */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for strverscmp() */
-#include "match.h"
+#include "loops.h"
 
-#include "cmd/cyclediff/names.h"
+#include "lib/order.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { OLD, NEW, SIDES };
 enum { REACH = 32 }; /* places from its own within which a loop's or a path's partner is sought */
@@ -25,7 +34,7 @@ typedef struct Item {
 
 typedef struct {
     Item **items;
-    size_t count, room;
+    size_t count;
 } Items;
 
 /* The items of both sides that may be paired with each other. */
@@ -39,12 +48,6 @@ typedef struct {
     double cost;
     size_t places[SIDES];
 } Candidate;
-
-static void add_item(Items *list, Item *item)
-{
-    list->items = reserve(list->items, &list->room, list->count + 1, sizeof(Item *));
-    list->items[list->count++] = item;
-}
 
 static void free_sides(Group *group)
 {
@@ -116,7 +119,7 @@ static int compare_places(const Item *a, long shift, const Item *b)
     const int order = strcmp(a->region->file, b->region->file);
     const long lines = a->region->line + (a->region->line ? shift : 0) - b->region->line;
 
-    return order ? order : (lines > 0) - (lines < 0);
+    return order ? order : COMPARE(lines, 0);
 }
 
 /* The items of one side come from one array. */
@@ -125,7 +128,7 @@ static int compare_items(const void *left, const void *right)
     const Item *a = *(Item *const *)left, *b = *(Item *const *)right;
     const int order = compare_places(a, 0, b);
 
-    return order ? order : (a > b) - (a < b);
+    return order ? order : COMPARE(a, b);
 }
 
 /* Sets the slots as if the old lines had moved down by `shift`, and returns how well that fits. */
@@ -174,10 +177,9 @@ static int compare_candidates(const void *left, const void *right)
 {
     const Candidate *a = left, *b = right;
 
-    if (a->cost != b->cost)
-        return a->cost < b->cost ? -1 : 1;
-    const int side = a->places[NEW] != b->places[NEW] ? NEW : OLD;
-    return (a->places[side] > b->places[side]) - (a->places[side] < b->places[side]);
+    ORDER_BY(a->cost, b->cost);
+    ORDER_BY(a->places[NEW], b->places[NEW]);
+    return COMPARE(a->places[OLD], b->places[OLD]);
 }
 
 /* Pairs the most alike first, among those that have no partner yet, and unless `any`, only
@@ -185,19 +187,17 @@ static int compare_candidates(const void *left, const void *right)
 static void pair_by_likeness(const Group *group, bool any)
 {
     const Items *old = &group->sides[OLD], *new = &group->sides[NEW];
-    Candidate *candidates = NULL;
-    size_t count = 0, room = 0;
+    OWNED Candidate *candidates = NULL;
+    size_t count = 0;
 
     for (size_t n = 0; n < new->count; n++) {
         const size_t middle = n * old->count / new->count;
         for (size_t o = middle > REACH ? middle - REACH : 0; o < old->count && o <= middle + REACH;
              o++) {
             const double moved = fabs((double)o - (double)middle) / (8 * REACH);
-            if (!may_pair(group, old->items[o], new->items[n]))
-                continue;
-            RESERVE(candidates, room, count + 1);
-            candidates[count++] =
-                (Candidate){unlikeness(old->items[o], new->items[n]) + moved, {o, n}};
+            if (may_pair(group, old->items[o], new->items[n]))
+                PUSH(candidates, count,
+                     (Candidate){unlikeness(old->items[o], new->items[n]) + moved, {o, n}});
         }
     }
     if (count)
@@ -207,7 +207,6 @@ static void pair_by_likeness(const Group *group, bool any)
         if (!a->partner && !b->partner && (any || same_unit(a->region, b->region)))
             pair(a, b);
     }
-    free(candidates);
 }
 
 /* Whether `small` could be what a compiler adds to finish the trips that `large` leaves over. */
@@ -273,22 +272,21 @@ static void link_regions(const Item *old, const Item *new)
  * unrolled or rolled up, which has no one counterpart. */
 static void match_paths(Item *old, Item *new)
 {
-    Group paths = {0};
+    SCOPED(free_sides) Group paths = {0};
     const Item *slowest = old;
 
     link_regions(old, new);
     for (Item *path = old->next_path; path; path = path->next_path) {
-        add_item(&paths.sides[OLD], path);
+        PUSH(paths.sides[OLD].items, paths.sides[OLD].count, path);
         slowest = path->region->cycles > slowest->region->cycles ? path : slowest;
     }
     for (Item *path = new->next_path; path; path = path->next_path)
-        add_item(&paths.sides[NEW], path);
+        PUSH(paths.sides[NEW].items, paths.sides[NEW].count, path);
     if (work_of(old->region) == work_of(new->region))
         pair_by_likeness(&paths, true);
     for (const Item *path = new->next_path; path; path = path->next_path)
         if (path->partner || old->region->paths == (double)old->npaths)
             link_regions(path->partner ? path->partner : slowest, path);
-    free_sides(&paths);
 }
 
 static void match_group(const Group *group)
@@ -332,30 +330,24 @@ static const char *symbol_of(const Matcher *matcher, const Region *region)
     return matcher->has_work && *region->loop ? region->function : region->name;
 }
 
-static Group *find_group(Matcher *matcher, Map *groups, Group blank)
-{
-    MapEntry *entry = map_add(groups, matcher->key.data, matcher->key.length);
-
-    if (!entry->value)
-        entry->value = arena_copy(&matcher->arena, &blank, sizeof blank);
-    return entry->value;
-}
-
 /* A function that both sides have keeps its whole symbol, so that its clones stay apart. */
 static Group *group_of(Matcher *matcher, const Region *region, int side)
 {
     const char *symbol = symbol_of(matcher, region);
     const bool by_likeness = symbol == region->function;
-    const bool on_both = map_find(&matcher->symbols[!side], symbol, strlen(symbol));
+    const bool on_both = map_find(&matcher->symbols[!side], TEXT_KEY(symbol));
     Buf *key = &matcher->key;
 
-    buf_clear(key);
-    buf_printf(key, "%s\t%d%d", region->cpu, by_likeness ? 1 + region->outer : 0, on_both);
+    buf_format(key, "%s\t%d%d", region->cpu, by_likeness ? 1 + region->outer : 0, on_both);
     if (on_both)
         buf_puts(key, symbol);
     else
         add_stable_name(key, symbol);
-    return find_group(matcher, &matcher->groups, (Group){.by_likeness = by_likeness});
+
+    Group *group = map_object(&matcher->groups, key->data, key->length, sizeof *group);
+
+    group->by_likeness = by_likeness;
+    return group;
 }
 
 static void add_region(Matcher *matcher, Item *item, Region *region, int side)
@@ -371,7 +363,7 @@ static void add_region(Matcher *matcher, Item *item, Region *region, int side)
         loop->last_path = item;
         loop->npaths++;
     } else {
-        add_item(list, item);
+        PUSH(list->items, list->count, item);
     }
 }
 
@@ -382,9 +374,7 @@ static int compare_regions(const void *left, const void *right)
     int order = strverscmp(a->loop, b->loop);
 
     order = order ? order : strverscmp(a->name, b->name);
-    return order ? order
-                 : (fmax(a->cycles, -1) > fmax(b->cycles, -1)) -
-                       (fmax(a->cycles, -1) < fmax(b->cycles, -1));
+    return order ? order : COMPARE(fmax(a->cycles, -1), fmax(b->cycles, -1));
 }
 
 /* In an order of their own, so that the order of the rows makes no difference. */
@@ -409,12 +399,13 @@ static void keep_leftovers(Matcher *matcher, const Group *group, int side)
         if (item->partner || item->region->remainder)
             continue;
         item->stray = group->sides[!side].count == 0;
-        buf_clear(&matcher->key);
-        buf_printf(&matcher->key, "%s\t%d", item->region->cpu, item->region->outer);
-        add_item(
-            &find_group(matcher, &matcher->leftovers, (Group){.by_likeness = true, .moved = true})
-                 ->sides[side],
-            item);
+
+        const char *key =
+            buf_format(&matcher->key, "%s\t%d", item->region->cpu, item->region->outer);
+        Group *moved = map_object(&matcher->leftovers, TEXT_KEY(key), sizeof *moved);
+
+        moved->by_likeness = moved->moved = true;
+        PUSH(moved->sides[side].items, moved->sides[side].count, item);
     }
 }
 
@@ -435,17 +426,15 @@ static void match_groups(Matcher *matcher, Map *groups)
  * the inner loop is vectorised. */
 static void mark_set_up(Summary *new)
 {
-    Map widened = {0}; /* functions */
+    SCOPED(map_free) Map widened = {0}; /* functions */
 
     for (const Region *region = new->regions; region < new->regions + new->count; region++)
         if (*region->loop && !region->outer && region->partner &&
             work_of(region) > work_of(region->partner))
             map_intern(&widened, region->function);
     for (Region *region = new->regions; region < new->regions + new->count; region++)
-        if (region->outer && region->partner &&
-            map_find(&widened, region->function, strlen(region->function)))
+        if (region->outer && region->partner && map_find(&widened, TEXT_KEY(region->function)))
             region->remainder = region->partner->remainder = true;
-    map_free(&widened);
 }
 
 void match_regions(Summary *old, Summary *new)

@@ -1,12 +1,10 @@
-#include "summary.h"
+#include "loops.h"
 
-#include "cmd/cyclediff/fields.h"
 #include "lib/bound.h"
 #include "lib/text.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define CYCLES "cycles_per_iteration"
 
@@ -76,10 +74,8 @@ bool summary_add_table(Summary *summary, Tsv *in)
     };
 
     summary->has_work |= columns.bytes >= 0 || columns.flops >= 0;
-    while (tsv_row(in)) {
-        RESERVE(summary->regions, summary->capacity, summary->count + 1);
-        summary->regions[summary->count++] = read_region(summary, in, &columns);
-    }
+    while (tsv_row(in))
+        PUSH(summary->regions, summary->count, read_region(summary, in, &columns));
     summary->file = in->at.file;
     return true;
 }
@@ -89,11 +85,11 @@ Summary summary_of_cpu(const Summary *summary, const char *cpu, const char *labe
     Summary part = {.has_work = summary->has_work, .file = summary->file};
 
     for (size_t i = 0; i < summary->count; i++) {
-        if (strcmp(summary->regions[i].cpu, cpu) != 0)
-            continue;
-        RESERVE(part.regions, part.capacity, part.count + 1);
-        part.regions[part.count] = summary->regions[i];
-        part.regions[part.count++].cpu = label;
+        Region region = summary->regions[i];
+
+        region.cpu = label;
+        if (strcmp(summary->regions[i].cpu, cpu) == 0)
+            PUSH(part.regions, part.count, region);
     }
     return part;
 }

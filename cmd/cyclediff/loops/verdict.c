@@ -1,4 +1,4 @@
-#include "verdict.h"
+#include "loops.h"
 
 #include <math.h>
 

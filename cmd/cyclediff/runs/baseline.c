@@ -1,5 +1,5 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for strverscmp() */
-#include "baseline.h"
+#include "runs.h"
 
 #include <stdlib.h>
 
@@ -37,7 +37,7 @@ static void put_parts(TsvOut *out, const MapEntry *cpu, bool lines, size_t ntext
 {
     const Run *run = cpu->value;
     const Map *parts = lines ? &run->lines : &run->functions;
-    MapEntry *entries = sorted_entries(parts);
+    OWNED MapEntry *entries = sorted_entries(parts);
 
     for (size_t i = 0; i < parts->count; i++) {
         const Part *p = entries[i].value;
@@ -51,7 +51,6 @@ static void put_parts(TsvOut *out, const MapEntry *cpu, bool lines, size_t ntext
         put_numbers(out, p->costs, COST_COUNT);
         tsv_end(out);
     }
-    free(entries);
 }
 
 void write_baseline(const Runs *runs)
@@ -59,7 +58,7 @@ void write_baseline(const Runs *runs)
     static const char *const run_columns[] = {"cpu", "model", "counted", "ended"};
     static const char *const part_columns[] = {"cpu", "function", "source", "own_function",
                                                "own_source"};
-    MapEntry *cpus = sorted_entries(&runs->cpus);
+    OWNED MapEntry *cpus = sorted_entries(&runs->cpus);
     TsvOut out = tsv_writer(stdout);
 
     put_texts(&out, run_columns, COUNT(run_columns));
@@ -83,5 +82,4 @@ void write_baseline(const Runs *runs)
         for (size_t c = 0; c < runs->cpus.count; c++)
             put_parts(&out, &cpus[c], lines, ntexts);
     }
-    free(cpus);
 }

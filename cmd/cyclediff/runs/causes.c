@@ -1,6 +1,7 @@
-#include "causes.h"
+/* Why a run costs more or less than another, and where. */
+#include "runs.h"
 
-#include "cmd/cyclediff/fields.h"
+#include "lib/order.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,18 +19,12 @@ static Change change_of(const Part *old, const Part *new, Cost cost)
     return change;
 }
 
-static const Part *find(const Map *parts, const char *key, size_t length)
-{
-    const MapEntry *entry = map_find(parts, key, length);
-    return entry ? entry->value : NULL;
-}
-
 static int compare_changes(const void *left, const void *right)
 {
     const Change *a = left, *b = right;
-    const double order = fabs(b->delta) - fabs(a->delta);
 
-    return order != 0 ? (order > 0) - (order < 0) : strcmp(a->named->function, b->named->function);
+    ORDER_BY(fabs(b->delta), fabs(a->delta));
+    return strcmp(a->named->function, b->named->function);
 }
 
 /* The line that runs the most instructions: it tends to stay that through a change. */
@@ -58,7 +53,7 @@ static bool has_line(const Part *function, const char *source)
  * the same place. */
 static void join_renamed(Changes *list, Cost cost)
 {
-    const Change *end = list->changes + (list->count < RENAME_LIMIT ? list->count : RENAME_LIMIT);
+    const Change *end = list->changes + MIN(list->count, RENAME_LIMIT);
 
     for (Change *gone = list->changes; gone < end; gone++) {
         const double work = gone->old->costs[INSTRUCTIONS];
@@ -77,17 +72,16 @@ static void join_renamed(Changes *list, Cost cost)
 
 Changes function_changes(const Run *old, const Run *new, Cost cost)
 {
-    Changes list = {0};
+    Changes list = {xcalloc(old->functions.count + new->functions.count, sizeof(Change)), 0};
 
-    RESERVE(list.changes, list.capacity, old->functions.count + new->functions.count + 1);
     for (size_t i = 0; i < new->functions.count; i++) {
         const MapEntry *entry = &new->functions.entries[i];
         list.changes[list.count++] =
-            change_of(find(&old->functions, entry->key, entry->length), entry->value, cost);
+            change_of(map_get(&old->functions, entry->key, entry->length), entry->value, cost);
     }
     for (size_t i = 0; i < old->functions.count; i++) {
         const MapEntry *entry = &old->functions.entries[i];
-        if (!find(&new->functions, entry->key, entry->length))
+        if (!map_get(&new->functions, entry->key, entry->length))
             list.changes[list.count++] = change_of(entry->value, NULL, cost);
     }
     qsort(list.changes, list.count, sizeof *list.changes, compare_changes);
@@ -102,25 +96,23 @@ static Change dearest_line(const Part *dear, const Part *cheap, long shift, Cost
                            double *excess)
 {
     Change best = change_of(&absent, &absent, cost);
-    Map others = {0};
+    SCOPED(map_free) Map others = {0};
 
     for (Part *line = cheap->lines; line; line = line->next) {
         const long number = source_line(line->source).line - shift;
-        MapEntry *entry = map_add(&others, &number, sizeof number);
+        MapEntry *entry = map_add(&others, VALUE_KEY(number));
         if (!entry->value || line->costs[cost] > ((Part *)entry->value)->costs[cost])
             entry->value = line;
     }
     for (const Part *line = dear->lines; line; line = line->next) {
         const long number = source_line(line->source).line;
-        const Change change =
-            change_of(find(&others, (const char *)&number, sizeof number), line, cost);
+        const Change change = change_of(map_get(&others, VALUE_KEY(number)), line, cost);
 
         *excess += fmax(change.delta, 0);
         if (change.delta > best.delta ||
             (change.delta == best.delta && strcmp(line->source, best.named->source) < 0))
             best = change;
     }
-    map_free(&others);
     return best;
 }
 

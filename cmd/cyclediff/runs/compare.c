@@ -1,8 +1,5 @@
-#include "compare.h"
+#include "runs.h"
 
-#include "causes.h"
-
-#include "cmd/cyclediff/fields.h"
 #include "lib/text.h"
 
 #include <math.h>
@@ -19,6 +16,9 @@ enum { MOST_FUNCTIONS = 5 };
  * page's share of clearing a huge one, and a call that does as much as to read 64 KiB. */
 enum { CHEAPEST_CALL = 200, CHEAPEST_PAGE = 500, DEAREST_CALL = 100000 };
 enum { STRAY_PAGES = 8 }; /* that come and go with where the stack and the heap begin */
+
+#define AS_REASON(constant, column, reason) reason,
+static const char *const reasons[] = {COSTS(AS_REASON)};
 
 typedef struct {
     const char *old_cpu, *cpu;
@@ -72,22 +72,6 @@ static void judge(Pair *pair, double tolerance)
  * `function` may be NULL. */
 static Cost explain(Buf *text, const Pair *pair, const Change *whole, const Change *function)
 {
-    static const char *const reasons[COST_COUNT] = {[SYSTEM_CALLS] = "system calls",
-                                                    [PAGES] = "pages of memory",
-                                                    [RETIRING] = "issuing micro-ops",
-                                                    [FRONT_END] = "fetching and decoding",
-                                                    [BAD_SPECULATION] = "mispredicted branches",
-                                                    [CORE] = "execution",
-                                                    [MEMORY] = "memory",
-                                                    [PORT_BOUND] = "busy execution ports",
-                                                    [CHAIN_BOUND] = "dependency chains",
-                                                    [L1_BOUND] =
-                                                        "L1's latency, forwarding or locks",
-                                                    [L2_BOUND] = "L1 misses",
-                                                    [L3_BOUND] = "L2 misses",
-                                                    [DRAM_BOUND] = "L3 misses",
-                                                    [TLB_BOUND] = "TLB misses",
-                                                    [STORE_BOUND] = "stores"};
     const double percent = 100 * whole->delta / pair->old->total.costs[CYCLES];
     const bool grew = whole->delta > 0;
     Cost part = pair->decider;
@@ -133,7 +117,7 @@ static void put_verdict(TsvOut *out, const Options *options, const Pair *pair)
     const Change total = {&pair->old->total, &pair->new->total, NULL, growth(pair, pair->decider)};
     const Changes list = function_changes(pair->old, pair->new, pair->decider);
     const Change *function = NULL;
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     for (size_t i = 0; i < list.count && !function; i++)
         function = list.changes[i].delta * pair->sign > 0 ? &list.changes[i] : NULL;
@@ -150,7 +134,6 @@ static void put_verdict(TsvOut *out, const Options *options, const Pair *pair)
     }
     tsv_put(out, pair->old_cpu);
     tsv_end(out);
-    buf_free(&text);
     free(list.changes);
 }
 
@@ -159,7 +142,7 @@ static void put_functions(TsvOut *out, const Options *options, Pair pair)
     const Changes list = function_changes(pair.old, pair.new, CYCLES);
     const double least =
         LEAST_CHANGE * fmax(pair.old->total.costs[CYCLES], pair.new->total.costs[CYCLES]);
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     pair.decider = CYCLES;
     for (size_t i = 0; i < list.count && i < MOST_FUNCTIONS && fabs(list.changes[i].delta) >= least;
@@ -177,7 +160,6 @@ static void put_functions(TsvOut *out, const Options *options, Pair pair)
         tsv_put(out, buf_text(&text));
         tsv_end(out);
     }
-    buf_free(&text);
     free(list.changes);
 }
 
@@ -203,7 +185,7 @@ bool compare_runs(const Options *options, const Runs *old, const Runs *new)
     static const char *const function_columns[] = {
         "benchmark", "cpu",    "old_cycles", "new_cycles", "delta",      "percent",
         "function",  "source", "line_delta", "cause",      "explanation"};
-    Pair *pairs = xcalloc(new->cpus.count, sizeof *pairs);
+    OWNED Pair *pairs = xcalloc(new->cpus.count, sizeof *pairs);
     TsvOut out = tsv_writer(stdout);
     size_t count = 0;
     bool slower = false;
@@ -211,13 +193,13 @@ bool compare_runs(const Options *options, const Runs *old, const Runs *new)
     for (size_t i = 0; i < new->cpus.count; i++) {
         const MapEntry *entry = &new->cpus.entries[i];
         const char *old_cpu = options->old_cpu ? options->old_cpu : entry->key;
-        const MapEntry *other = map_find(&old->cpus, old_cpu, strlen(old_cpu));
+        const Run *other = map_get(&old->cpus, TEXT_KEY(old_cpu));
 
         if (!other || (options->new_cpu && strcmp(options->new_cpu, entry->key) != 0))
             continue;
-        check_comparable(options, other->value, entry->value);
+        check_comparable(options, other, entry->value);
         pairs[count] =
-            (Pair){.old_cpu = old_cpu, .cpu = entry->key, .old = other->value, .new = entry->value};
+            (Pair){.old_cpu = old_cpu, .cpu = entry->key, .old = other, .new = entry->value};
         judge(&pairs[count], isnan(options->tolerance) ? DEFAULT_TOLERANCE : options->tolerance);
         slower |= pairs[count++].sign > 0;
     }
@@ -228,6 +210,5 @@ bool compare_runs(const Options *options, const Runs *old, const Runs *new)
     tsv_put_row(&out, function_columns, COUNT(function_columns));
     for (size_t i = 0; i < count; i++)
         put_functions(&out, options, pairs[i]);
-    free(pairs);
     return slower;
 }

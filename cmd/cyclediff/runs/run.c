@@ -1,7 +1,5 @@
-#include "run.h"
+#include "runs.h"
 
-#include "cmd/cyclediff/fields.h"
-#include "cmd/cyclediff/names.h"
 #include "lib/demangle.h"
 #include "lib/text.h"
 
@@ -11,21 +9,14 @@
 enum { WIDE_SPREAD = 10 }; /* percent */
 enum { BUILD_DEPTH = 2 };  /* of a build's folder, below the one that has the sources */
 
-const char *const cost_columns[] = {
-    "cycles",    "system_calls",    "pages",    "instructions", "branches",   "retiring",
-    "front_end", "bad_speculation", "core",     "memory",       "port_bound", "chain_bound",
-    "l1_bound",  "l2_bound",        "l3_bound", "dram_bound",   "tlb_bound",  "store_bound"};
+#define AS_COLUMN(constant, column, reason) column,
+const char *const cost_columns[] = {COSTS(AS_COLUMN)};
 const char *const spread_columns[] = {"cycles_spread", "system_calls_spread", "pages_spread"};
-
-static const char *field(const Tsv *in, const char *column)
-{
-    return tsv_get(in, tsv_find(in, column));
-}
 
 /* Valid until the next call. */
 static const char *read_function(Runs *runs, const Tsv *in, const char *column)
 {
-    abridge_name(&runs->key, demangle(&runs->name, field(in, column), NAME_ALONE, false));
+    abridge_name(&runs->key, demangle(&runs->name, tsv_field(in, column), NAME_ALONE, false));
     buf_clear(&runs->name);
     add_stable_name(&runs->name, buf_text(&runs->key));
     return buf_text(&runs->name);
@@ -35,7 +26,7 @@ static const char *read_function(Runs *runs, const Tsv *in, const char *column)
  * checkout. Valid until the next call. */
 static const char *read_source(Runs *runs, const Tsv *in, const char *column)
 {
-    const char *source = field(in, column);
+    const char *source = tsv_field(in, column);
     size_t length = strlen(runs->folder);
 
     buf_clear(&runs->key);
@@ -54,15 +45,15 @@ static const char *read_source(Runs *runs, const Tsv *in, const char *column)
 static Part *add_total(Runs *runs, Run *run, const Tsv *in, const double costs[])
 {
     if (run->count++ == 0) {
-        run->ended = arena_strdup(&runs->arena, field(in, "ended"));
-        run->counted = arena_strdup(&runs->arena, field(in, "counted"));
-        run->model = arena_strdup(&runs->arena, field(in, "model"));
-    } else if (strcmp(run->ended, field(in, "ended")) != 0 ||
-               strcmp(run->model, field(in, "model")) != 0) {
+        run->ended = arena_strdup(&runs->arena, tsv_field(in, "ended"));
+        run->counted = arena_strdup(&runs->arena, tsv_field(in, "counted"));
+        run->model = arena_strdup(&runs->arena, tsv_field(in, "model"));
+    } else if (strcmp(run->ended, tsv_field(in, "ended")) != 0 ||
+               strcmp(run->model, tsv_field(in, "model")) != 0) {
         die_at(in->at, "this run ended otherwise than the one before, or has another model");
     }
-    if (has_word(field(in, "assumes"), "partial") ||
-        (*run->ended && strncmp(run->ended, "exit=", 5) != 0))
+    if (has_word(tsv_field(in, "assumes"), "partial") ||
+        (*run->ended && !past_prefix(run->ended, "exit=")))
         die_at(in->at, "the run was cut off%s%s", *run->ended ? ": " : "", run->ended);
     if (!(costs[CYCLES] > 0))
         die_at(in->at, "nothing ran%s%s", *run->counted ? " in " : "", run->counted);
@@ -79,7 +70,7 @@ static Part *add_total(Runs *runs, Run *run, const Tsv *in, const double costs[]
 static Part *find_part(Runs *runs, Run *run, const Tsv *in, bool is_line)
 {
     const char *name = read_function(runs, in, "function");
-    MapEntry *entry = map_add(&run->functions, name, strlen(name));
+    MapEntry *entry = map_add(&run->functions, TEXT_KEY(name));
 
     if (!entry->value)
         entry->value = arena_copy(&runs->arena, &(Part){{0}, entry->key, "", "", "", NULL, NULL},
