@@ -1,6 +1,6 @@
 /* disasm: code in any form to a stream of instructions, or assembly text for a stream of points. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for F_SETPIPE_SZ */
-#include "cmd/disasm/profile/samples.h"
+#include "cmd/disasm/profile/perf.h"
 #include "format.h"
 #include "input.h"
 

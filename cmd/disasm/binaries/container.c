@@ -1,25 +1,12 @@
 #include "container.h"
-#include "cmd/disasm/object/formats.h"
+#include "cmd/disasm/object/open.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
-enum {
-    MAGIC_SIZE = 8,
-    HEADER_SIZE = 60,
-    NAME_SIZE = 16,
-    SIZE_AT = 48,
-    END_AT = 58,
-    NAME_LIMIT = 4096
-};
+enum { MAGIC_SIZE = 8, NAME_LIMIT = 4096 };
+enum { HEADER_SIZE = 60, NAME_SIZE = 16, SIZE_AT = 48, END_AT = 58 }; /* of a member */
 /* Java's classes have the same magic number, and a version above this where the count is. */
 enum { PART_LIMIT = 32 };
-
-typedef struct {
-    const char *path;
-    Contents long_names;
-    Buf name, text;
-} Archive;
 
 bool is_archive(Contents contents)
 {
@@ -37,7 +24,7 @@ static uint64_t decimal_at(Contents header, size_t at, size_t end)
 
 /* A short name is in the header. GNU's long ones are in a table, and BSD's start the member,
  * which then loses them. */
-static const char *member_name(Archive *archive, Contents header, Contents *member)
+static const char *member_name(Buf *out, Contents long_names, Contents header, Contents *member)
 {
     Contents name = contents_part(header, 0, NAME_SIZE);
     size_t length = 0;
@@ -46,48 +33,35 @@ static const char *member_name(Archive *archive, Contents header, Contents *memb
         name = contents_part(*member, 0, decimal_at(header, 3, NAME_SIZE));
         *member = contents_from(*member, name.size);
     } else if (header.bytes[0] == '/' && isdigit(header.bytes[1])) {
-        name = contents_from(archive->long_names, decimal_at(header, 1, NAME_SIZE));
+        name = contents_from(long_names, decimal_at(header, 1, NAME_SIZE));
     }
     while (length < name.size && length < NAME_LIMIT && name.bytes[length] &&
            name.bytes[length] != '\n')
         length++;
     while (length > 0 && (name.bytes[length - 1] == ' ' || name.bytes[length - 1] == '/'))
         length--;
-    buf_clear(&archive->name);
-    buf_add(&archive->name, name.bytes, length);
-    return buf_text(&archive->name);
+    buf_add(out, name.bytes, length);
+    return buf_text(out);
 }
 
 /* A thin archive names files, relative to its own folder. */
-static Contents map_member(Archive *archive, const char *name)
+static Contents map_member(const char *archive, const char *name)
 {
-    const char *slash = strrchr(archive->path, '/');
-    const int folder = slash && name[0] != '/' ? (int)(slash + 1 - archive->path) : 0;
-
-    buf_clear(&archive->text);
-    buf_printf(&archive->text, "%.*s%s", folder, archive->path, name);
-
-    const Contents member = contents_map_path(buf_text(&archive->text));
+    const char *slash = strrchr(archive, '/');
+    const int folder = slash && name[0] != '/' ? (int)(slash + 1 - archive) : 0;
+    SCOPED(buf_free) Buf path = {0};
+    const Contents member = contents_map_path(buf_format(&path, "%.*s%s", folder, archive, name));
 
     if (!member.bytes)
-        fail_at((Place){archive->path, 0}, "cannot read %s, which this thin archive refers to",
-                buf_text(&archive->text));
+        fail_at((Place){archive, 0}, "cannot read %s, which this thin archive refers to",
+                path.data);
     return member;
-}
-
-static void hand_over(Archive *archive, const char *name, Contents member, MemberHandler *handle,
-                      void *context)
-{
-    buf_clear(&archive->text);
-    buf_printf(&archive->text, "%s(%s)", archive->path, name);
-    if (member.size > 0 && !word_in(name, strlen(name), "__.* lib.rmeta*"))
-        handle(context, buf_text(&archive->text), member);
 }
 
 bool archive_read(Contents all, const char *path, MemberHandler *handle, void *context)
 {
     const bool is_thin = contents_start_with(all, "!<thin>");
-    Archive archive = {.path = path};
+    Contents long_names = {0};
     uint64_t at = MAGIC_SIZE;
 
     while (at < all.size) {
@@ -104,20 +78,22 @@ bool archive_read(Contents all, const char *path, MemberHandler *handle, void *c
             break;
         at += HEADER_SIZE + size + size % 2;
         if (contents_start_with(header, "//"))
-            archive.long_names = member;
+            long_names = member;
         if (is_table)
             continue;
 
-        const char *name = member_name(&archive, header, &member);
-        const Contents mapped = is_thin ? map_member(&archive, name) : (Contents){0};
+        SCOPED(buf_free) Buf own = {0}, full = {0};
+        const char *name = member_name(&own, long_names, header, &member);
 
-        hand_over(&archive, name, is_thin ? mapped : member, handle, context);
-        contents_unmap(mapped);
+        if (is_thin)
+            member = map_member(path, name);
+        if (member.size > 0 && !word_in(name, strlen(name), "__.* lib.rmeta*"))
+            handle(context, buf_format(&full, "%s(%s)", path, name), member);
+        if (is_thin)
+            contents_unmap(member);
     }
     if (at < all.size)
         fail_at((Place){path, 0}, "the archive is cut off or damaged at byte %zu", (size_t)at);
-    buf_free(&archive.name);
-    buf_free(&archive.text);
     return at >= all.size;
 }
 

@@ -5,9 +5,9 @@
 #include "cmd/disasm/object/binary.h"
 #include "container.h"
 
+#include "lib/order.h"
+
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { NAME_SIZE = 48 };
 
@@ -54,9 +54,13 @@ static void drop_jump_tables(Listing *listing)
     }
 }
 
-/* Scans all but the data: objects, and what lies between the mapping symbols $d and $x. */
-static void scan(Reader *reader, size_t section, uint64_t start, uint64_t end)
+/* Scans all but the data: objects, and what lies between the mapping symbols $d and $x.
+ * False if the flags want nothing from these addresses. */
+static bool scan(Reader *reader, size_t section, uint64_t start, uint64_t end)
 {
+    if (!rows_want(reader->rows, start, end))
+        return false;
+
     const Object *object = reader->object;
     const size_t last = symbols_before(&object->symbols, section, end);
     bool in_data = false;
@@ -78,6 +82,7 @@ static void scan(Reader *reader, size_t section, uint64_t start, uint64_t end)
     if (object->format == OBJECT_COFF && object->target == &target_x86_64)
         drop_jump_tables(&reader->listing);
     progress(++reader->scanned, "functions");
+    return true;
 }
 
 static void put_steps(Reader *reader, const char *name, size_t first, size_t end)
@@ -88,10 +93,8 @@ static void put_steps(Reader *reader, const char *name, size_t first, size_t end
 static void put_range(Reader *reader, const char *name, size_t section, uint64_t start,
                       uint64_t end)
 {
-    if (!rows_want(reader->rows, start, end))
-        return;
-    scan(reader, section, start, end);
-    put_steps(reader, name, 0, reader->listing.count);
+    if (scan(reader, section, start, end))
+        put_steps(reader, name, 0, reader->listing.count);
 }
 
 static const char *name_of_address(char name[NAME_SIZE], uint64_t address)
@@ -107,9 +110,8 @@ static void put_function(Reader *reader, const Symbols *symbols, const Symbol *s
     const Listing *listing = &reader->listing;
     char unnamed[NAME_SIZE];
 
-    if (!rows_want(reader->rows, symbol->address, end))
+    if (!scan(reader, symbol->section, symbol->address, end))
         return;
-    scan(reader, symbol->section, symbol->address, end);
     put_steps(reader, symbol->name ? symbol->name : name_of_address(unnamed, symbol->address), 0,
               reader->object->format == OBJECT_ELF ? listing->count
                                                    : end_before_filler(listing, 0, listing->count));
@@ -121,23 +123,18 @@ static void put_gap(Reader *reader, size_t section, uint64_t start, uint64_t end
     const Listing *listing = &reader->listing;
     const Section *whole = &reader->object->code.at[section];
     char unnamed[NAME_SIZE];
-    size_t first = 0;
 
-    if (start >= end || !rows_want(reader->rows, start, end))
+    if (start >= end || !scan(reader, section, start, end))
         return;
-    scan(reader, section, start, end);
 
-    size_t last = listing->count;
+    size_t first = 0, last = listing->count;
 
-    if (end - start == whole->span.size) {
-        put_steps(reader, whole->name, first, last);
-        return;
+    if (end - start < whole->span.size) {
+        while (first < last && is_filler(listing, &listing->steps[first]))
+            first++;
+        last = end_before_filler(listing, first, last);
     }
-
-    while (first < last && is_filler(listing, &listing->steps[first]))
-        first++;
-    last = end_before_filler(listing, first, last);
-    if (first < last && start == whole->span.address)
+    if (start == whole->span.address)
         put_steps(reader, whole->name, first, last);
     else if (first < last)
         put_steps(reader, name_of_address(unnamed, listing->steps[first].address), first, last);
@@ -146,7 +143,7 @@ static void put_gap(Reader *reader, size_t section, uint64_t start, uint64_t end
 static void put_functions(Reader *reader)
 {
     const Sections *code = &reader->object->code;
-    const Symbols *functions = binary_functions(reader->binary);
+    const Symbols *functions = &reader->binary->functions;
 
     for (size_t section = 0; section < code->count; section++) {
         const Span *span = &code->at[section].span;
@@ -194,7 +191,7 @@ static void put_query(Reader *reader, Query *query)
 {
     for (Match match = 0; match < MATCH_KINDS; match++)
         if (put_matches(reader, query, &reader->object->symbols, match) ||
-            put_matches(reader, query, binary_debug_symbols(reader->binary), match))
+            put_matches(reader, query, &reader->binary->debug_file.symbols, match))
             return;
 }
 
@@ -207,8 +204,7 @@ static bool put_addresses(Reader *reader, Range range)
 
     for (size_t i = 0; i < object->code.count && !(found && object->is_relocatable); i++) {
         const Span *span = &object->code.at[i].span;
-        const uint64_t start = range.start > span->address ? range.start : span->address;
-        const uint64_t end = range.end < end_of(span) ? range.end : end_of(span);
+        const uint64_t start = MAX(range.start, span->address), end = MIN(range.end, end_of(span));
 
         if (start < end) {
             put_range(reader, range_name(name, range), i, start, end);
@@ -262,10 +258,8 @@ static void choose_decoder(Reader *reader)
     if (reader->listing.target == object->target && strcmp(buf_text(&reader->isa), isa) == 0)
         return;
     listing_free(&reader->listing);
-    buf_clear(&reader->isa);
-    buf_puts(&reader->isa, isa);
-    reader->listing = request_listing(reader->request, object->target,
-                                      object->isa ? buf_text(&reader->isa) : NULL);
+    isa = buf_format(&reader->isa, "%s", isa);
+    reader->listing = request_listing(reader->request, object->target, object->isa ? isa : NULL);
 }
 
 static void put_regions(Reader *reader)
@@ -280,7 +274,6 @@ static void put_regions(Reader *reader)
     choose_decoder(reader);
     reader->listing.image = binary_image(reader->binary);
     map_free(&reader->listing.callees);
-    reader->listing.callees = (Map){0};
     for (size_t i = 0; i < request->nsymbols; i++)
         put_query(reader, &reader->wanted.queries[i]);
     for (size_t i = 0; i < request->nranges; i++)
@@ -297,7 +290,7 @@ static void read_object(void *context, const char *name, Contents contents)
 
     reader->rows->file = name;
     reader->binary = binary_of(contents, name, &fault);
-    reader->object = reader->binary ? binary_object(reader->binary) : NULL;
+    reader->object = reader->binary ? &reader->binary->object : NULL;
 
     const Target *target =
         reader->object && reader->object->code.count > 0 ? reader->object->target : NULL;

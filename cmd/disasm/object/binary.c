@@ -1,26 +1,10 @@
 #include "binary.h"
-#include "debug_file.h"
-#include "formats.h"
 #include "lib/demangle.h"
 #include "open.h"
 
 #include <stdlib.h>
 
 enum { LONGEST_STUB = 24 }; /* AArch64's, with BTI and signed pointers */
-
-struct Binary {
-    Contents mapped; /* if it owns the contents */
-    const char *path;
-    Object object;
-    DebugFile debug_file;
-    Symbols functions, debug_functions;
-    bool is_go; /* whose names have dots of their own */
-    bool has_tried_debug;
-    Debug *debug;
-    const Symbol *symbol; /* the one that `name` was made from */
-    const Span *span;     /* which holds that */
-    Buf name;
-};
 
 static Symbols outermost_functions(const Object *object, const Symbols *symbols)
 {
@@ -35,7 +19,7 @@ static Symbols outermost_functions(const Object *object, const Symbols *symbols)
             continue;
         symbol.size = symbol_end(object, symbols, &symbols->at[i]) - symbol.address;
         if (symbol.size > 0)
-            symbols_add(&functions, object, &object->code.at[symbol.section], symbol);
+            PUSH(functions.at, functions.count, symbol);
     }
     return functions;
 }
@@ -86,22 +70,7 @@ void binary_close(Binary *binary)
     free(binary);
 }
 
-const Object *binary_object(const Binary *binary)
-{
-    return &binary->object;
-}
-
-const Symbols *binary_debug_symbols(const Binary *binary)
-{
-    return &binary->debug_file.symbols;
-}
-
-const Symbols *binary_functions(const Binary *binary)
-{
-    return &binary->functions;
-}
-
-static const Span *span_holding(void *file, size_t number, uint64_t address)
+const Span *binary_span(void *file, size_t number, uint64_t address)
 {
     const Object *object = &((Binary *)file)->object;
     const Section *section = object_section_at(object, &object->code, number, address);
@@ -134,7 +103,7 @@ static const Symbol *symbol_holding(const Object *object, const Symbols *symbols
     return symbol && address - symbol->address < symbol->size ? symbol : NULL;
 }
 
-static bool function_holding(void *file, const Span *span, uint64_t address, Function *found)
+bool binary_function(void *file, const Span *span, uint64_t address, Function *found)
 {
     const Binary *binary = file;
     const Object *object = &binary->object;
@@ -200,7 +169,7 @@ const Frame *binary_frames(Binary *binary, const Span *span, uint64_t address, s
     return debug_frames(debug_of(binary), span->section, address, count);
 }
 
-static Origin origin_of(void *file, const Span *span, uint64_t address)
+Origin binary_origin(void *file, const Span *span, uint64_t address)
 {
     Binary *binary = file;
     Origin origin = debug_origin(debug_of(binary), span->section, address);
@@ -211,8 +180,7 @@ static Origin origin_of(void *file, const Span *span, uint64_t address)
 
 Image binary_image(Binary *binary)
 {
-    return (Image){
-        .file = binary, .span = span_holding, .function = function_holding, .origin = origin_of};
+    return (Image){binary, binary_span, binary_function, binary_origin};
 }
 
 bool binary_address_of_offset(const Binary *binary, uint64_t offset, uint64_t *address)

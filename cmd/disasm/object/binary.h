@@ -4,7 +4,22 @@
 
 #include "debug.h"
 
-typedef struct Binary Binary;
+typedef struct {
+    Object object;
+    /* Its symbols name no regions, so that a region has one name on every machine. */
+    DebugFile debug_file;
+    Symbols functions, debug_functions; /* with their sizes, and none inside another */
+
+    /* The rest is its own. */
+    Contents mapped; /* if it owns the contents */
+    const char *path;
+    bool is_go; /* whose names have dots of their own */
+    bool has_tried_debug;
+    Debug *debug;
+    const Symbol *symbol; /* the one that `name` was made from */
+    const Span *span;     /* which holds that */
+    Buf name;
+} Binary;
 
 /* The out-of-line function that some code belongs to, or else the gap between two functions. */
 typedef struct {
@@ -22,13 +37,17 @@ Binary *binary_of(Contents contents, const char *path, const char **fault);
 Binary *binary_open(const char *path);
 void binary_close(Binary *binary);
 
-const Object *binary_object(const Binary *binary);
-/* The symbols that only a separate debug file has. They name no regions, so that a region has
- * one name on every machine. */
-const Symbols *binary_debug_symbols(const Binary *binary);
-/* The object's functions, with their sizes, and none inside another. */
-const Symbols *binary_functions(const Binary *binary);
+static inline const Object *binary_object(const Binary *binary)
+{
+    return &binary->object;
+}
+
 Image binary_image(Binary *binary);
+/* The calls of that image, whose file is the Binary. */
+const Span *binary_span(void *file, size_t number, uint64_t address);
+bool binary_function(void *file, const Span *span, uint64_t address, Function *found);
+Origin binary_origin(void *file, const Span *span, uint64_t address);
+
 Owner binary_owner(const Binary *binary, const Span *span, uint64_t address);
 /* As debug_frames(). */
 const Frame *binary_frames(Binary *binary, const Span *span, uint64_t address, size_t *count);

@@ -1,16 +1,13 @@
 /* COFF objects and PE images. The offsets are those of Microsoft's "PE Format". */
-#include "formats.h"
+#include "open.h"
+
+#include "lib/order.h"
+#include "lib/text.h"
 
 #include <stdlib.h>
 
-enum {
-    HEADER_SIZE = 20,
-    BIG_HEADER_SIZE = 56,
-    SECTION_SIZE = 40,
-    RELOCATION_SIZE = 10,
-    NAME_SIZE = 8
-};
-enum { IMAGE_SECTION_LIMIT = 1024 };
+enum { HEADER_SIZE = 20, BIG_HEADER_SIZE = 56, SECTION_SIZE = 40, RELOCATION_SIZE = 10 };
+enum { NAME_SIZE = 8, IMAGE_SECTION_LIMIT = 1024 };
 enum {
     MACHINE_I386 = 0x14c,
     MACHINE_ARMNT = 0x1c4,
@@ -54,7 +51,7 @@ bool coff_is_object(Contents contents)
     const uint64_t machine = contents_number(contents, 0, 2);
 
     if (contents_start_with(contents, "MZ"))
-        return memchr(contents.bytes, '\0', contents.size < 64 ? contents.size : 64);
+        return memchr(contents.bytes, '\0', MIN(contents.size, 64));
     return contents_number(contents, 0, 4) == 0xffff0000 ||
            (contents.size >= HEADER_SIZE && contents_number(contents, 16, 2) == 0 &&
             (machine == MACHINE_AMD64 || machine == MACHINE_ARM64 || machine == MACHINE_I386 ||
@@ -181,7 +178,7 @@ static const char *read_section(Coff *file, size_t number)
     if (flags & (SCN_CNT_CODE | SCN_MEM_EXECUTE))
         sections_add(&object->code, name, span);
     else
-        sections_add(strncmp(name, ".debug_", 7) == 0 ? &object->dwarf : &object->data, name, span);
+        sections_add(past_prefix(name, ".debug_") ? &object->dwarf : &object->data, name, span);
     return NULL;
 }
 
@@ -217,17 +214,7 @@ static Contents image_at(const Coff *file, uint64_t relative)
 
     if (!section && !(section = object_section_at(object, &object->code, 0, address)))
         return (Contents){0};
-    return (Contents){(uint8_t *)span_at(&section->span, address),
-                      section->span.size - (address - section->span.address)};
-}
-
-static void add_image_symbol(Coff *file, uint64_t relative, Symbol symbol)
-{
-    Object *object = file->object;
-
-    symbol.address = file->base + relative;
-    symbols_add(&object->symbols, object,
-                object_section_at(object, &object->code, 0, symbol.address), symbol);
+    return contents_from(span_contents(&section->span), address - section->span.address);
 }
 
 static void read_exports(Coff *file)
@@ -239,11 +226,12 @@ static void read_exports(Coff *file)
 
     for (size_t i = 0; i < contents_number(directory, 24, 4) && 4 * i < names.size; i++) {
         const char *name = contents_string(image_at(file, contents_number(names, 4 * i, 4)), 0);
+        const uint64_t start =
+            contents_number(addresses, 4 * contents_number(ordinals, 2 * i, 2), 4);
 
         if (*name)
-            add_image_symbol(file,
-                             contents_number(addresses, 4 * contents_number(ordinals, 2 * i, 2), 4),
-                             (Symbol){.name = name, .rank = RANK_GLOBAL});
+            object_add_symbol(file->object,
+                              (Symbol){name, .address = file->base + start, .rank = RANK_GLOBAL});
     }
 }
 
@@ -271,7 +259,9 @@ static void read_unwinding(Coff *file)
             last->address + last->size == file->base + start)
             last->size += size;
         else
-            add_image_symbol(file, start, (Symbol){.size = size, .rank = RANK_UNNAMED});
+            object_add_symbol(
+                file->object,
+                (Symbol){.address = file->base + start, .size = size, .rank = RANK_UNNAMED});
     }
 }
 
@@ -280,7 +270,7 @@ static void drop_constructor_lists(Object *object)
 {
     enum { LIST_LIMIT = 1 << 16 };
     Span *span = &object->code.at->span;
-    const Contents code = {(uint8_t *)span->bytes, span->size};
+    const Contents code = span_contents(span);
     size_t at = code.size & ~(size_t)7;
 
     for (; at >= 8 && code.size - at < LIST_LIMIT; at -= 8) {

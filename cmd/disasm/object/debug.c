@@ -1,34 +1,55 @@
 #include "debug.h"
-#include "debug_file.h"
-#include "inlines.h"
 #include "sources.h"
+
+#include "lib/order.h"
 
 #include <dwarf.h>
 #include <elfutils/libdwfl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-typedef struct {
-    Dwarf_Die die;
-    bool has_inlines; /* they are read when they are first needed */
-    Inlines inlines;
-} Unit;
+enum { NESTING_LIMIT = 512 };
 
-/* Code that one compilation unit describes. */
+/* Some of the code of a unit, or of an inlined call. */
 typedef struct {
     uint64_t start, end;
-    size_t unit;
-} UnitRange;
+    void *owner;
+    size_t depth; /* in the tree of entries */
+    size_t outer; /* how many places before it the extent around it is; 0 without one */
+} Extent;
+
+typedef struct {
+    Extent *at; /* by start, then by depth */
+    size_t count;
+} Extents;
+
+typedef struct InlinedCall {
+    const char *function; /* mangled, if the compiler says how; in libdw's memory, or NULL */
+    const char *file;     /* where the call stood; in libdw's memory, or NULL */
+    uint64_t line;
+    const struct InlinedCall *caller; /* NULL if it stood in the function itself */
+} InlinedCall;
+
+typedef struct {
+    Dwarf_Die die;
+    Extents calls; /* they are read when they are first needed, and until then `at` is NULL */
+} Unit;
+
+/* A walk through a unit's entries, for its inlined calls. */
+typedef struct {
+    Debug *debug;
+    Dwarf_Files *files;
+    Extents calls;
+    Dwarf_Off last; /* entries come in order, unless the file is damaged */
+} Walk;
 
 struct Debug {
     const Object *object;
     Elf *elf;
     Dwfl *relocator; /* if there is one, it owns `elf` and `dwarf` */
     Dwarf *dwarf;
-    Unit *units;
-    size_t nunits, units_capacity;
-    UnitRange *ranges; /* by address */
-    size_t nranges, ranges_capacity;
+    Extents units;
+    Arena arena;
     Buf callers;
     Frame *frames;
     size_t frames_capacity;
@@ -92,11 +113,43 @@ static void move_dropped_lines(const Debug *debug)
     }
 }
 
-static int compare_ranges(const void *a, const void *b)
+/* A linker that drops a function leaves its DWARF in place, with an address at or near 0. */
+static bool was_dropped(const Object *object, uint64_t address)
 {
-    const UnitRange *x = a, *y = b;
+    return !object->is_relocatable && !object_section_at(object, &object->code, 0, address);
+}
 
-    return (x->start > y->start) - (x->start < y->start);
+static int compare_extents(const void *a, const void *b)
+{
+    const Extent *x = a, *y = b;
+
+    ORDER_BY(x->start, y->start);
+    return COMPARE(x->depth, y->depth);
+}
+
+/* Sorts them, and moves them from the heap to the arena. */
+static void keep_extents(Debug *debug, Extents *extents)
+{
+    OWNED Extent *grown = extents->at;
+
+    extents->at = arena_copy(&debug->arena, grown, extents->count * sizeof *grown);
+    qsort(extents->at, extents->count, sizeof *grown, compare_extents);
+}
+
+/* The innermost one that holds the address, or NULL. `last` starts at or before it. */
+static const Extent *outward(const Extent *last, uint64_t address)
+{
+    while (last->end <= address && last->outer > 0)
+        last -= last->outer;
+    return address < last->end ? last : NULL;
+}
+
+static void *owner_at(const Extents *extents, uint64_t address)
+{
+    const size_t after = COUNT_BELOW(extents->at, extents->count, start, address + 1);
+    const Extent *extent = after > 0 ? outward(&extents->at[after - 1], address) : NULL;
+
+    return extent ? extent->owner : NULL;
 }
 
 /* libdw's own index is .debug_aranges, which clang does not write. */
@@ -107,19 +160,14 @@ static void index_units(Debug *debug)
 
     for (Dwarf_CU *next = NULL;
          dwarf_get_units(debug->dwarf, next, &next, NULL, NULL, &unit.die, NULL) == 0;) {
-        UnitRange range = {.unit = debug->nunits};
+        Extent extent = {.owner = arena_copy(&debug->arena, &unit, sizeof unit)};
 
-        RESERVE(debug->units, debug->units_capacity, debug->nunits + 1);
-        debug->units[debug->nunits++] = unit;
         for (ptrdiff_t at = 0;
-             (at = dwarf_ranges(&unit.die, at, &base, &range.start, &range.end)) > 0;) {
-            RESERVE(debug->ranges, debug->ranges_capacity, debug->nranges + 1);
-            if (range.start < range.end && !was_dropped(debug->object, range.start))
-                debug->ranges[debug->nranges++] = range;
-        }
+             (at = dwarf_ranges(&unit.die, at, &base, &extent.start, &extent.end)) > 0;)
+            if (extent.start < extent.end && !was_dropped(debug->object, extent.start))
+                PUSH(debug->units.at, debug->units.count, extent);
     }
-    if (debug->nranges > 0)
-        qsort(debug->ranges, debug->nranges, sizeof *debug->ranges, compare_ranges);
+    keep_extents(debug, &debug->units);
 }
 
 Debug *debug_open(const Object *object, Contents dwarf, const char *path)
@@ -159,39 +207,104 @@ void debug_close(Debug *debug)
         dwarf_end(debug->dwarf);
         elf_end(debug->elf);
     }
-    for (size_t i = 0; i < debug->nunits; i++)
-        inlines_free(&debug->units[i].inlines);
-    free(debug->units);
+    arena_free(&debug->arena);
     buf_free(&debug->callers);
     free(debug->frames);
     sources_free(&debug->sources);
-    free(debug->ranges);
     free(debug);
 }
 
-static const InlinedCall *inlined_at(const Debug *debug, Unit *unit, uint64_t address)
+static Dwarf_Word number_of(Dwarf_Die *die, unsigned name)
 {
-    if (!unit->has_inlines) {
-        Dwarf_Die split = {0}; /* -gsplit-dwarf leaves the entries in a file of their own */
+    Dwarf_Attribute attribute;
+    Dwarf_Word value;
 
-        dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
-        unit->inlines = inlines_read(split.addr ? &split : &unit->die, debug->object);
-        unit->has_inlines = true;
+    return dwarf_formudata(dwarf_attr(die, name, &attribute), &value) == 0 ? value : 0;
+}
+
+/* In C, a linkage name is a private alias, such as glibc's __GI_memcpy. */
+static const char *name_of(Dwarf_Die *die)
+{
+    Dwarf_Attribute attribute;
+    const char *name = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute));
+
+    return name && name[0] == '_' && (name[1] == 'Z' || name[1] == 'R') ? name : dwarf_diename(die);
+}
+
+static const InlinedCall *add_call(Walk *walk, Dwarf_Die *die, const InlinedCall *caller,
+                                   size_t depth)
+{
+    const InlinedCall call = {
+        name_of(die), dwarf_filesrc(walk->files, number_of(die, DW_AT_call_file), NULL, NULL),
+        number_of(die, DW_AT_call_line), caller};
+    Extent extent = {.owner = arena_copy(&walk->debug->arena, &call, sizeof call), .depth = depth};
+    Dwarf_Addr base;
+
+    for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &extent.start, &extent.end)) > 0;)
+        if (extent.start < extent.end)
+            PUSH(walk->calls.at, walk->calls.count, extent);
+    return extent.owner;
+}
+
+static bool is_dropped_function(const Walk *walk, Dwarf_Die *die)
+{
+    Dwarf_Addr base, start, end;
+
+    return dwarf_ranges(die, 0, &base, &start, &end) > 0 && was_dropped(walk->debug->object, start);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): NESTING_LIMIT bounds it. */
+static void walk_children(Walk *walk, Dwarf_Die *parent, const InlinedCall *caller, size_t depth)
+{
+    Dwarf_Die die;
+
+    if (depth == NESTING_LIMIT || dwarf_child(parent, &die) != 0)
+        return;
+    do {
+        const int tag = dwarf_tag(&die);
+
+        if (dwarf_dieoffset(&die) <= walk->last)
+            return;
+        walk->last = dwarf_dieoffset(&die);
+        if (tag == DW_TAG_inlined_subroutine)
+            walk_children(walk, &die, add_call(walk, &die, caller, depth), depth + 1);
+        else if (tag != DW_TAG_subprogram)
+            walk_children(walk, &die, caller, depth + 1);
+        else if (!is_dropped_function(walk, &die))
+            walk_children(walk, &die, NULL, depth + 1);
+    } while (dwarf_siblingof(&die, &die) == 0);
+}
+
+static Extents read_calls(Debug *debug, Unit *unit)
+{
+    Walk walk = {.debug = debug};
+    Dwarf_Die split = {0}; /* -gsplit-dwarf leaves the entries in a file of their own */
+
+    dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+
+    Dwarf_Die *root = split.addr ? &split : &unit->die;
+
+    if (dwarf_getsrcfiles(root, &walk.files, NULL) == 0)
+        walk_children(&walk, root, NULL, 0);
+    keep_extents(debug, &walk.calls);
+    for (size_t i = 1; i < walk.calls.count; i++) {
+        Extent *extent = &walk.calls.at[i];
+        const Extent *outer = outward(extent - 1, extent->start);
+
+        extent->outer = outer ? (size_t)(extent - outer) : 0;
     }
-    return inlines_at(&unit->inlines, address);
+    return walk.calls;
 }
 
 /* The unit with a line for the address, or NULL. The address becomes that of the DWARF. */
 static Unit *find_line(Debug *debug, size_t section, uint64_t *address, Frame *frame)
 {
-    if (!debug || debug->nranges == 0)
+    if (!debug)
         return NULL;
     if (debug->object->is_relocatable && debug->object->format != OBJECT_MACH_O)
         *address += (uint64_t)section << SECTION_SHIFT;
 
-    const size_t after = COUNT_BELOW(debug->ranges, debug->nranges, start, *address + 1);
-    const UnitRange *range = &debug->ranges[after - (after > 0)];
-    Unit *unit = after > 0 && *address < range->end ? &debug->units[range->unit] : NULL;
+    Unit *unit = owner_at(&debug->units, *address);
     Dwarf_Line *row = unit ? dwarf_getsrc_die(&unit->die, *address) : NULL;
     int line;
 
@@ -210,7 +323,9 @@ const Frame *debug_frames(Debug *debug, size_t section, uint64_t address, size_t
     *count = !unit;
     if (!unit)
         return &unknown;
-    for (const InlinedCall *call = inlined_at(debug, unit, address);; call = call->caller) {
+    if (!unit->calls.at)
+        unit->calls = read_calls(debug, unit);
+    for (const InlinedCall *call = owner_at(&unit->calls, address);; call = call->caller) {
         RESERVE(debug->frames, debug->frames_capacity, *count + 1);
         debug->frames[(*count)++] =
             (Frame){call ? call->function : NULL,

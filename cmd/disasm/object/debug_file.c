@@ -1,7 +1,7 @@
-#include "debug_file.h"
-#include "formats.h"
+/* Finds an object's DWARF: in the file, or where a debugger would look on this machine.
+ * libdwfl's own search would also ask the servers in $DEBUGINFOD_URLS. */
+#include "debug.h"
 #include "open.h"
-#include "wrap.h"
 
 #include "lib/isa/decode/hex.h"
 
@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-enum { BUILD_ID_LIMIT = 64, UUID_SIZE = 16 };
+enum { BUILD_ID_LIMIT = 64 };
 
 typedef struct {
     char build_id[2 * BUILD_ID_LIMIT + 1]; /* "" if there is none */
@@ -30,17 +30,13 @@ static void read_build_id(Elf *elf, Identity *identity)
 static Contents map_if_same(const Identity *wanted, const char *root, const char *folder,
                             const char *name)
 {
-    Buf path = {0};
-    Identity found;
-
-    buf_printf(&path, "%s%s/%s", root, folder, name);
-
-    const Contents contents = contents_map_path(buf_text(&path));
+    SCOPED(buf_free) Buf path = {0};
+    const Contents contents = contents_map_path(buf_format(&path, "%s%s/%s", root, folder, name));
     Elf *elf = contents_elf(contents);
+    Identity found;
 
     read_build_id(elf, &found);
     elf_end(elf);
-    buf_free(&path);
     if (*wanted->build_id ? strcmp(found.build_id, wanted->build_id) == 0
                           : crc32_z(0, contents.bytes, contents.size) == wanted->crc)
         return contents;
@@ -72,11 +68,69 @@ static Contents find_elf_file(Elf *elf, const char *path)
     return contents;
 }
 
+/* Only the addresses of code are left to do: an offset into another section stands in place. */
+static void relocate(uint8_t *copy, const Span *span, const Object *object)
+{
+    for (size_t i = 0; i < span->nfixups; i++) {
+        const Fixup *fixup = &span->fixups[i];
+        const uint64_t address =
+            ((uint64_t)fixup->section << SECTION_SHIFT) + fixup->value + (uint64_t)fixup->addend;
+
+        if (sections_find(&object->code, fixup->section) &&
+            fixup->address + sizeof address <= span->size)
+            memcpy(copy + fixup->address, &address, sizeof address);
+    }
+}
+
+static void add_section(Buf *elf, Buf *headers, Elf64_Shdr header, const void *bytes)
+{
+    header.sh_offset = elf->length;
+    buf_add(headers, &header, sizeof header);
+    buf_add(elf, bytes, header.sh_size);
+}
+
+/* libdw reads only ELF, so the DWARF of Mach-O and COFF is handed to it in that form, with its
+ * relocations done. */
+static void wrap_dwarf(Buf *elf, const Object *object)
+{
+    Elf64_Ehdr header = {
+        .e_ident = {ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+        .e_type = ET_EXEC,
+        .e_version = EV_CURRENT,
+        .e_ehsize = sizeof header,
+        .e_shentsize = sizeof(Elf64_Shdr)};
+    SCOPED(buf_free) Buf headers = {0}, names = {0};
+
+    buf_add(elf, &header, sizeof header);
+    buf_add(&headers, &(Elf64_Shdr){0}, sizeof(Elf64_Shdr));
+    buf_putc(&names, '\0');
+    /* Sections of a damaged file may overlap, and so outgrow it. */
+    for (size_t i = 0; i < object->dwarf.count && elf->length <= object->contents.size; i++) {
+        const Section *section = &object->dwarf.at[i];
+
+        add_section(elf, &headers,
+                    (Elf64_Shdr){.sh_name = (Elf64_Word)names.length,
+                                 .sh_type = SHT_PROGBITS,
+                                 .sh_size = section->span.size},
+                    section->span.bytes);
+        relocate((uint8_t *)elf->data + elf->length - section->span.size, &section->span, object);
+        buf_add(&names, section->name, strlen(section->name) + 1);
+    }
+    header.e_shstrndx = (Elf64_Half)(headers.length / sizeof(Elf64_Shdr));
+    header.e_shnum = (Elf64_Half)(header.e_shstrndx + 1);
+    add_section(elf, &headers, (Elf64_Shdr){.sh_type = SHT_STRTAB, .sh_size = names.length},
+                names.data);
+    buf_add(elf, (uint64_t[]){0}, -elf->length % sizeof(uint64_t));
+    header.e_shoff = elf->length;
+    buf_add(elf, headers.data, headers.length);
+    memcpy(elf->data, &header, sizeof header);
+}
+
 /* Apple's linker leaves the DWARF behind, and dsymutil gathers it in a bundle beside the file. */
 static void find_bundle(DebugFile *file, const Object *object, const char *path)
 {
     const char *slash = strrchr(path, '/');
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
     Object bundle;
 
     buf_printf(&name, "%s.dSYM/Contents/Resources/DWARF/%s", path, slash ? slash + 1 : path);
@@ -85,15 +139,13 @@ static void find_bundle(DebugFile *file, const Object *object, const char *path)
         memcmp(bundle.uuid, object->uuid, UUID_SIZE) == 0)
         wrap_dwarf(&file->wrapped, &bundle);
     object_close(&bundle);
-    buf_free(&name);
 }
 
 Elf_Scn *elf_line_table(Elf *elf)
 {
-    GElf_Shdr header;
-    Elf_Scn *table = elf_named_section(elf, ".debug_line", &header);
+    Elf_Scn *table = elf_named_section(elf, ".debug_line");
 
-    return table ? table : elf_named_section(elf, ".zdebug_line", &header);
+    return table ? table : elf_named_section(elf, ".zdebug_line");
 }
 
 void debug_file_open(DebugFile *file, const Object *object, const char *path)

@@ -1,8 +1,5 @@
 /* ELF, by libelf. */
-#include "crel.h"
-#include "formats.h"
-
-#include <string.h>
+#include "open.h"
 
 enum { RISCV_ATTRIBUTES = SHT_LOPROC + 3 };
 
@@ -30,11 +27,11 @@ static Elf_Scn *next_of_type(Elf *elf, Elf_Scn *section, unsigned type, GElf_Shd
     return section;
 }
 
-Elf_Scn *elf_named_section(Elf *elf, const char *name, GElf_Shdr *header)
+Elf_Scn *elf_named_section(Elf *elf, const char *name)
 {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
         if (strcmp(section_name(elf, elf_ndxscn(section)), name) == 0)
-            return gelf_getshdr(section, header) ? section : NULL;
+            return section;
     return NULL;
 }
 
@@ -116,9 +113,8 @@ static void read_relocations(Object *object)
 static void read_dynamic_relocations(Object *object)
 {
     const SymbolTable table = symbol_table(object->elf, SHT_DYNSYM);
-    GElf_Shdr header;
-    Elf_Data *tables[] = {elf_getdata(elf_named_section(object->elf, ".rela.dyn", &header), NULL),
-                          elf_getdata(elf_named_section(object->elf, ".rela.plt", &header), NULL)};
+    Elf_Data *tables[] = {elf_getdata(elf_named_section(object->elf, ".rela.dyn"), NULL),
+                          elf_getdata(elf_named_section(object->elf, ".rela.plt"), NULL)};
     size_t size = 0, count = 0;
     Span all = {0};
 

@@ -1,7 +1,8 @@
 /* What only a linked ELF file has, and keeps when it is stripped. */
-#include "formats.h"
+#include "open.h"
 
 #include "lib/events.h"
+#include "lib/text.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
@@ -14,12 +15,14 @@ static void read_frames(Object *object)
 {
     enum { RELATIVE_WORD = DW_EH_PE_pcrel | DW_EH_PE_sdata4 };
     const unsigned char *ident = (const unsigned char *)elf_getident(object->elf, NULL);
-    GElf_Shdr header = {0};
-    Elf_Data *data = elf_getdata(elf_named_section(object->elf, ".eh_frame", &header), NULL);
+    Elf_Scn *section = elf_named_section(object->elf, ".eh_frame");
+    Elf_Data *data = elf_getdata(section, NULL);
+    GElf_Shdr header;
     Dwarf_CFI_Entry entry, parent;
 
-    for (Dwarf_Off at = 0, next, unused;
-         data && data->d_buf && dwarf_next_cfi(ident, data, true, at, &next, &entry) == 0;
+    if (!data || !data->d_buf || !gelf_getshdr(section, &header))
+        return;
+    for (Dwarf_Off at = 0, next, unused; dwarf_next_cfi(ident, data, true, at, &next, &entry) == 0;
          at = next) {
         const Dwarf_CIE *cie = &parent.cie;
 
@@ -36,12 +39,10 @@ static void read_frames(Object *object)
         const uint64_t field =
             header.sh_addr + (uint64_t)(entry.fde.start - (uint8_t *)data->d_buf);
         const uint64_t start = field + sign_extend(contents_number(words, 0, 4), 32) + early;
-        const Section *section = object_section_at(object, &object->code, 0, start);
 
-        symbols_add(&object->symbols, object, section,
-                    (Symbol){.address = start,
-                             .size = contents_number(words, 4, 4) - early,
-                             .rank = RANK_UNNAMED});
+        object_add_symbol(object, (Symbol){.address = start,
+                                           .size = contents_number(words, 4, 4) - early,
+                                           .rank = RANK_UNNAMED});
     }
 }
 
@@ -94,17 +95,11 @@ static const char *resolver_at(const Object *object, uint64_t address)
 static const char *import_at(const Object *object, uint64_t slot)
 {
     const Section *section = object_section_at(object, &object->data, 0, slot);
+    const Fixup *fixup = section ? span_fixup(&section->span, slot, 1) : NULL;
 
-    if (!section)
+    if (!fixup)
         return NULL;
-
-    const Span *span = &section->span;
-    const size_t i = span_fixups_before(span, slot);
-
-    if (i == span->nfixups || span->fixups[i].address != slot)
-        return NULL;
-    return *span->fixups[i].symbol ? span->fixups[i].symbol
-                                   : resolver_at(object, (uint64_t)span->fixups[i].addend);
+    return *fixup->symbol ? fixup->symbol : resolver_at(object, (uint64_t)fixup->addend);
 }
 
 /* Linkers lay out the PLT in many ways, but a stub's own code tells where it goes. What comes
@@ -121,8 +116,7 @@ static void read_stubs(Object *object, const Section *section)
     bool is_lazy = strcmp(section->name, ".plt") == 0;
 
     for (size_t at = 0; at < span->size; at += STUB_SIZE) {
-        const Contents code = {(uint8_t *)span->bytes + at, span->size - at};
-        const uint64_t slot = slot_of(code, span->address + at);
+        const uint64_t slot = slot_of(contents_from(span_contents(span), at), span->address + at);
         const char *name = import_at(object, slot);
 
         is_lazy &= !name && (at > 0 || !slot);
@@ -138,7 +132,7 @@ void elf_read_linked(Object *object)
 {
     read_frames(object);
     for (size_t i = 0; i < object->code.count; i++)
-        if (strncmp(object->code.at[i].name, ".plt", 4) == 0 ||
+        if (past_prefix(object->code.at[i].name, ".plt") ||
             strcmp(object->code.at[i].name, ".iplt") == 0)
             read_stubs(object, &object->code.at[i]);
 }

@@ -1,14 +1,10 @@
 /* 64-bit Mach-O. The offsets are those of the structures in Apple's <mach-o/loader.h>. */
-#include "formats.h"
+#include "open.h"
 
-enum {
-    HEADER_SIZE = 32,
-    SEGMENT_SIZE = 72,
-    SECTION_SIZE = 80,
-    SYMBOL_SIZE = 16,
-    RELOCATION_SIZE = 8
-};
-enum { SECTION_LIMIT = 255, NAME_SIZE = 16, UUID_SIZE = 16 };
+#include "lib/text.h"
+
+enum { HEADER_SIZE = 32, SEGMENT_SIZE = 72, SECTION_SIZE = 80, SECTION_LIMIT = 255 };
+enum { SYMBOL_SIZE = 16, RELOCATION_SIZE = 8, NAME_SIZE = 16 };
 enum { MH_OBJECT = 1, CPU_TYPE_X86_64 = 0x1000007, CPU_TYPE_ARM64 = 0x100000c };
 enum {
     LC_SYMTAB = 0x2,
@@ -107,16 +103,17 @@ static const char *symbol_name(const MachO *file, uint64_t index)
     return symbol.bytes ? contents_string(file->strings, contents_number(symbol, 0, 4)) : "";
 }
 
-/* Addends stand in the relocated field, or for Arm's instructions in an entry before. */
-static Fixup fixup_of(const MachO *file, const Span *span, uint64_t offset, uint64_t info)
+/* Addends stand in the relocated field, or for Arm's instructions in an entry before, which
+ * gave `addend`. */
+static Fixup fixup_of(const MachO *file, const Span *span, uint64_t offset, uint64_t info,
+                      uint64_t addend)
 {
     const size_t index = info & 0xffffff, size = (size_t)1 << (info >> 25 & 3);
     const bool is_relative = info >> 24 & 1, names_symbol = info >> 27 & 1;
     Fixup fixup = {.address = span->address + offset};
-    uint64_t addend = 0;
 
     if (file->object->target->byte_aligned || info >> 28 == RELOC_UNSIGNED)
-        addend = span_signed(span, offset, size);
+        addend += span_signed(span, offset, size);
     if (names_symbol) {
         fixup.symbol = symbol_name(file, index);
         fixup.section = contents_number(file->symbols, index * SYMBOL_SIZE + 5, 1);
@@ -154,9 +151,7 @@ static bool read_fixups(MachO *file, Contents header, Span *span)
         } else if (is_arm && type == ARM64_RELOC_ADDEND) {
             addend = sign_extend(info, 24);
         } else {
-            fixups[count] = fixup_of(file, span, contents_number(table, at, 4), info);
-            fixups[count].addend = (int64_t)((uint64_t)fixups[count].addend + addend);
-            count++;
+            fixups[count++] = fixup_of(file, span, contents_number(table, at, 4), info, addend);
             addend = 0;
         }
     }
@@ -206,7 +201,7 @@ static const char *read_section(MachO *file, size_t number)
         return NULL;
     if (!bytes.bytes || size > UINT64_MAX - span.address)
         return "a section is cut off or damaged";
-    if (strncmp(name, "__debug_", 8) == 0) {
+    if (past_prefix(name, "__debug_")) {
         sections_add(&object->dwarf, dwarf_name(object, name), span);
         return NULL;
     }
@@ -243,7 +238,7 @@ static void read_symbols(MachO *file)
 static void add_unnamed(Object *object, Symbol symbol)
 {
     for (size_t i = 0; i < object->code.count; i++)
-        if (symbol.address - object->code.at[i].span.address < object->code.at[i].span.size)
+        if (span_holds(&object->code.at[i].span, symbol.address))
             symbols_add(&object->symbols, object, &object->code.at[i], symbol);
 }
 

@@ -1,32 +1,22 @@
 #include "object.h"
 
+#include "lib/order.h"
+
 #include <stdlib.h>
 
 Section *sections_add(Sections *sections, const char *name, Span span)
 {
-    RESERVE(sections->at, sections->capacity, sections->count + 1);
-    sections->at[sections->count] = (Section){span, name};
-    return &sections->at[sections->count++];
-}
-
-static int compare_section_number(const void *key, const void *member)
-{
-    const size_t wanted = *(const size_t *)key, number = ((const Section *)member)->span.section;
-
-    return (wanted > number) - (wanted < number);
+    PUSH(sections->at, sections->count, (Section){span, name});
+    return &sections->at[sections->count - 1];
 }
 
 Section *sections_find(const Sections *sections, size_t number)
 {
-    if (sections->count == 0 || number == 0)
-        return NULL;
-    return bsearch(&number, sections->at, sections->count, sizeof *sections->at,
-                   compare_section_number);
-}
+    const size_t i = COUNT_BELOW(sections->at, sections->count, span.section, number);
 
-static bool holds(const Section *section, uint64_t address)
-{
-    return section && address - section->span.address < section->span.size;
+    return number > 0 && i < sections->count && sections->at[i].span.section == number
+               ? &sections->at[i]
+               : NULL;
 }
 
 const Section *object_section_at(const Object *object, const Sections *sections, size_t number,
@@ -34,10 +24,10 @@ const Section *object_section_at(const Object *object, const Sections *sections,
 {
     const Section *numbered = sections_find(sections, number);
 
-    if (holds(numbered, address))
+    if (numbered && span_holds(&numbered->span, address))
         return numbered;
     for (size_t i = 0; i < sections->count && !object->is_relocatable; i++)
-        if (holds(&sections->at[i], address))
+        if (span_holds(&sections->at[i].span, address))
             return &sections->at[i];
     return NULL;
 }
@@ -47,22 +37,25 @@ void symbols_add(Symbols *symbols, const Object *object, const Section *section,
     if (!section || symbol.address - section->span.address > section->span.size)
         return;
     symbol.section = (size_t)(section - object->code.at);
-    RESERVE(symbols->at, symbols->capacity, symbols->count + 1);
-    symbols->at[symbols->count++] = symbol;
+    PUSH(symbols->at, symbols->count, symbol);
+}
+
+void object_add_symbol(Object *object, Symbol symbol)
+{
+    symbols_add(&object->symbols, object,
+                object_section_at(object, &object->code, 0, symbol.address), symbol);
 }
 
 int symbols_compare(const void *a, const void *b)
 {
     const Symbol *x = a, *y = b;
 
-    if (x->section != y->section)
-        return x->section < y->section ? -1 : 1;
-    if (x->address != y->address)
-        return x->address < y->address ? -1 : 1;
-    if (x->rank != y->rank || !x->name || !y->name)
-        return (x->rank > y->rank) - (x->rank < y->rank);
-    if ((x->name[0] == '_') != (y->name[0] == '_'))
-        return x->name[0] == '_' ? 1 : -1;
+    ORDER_BY(x->section, y->section);
+    ORDER_BY(x->address, y->address);
+    ORDER_BY(x->rank, y->rank);
+    if (!x->name || !y->name)
+        return 0;
+    ORDER_BY(x->name[0] == '_', y->name[0] == '_');
     return strcmp(x->name, y->name);
 }
 
@@ -95,7 +88,7 @@ uint64_t symbol_end(const Object *object, const Symbols *symbols, const Symbol *
     const Symbol *last = symbols->at + symbols->count;
 
     if (symbol->size > 0)
-        return symbol->size < limit - symbol->address ? symbol->address + symbol->size : limit;
+        return symbol->address + MIN(symbol->size, limit - symbol->address);
     for (const Symbol *next = symbol; next < last && next->section == symbol->section; next++)
         if (next->address > symbol->address && next->rank != RANK_LABEL &&
             (next->name || next->rank != RANK_DATA))
@@ -107,9 +100,8 @@ static int compare_fixups(const void *a, const void *b)
 {
     const Fixup *x = a, *y = b;
 
-    if (x->address != y->address)
-        return x->address < y->address ? -1 : 1;
-    return (x->value < y->value) - (x->value > y->value);
+    ORDER_BY(x->address, y->address);
+    return COMPARE(y->value, x->value);
 }
 
 void span_take_fixups(Span *span, Fixup *fixups, size_t count)

@@ -7,6 +7,7 @@
 
 /* A relocatable file's sections may all start at 0, so DWARF gets their numbers in these bits. */
 enum { SECTION_SHIFT = 32 };
+enum { UUID_SIZE = 16 };
 
 typedef enum { OBJECT_NONE, OBJECT_ELF, OBJECT_MACH_O, OBJECT_COFF } ObjectFormat;
 
@@ -17,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Section *at; /* by number */
-    size_t count, capacity;
+    size_t count;
 } Sections;
 
 /* The better name for an address sorts first. */
@@ -33,7 +34,7 @@ typedef struct {
 
 typedef struct {
     Symbol *at; /* by section, address and rank */
-    size_t count, capacity;
+    size_t count;
 } Symbols;
 
 /* It borrows the contents, which hold the bytes and names, and owns the rest. */
@@ -45,7 +46,7 @@ typedef struct {
     const char *isa;      /* from RISC-V's attributes, or NULL */
     bool has_damaged_isa; /* so isa is NULL */
     bool is_relocatable;
-    const uint8_t *uuid; /* Mach-O's 16 bytes, or NULL */
+    const uint8_t *uuid; /* Mach-O's, or NULL */
     Sections code, data;
     Sections dwarf;  /* named as in ELF, which itself leaves this empty */
     Symbols symbols; /* those in code */
@@ -58,6 +59,8 @@ Section *sections_add(Sections *sections, const char *name, Span span);
 Section *sections_find(const Sections *sections, size_t number);
 /* Ignores a symbol that is not in `section`, which is of the object's code or NULL. */
 void symbols_add(Symbols *symbols, const Object *object, const Section *section, Symbol symbol);
+/* Adds one to a linked file, in whichever section of code holds its address. */
+void object_add_symbol(Object *object, Symbol symbol);
 /* By place, and then with the better name first. */
 int symbols_compare(const void *a, const void *b);
 void symbols_sort(Symbols *symbols);

@@ -1,5 +1,4 @@
 #include "open.h"
-#include "formats.h"
 
 #include <stdlib.h>
 

@@ -2,6 +2,8 @@
 #include "sources.h"
 #include "cmd/disasm/code/source_path.h"
 
+#include "lib/text.h"
+
 #include <dwarf.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -44,7 +46,7 @@ static Contents checksums_of(const Sources *sources, Dwarf_Die *unit)
 /* NULL if the file cannot be read. */
 static const uint8_t *digest_of(Sources *sources, const char *path)
 {
-    MapEntry *entry = map_add(&sources->digests, path, strlen(path));
+    MapEntry *entry = map_add(&sources->digests, TEXT_KEY(path));
     const Contents text = entry->value ? (Contents){0} : contents_map_path(path);
 
     if (text.bytes && text.size <= SOURCE_LIMIT)
@@ -74,30 +76,23 @@ static const char *checked(Sources *sources, Dwarf_Die *unit, const char *path)
     /* Where the build hid its folder, the checksum can still show that it was this one. */
     if (is_same && *path != '/' && realpath(path, other))
         return arena_strdup(&sources->arena, other);
-    if (!digest || is_same || *path != '/')
-        return path;
-
-    Buf marked = {0};
-
-    buf_printf(&marked, "%s (changed)", path);
-    path = arena_strdup(&sources->arena, marked.data);
-    buf_free(&marked);
-    return path;
+    return digest && !is_same && *path == '/' ? arena_printf(&sources->arena, "%s (changed)", path)
+                                              : path;
 }
 
 const char *sources_path(Sources *sources, Dwarf_Die *unit, const char *name)
 {
-    MapEntry *entry = map_add(&sources->paths, &name, sizeof name);
+    MapEntry *entry = map_add(&sources->paths, VALUE_KEY(name));
 
     if (name && !entry->value) {
         Dwarf_Attribute attribute;
         const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
-        const size_t length = folder ? strlen(folder) : 0;
         /* libdw has put the compiler's folder before the names in it, but not before the others. */
-        const bool is_joined = folder && strncmp(name, folder, length) == 0 && name[length] == '/';
+        const char *rest = folder ? past_prefix(name, folder) : NULL;
 
         entry->value = (void *)checked(
-            sources, unit, source_path(&sources->arena, is_joined ? NULL : folder, name));
+            sources, unit,
+            source_path(&sources->arena, rest && *rest == '/' ? NULL : folder, name));
     }
     return entry->value;
 }

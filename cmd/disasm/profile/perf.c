@@ -8,22 +8,12 @@
  */
 #include "perf.h"
 
+#include "lib/text.h"
+
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { ADDRESS_WIDTH = 16, COMPLAINT_LIMIT = 5, MAPPING_SEARCH_LIMIT = 256 };
-
-typedef struct {
-    uint64_t start, size, offset;
-} PerfMapping;
-
-typedef struct {
-    PerfFile file; /* comes first: the profile's map points here */
-    Map indices;   /* of the samples, by address */
-    PerfMapping *mappings;
-    size_t nmappings, mappings_capacity;
-} FileSamples;
 
 typedef struct {
     PerfProfile *profile;
@@ -44,20 +34,16 @@ static void complain(PerfReader *reader, const char *what)
             what);
 }
 
-static FileSamples *file_named(PerfReader *reader, char *path)
+static PerfFile *file_named(PerfReader *reader, char *path)
 {
     char *deleted = strstr(path, " (deleted)"), *offset = strstr(path, "+0x");
-    PerfProfile *profile = reader->profile;
 
     if (deleted || offset)
         *(deleted ? deleted : offset) = '\0';
 
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    MapEntry *entry = map_add(&profile->files, name, strlen(name));
 
-    if (!entry->value)
-        entry->value = arena_alloc(&profile->arena, 1, sizeof(FileSamples));
-    return entry->value;
+    return map_object(&reader->profile->files, TEXT_KEY(name), sizeof(PerfFile));
 }
 
 /* PERF_RECORD_MMAP2 14844/14844: [0x55ef4af8c000(0x1000) @ 0x1000 fe:00 109 416]: r-xp /bin/gzip */
@@ -70,39 +56,44 @@ static void read_mapping(PerfReader *reader, char *event)
     if (!path)
         return;
 
-    FileSamples *file = file_named(reader, path);
+    PerfFile *file = file_named(reader, path);
 
-    RESERVE(file->mappings, file->mappings_capacity, file->nmappings + 1);
-    file->mappings[file->nmappings++] =
-        (PerfMapping){strtoull(start + 3, NULL, 16), strtoull(size + 1, NULL, 16),
-                      strtoull(offset + 3, NULL, 16)};
+    PUSH(file->mappings, file->nmappings,
+         (PerfMapping){strtoull(start + 3, NULL, 16), strtoull(size + 1, NULL, 16),
+                       strtoull(offset + 3, NULL, 16)});
 }
 
-static void add_sample(PerfReader *reader, FileSamples *all, PerfSample sample, char *symbol)
+static void add_sample(PerfReader *reader, char *path, uint64_t address, char *symbol)
 {
-    PerfFile *file = &all->file;
-    char *plus = strrchr(symbol, '+');
+    reader->profile->total += reader->weight;
+    if (address >> 63) {
+        reader->profile->kernel += reader->weight;
+        return;
+    }
 
-    for (size_t i = all->nmappings;
-         i-- > 0 && !sample.is_offset && all->nmappings - i <= MAPPING_SEARCH_LIMIT;) {
-        const PerfMapping *mapping = &all->mappings[i];
+    PerfFile *file = file_named(reader, path);
+    PerfSample sample = {.address = address};
+    const char *plus = strrchr(symbol, '+');
+
+    for (size_t i = file->nmappings;
+         i-- > 0 && !sample.is_offset && file->nmappings - i <= MAPPING_SEARCH_LIMIT;) {
+        const PerfMapping *mapping = &file->mappings[i];
 
         if ((sample.is_offset = sample.address - mapping->start < mapping->size))
             sample.address += mapping->offset - mapping->start;
     }
 
     const uint64_t key[] = {sample.address, sample.is_offset, hash_bytes(symbol, strlen(symbol))};
-    const MapEntry *entry = map_add(&all->indices, key, sizeof key);
+    const MapEntry *entry = map_add(&file->indices, VALUE_KEY(key));
 
-    if (all->indices.count > file->count) {
-        if (plus && plus[1] == '0' && plus[2] == 'x') {
+    if (file->indices.count > file->count) {
+        if (plus && past_prefix(plus, "+0x")) {
             sample.symbol = arena_copy(&reader->profile->arena, symbol, (size_t)(plus - symbol));
             sample.symbol_offset = strtoull(plus + 1, NULL, 16);
         }
-        RESERVE(file->samples, file->capacity, file->count + 1);
-        file->samples[file->count++] = sample;
+        PUSH(file->samples, file->count, sample);
     }
-    file->samples[entry - all->indices.entries].weight += reader->weight;
+    file->samples[entry - file->indices.entries].weight += reader->weight;
 }
 
 /* The parenthesis before the file's name, which is a path or such as [kernel.kallsyms]. */
@@ -120,12 +111,7 @@ static void end_inlined(PerfReader *reader)
 {
     if (reader->inlined.length == 0)
         return;
-    reader->profile->total += reader->weight;
-    if (reader->inlined_address >> 63)
-        reader->profile->kernel += reader->weight;
-    else
-        add_sample(reader, file_named(reader, (char[]){""}),
-                   (PerfSample){.address = reader->inlined_address}, reader->inlined.data);
+    add_sample(reader, (char[]){""}, reader->inlined_address, reader->inlined.data);
     buf_clear(&reader->inlined);
     reader->weight = 0;
 }
@@ -152,12 +138,7 @@ static void read_place(PerfReader *reader, char *text)
         complain(reader, "a sample needs an address and a file");
     } else {
         *close = open[-1] = '\0';
-        reader->profile->total += reader->weight;
-        if (address >> 63)
-            reader->profile->kernel += reader->weight;
-        else
-            add_sample(reader, file_named(reader, open + 1), (PerfSample){.address = address},
-                       symbol + (*symbol == ' '));
+        add_sample(reader, open + 1, address, symbol + (*symbol == ' '));
     }
     reader->weight = 0;
 }
@@ -263,9 +244,9 @@ void perf_read(PerfProfile *profile, Lines *lines)
 void perf_free(PerfProfile *profile)
 {
     for (size_t i = 0; i < profile->files.count; i++) {
-        FileSamples *file = profile->files.entries[i].value;
+        PerfFile *file = profile->files.entries[i].value;
 
-        free(file->file.samples);
+        free(file->samples);
         free(file->mappings);
         map_free(&file->indices);
     }

@@ -1,9 +1,8 @@
-/* The samples that `perf script` prints. */
+/* The samples that `perf script` prints, and where they lie in a binary. */
 #ifndef DISASM_PERF_H
 #define DISASM_PERF_H
 
-#include "lib/lines.h"
-#include "lib/map.h"
+#include "cmd/disasm/input.h"
 
 /* All the samples at one address. */
 typedef struct {
@@ -14,10 +13,16 @@ typedef struct {
     uint64_t symbol_offset;
 } PerfSample;
 
+typedef struct {
+    uint64_t start, size, offset;
+} PerfMapping;
+
 /* The samples in the files of one base name. */
 typedef struct {
     PerfSample *samples;
-    size_t count, capacity;
+    Map indices; /* of the samples, by address */
+    PerfMapping *mappings;
+    size_t count, nmappings;
 } PerfFile;
 
 /* Owns everything. Start from {0}. */
@@ -30,5 +35,10 @@ typedef struct {
 /* Reports the lines that it cannot read. */
 void perf_read(PerfProfile *profile, Lines *lines);
 void perf_free(PerfProfile *profile);
+
+/* The samples at the addresses that one binary has for them, in order; the caller frees them.
+ * It reports a file that has none. */
+Sample *samples_of_file(const PerfProfile *profile, const Request *request, const char *path,
+                        size_t *count);
 
 #endif

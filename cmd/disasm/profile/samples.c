@@ -3,11 +3,12 @@
  * whole number of pages from the file's own addresses, so each such bias is tried. A wrong one
  * soon puts a sample inside an instruction, or away from the symbol that perf gave it.
  */
-#include "samples.h"
+#include "perf.h"
 
 #include "cmd/disasm/object/binary.h"
 
 #include "lib/demangle.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -15,7 +16,7 @@ enum { PAGE = 4096, WITNESS_LIMIT = 64, NAMED_SCORE = 4 };
 
 typedef struct {
     Binary *binary;
-    Image image;
+    double total; /* the weight of the whole profile */
     Listing listing;
     uint64_t start, end; /* of all the code */
     Sample *samples;
@@ -26,22 +27,21 @@ static int by_place(const void *first, const void *second)
 {
     const PerfSample *a = first, *b = second;
 
-    if (a->is_offset != b->is_offset)
-        return a->is_offset - b->is_offset;
-    return (a->address > b->address) - (a->address < b->address);
+    ORDER_BY(a->is_offset, b->is_offset);
+    return COMPARE(a->address, b->address);
 }
 
 static int by_address(const void *first, const void *second)
 {
     const Sample *a = first, *b = second;
 
-    return (a->address > b->address) - (a->address < b->address);
+    return COMPARE(a->address, b->address);
 }
 
 /* How well a sample fits at an address, or -1 if it cannot be there. */
 static int fit(Binding *binding, const PerfSample *sample, uint64_t address)
 {
-    const Object *object = binary_object(binding->binary);
+    const Object *object = &binding->binary->object;
     const Section *section = object_section_at(object, &object->code, 0, address);
     Function function;
 
@@ -50,7 +50,7 @@ static int fit(Binding *binding, const PerfSample *sample, uint64_t address)
 
     const Span *span = &section->span;
 
-    if (!binding->image.function(binding->image.file, span, address, &function))
+    if (!binary_function(binding->binary, span, address, &function))
         return 0;
 
     uint64_t at = function.start;
@@ -104,7 +104,7 @@ static bool find_bias(Binding *binding, const PerfSample *samples, size_t count,
 }
 
 /* Returns the weight of those that it cannot place. */
-static double place_samples(Binding *binding, const PerfSample *samples, size_t count, double total)
+static double place_samples(Binding *binding, const PerfSample *samples, size_t count)
 {
     uint64_t bias = 0;
     const bool has_bias = samples[0].is_offset || find_bias(binding, samples, count, &bias);
@@ -115,7 +115,8 @@ static double place_samples(Binding *binding, const PerfSample *samples, size_t 
 
         if (has_bias && (!sample->is_offset ||
                          binary_address_of_offset(binding->binary, sample->address, &address)))
-            binding->samples[binding->count++] = (Sample){address, 100 * sample->weight / total};
+            binding->samples[binding->count++] =
+                (Sample){address, 100 * sample->weight / binding->total};
         else
             lost += sample->weight;
     }
@@ -124,21 +125,20 @@ static double place_samples(Binding *binding, const PerfSample *samples, size_t 
 
 static bool has_name_at(const Symbols *symbols, size_t section, uint64_t address, const char *name)
 {
-    Buf shown = {0};
-    bool found = false;
+    SCOPED(buf_free) Buf shown = {0};
 
     for (size_t i = symbols_before(symbols, section, address);
-         i < symbols_before(symbols, section, address + 1) && !found; i++)
-        found = symbols->at[i].name &&
-                strstr(demangle(&shown, symbols->at[i].name, NAME_WITH_TYPES, false), name);
-    buf_free(&shown);
-    return found;
+         i < symbols_before(symbols, section, address + 1); i++)
+        if (symbols->at[i].name &&
+            strstr(demangle(&shown, symbols->at[i].name, NAME_WITH_TYPES, false), name))
+            return true;
+    return false;
 }
 
 /* A sample without a file is this one's if its function starts where it says. */
-static void place_by_name(Binding *binding, const PerfSample *sample, double total)
+static void place_by_name(Binding *binding, const PerfSample *sample)
 {
-    const Object *object = binary_object(binding->binary);
+    const Object *object = &binding->binary->object;
     uint64_t address = sample->address;
 
     binary_address_of_offset(binding->binary, sample->address, &address);
@@ -149,44 +149,42 @@ static void place_by_name(Binding *binding, const PerfSample *sample, double tot
 
     if (section && sample->symbol &&
         (has_name_at(&object->symbols, index, start, sample->symbol) ||
-         has_name_at(binary_debug_symbols(binding->binary), index, start, sample->symbol)))
-        binding->samples[binding->count++] = (Sample){address, 100 * sample->weight / total};
+         has_name_at(&binding->binary->debug_file.symbols, index, start, sample->symbol)))
+        binding->samples[binding->count++] =
+            (Sample){address, 100 * sample->weight / binding->total};
 }
 
 /* Samples that lie further apart than the code is long come from different processes. */
-static void place_file(Binding *binding, const PerfFile *file, double total, const char *path)
+static void place_file(Binding *binding, const PerfFile *file, const char *path)
 {
-    const Sections *code = &binary_object(binding->binary)->code;
+    const Sections *code = &binding->binary->object.code;
     const PerfSample *samples = file->samples;
     double lost = 0;
 
     binding->start = UINT64_MAX;
     for (const Section *section = code->at; section < code->at + code->count; section++) {
-        if (section->span.address < binding->start)
-            binding->start = section->span.address;
-        if (section->span.address + section->span.size > binding->end)
-            binding->end = section->span.address + section->span.size;
+        binding->start = MIN(binding->start, section->span.address);
+        binding->end = MAX(binding->end, section->span.address + section->span.size);
     }
     qsort(file->samples, file->count, sizeof *samples, by_place);
     for (size_t first = 0, end = 1; first < file->count; first = end++) {
         while (end < file->count && samples[end].is_offset == samples[first].is_offset &&
                samples[end].address - samples[first].address < binding->end - binding->start)
             end++;
-        lost += place_samples(binding, samples + first, end - first, total);
+        lost += place_samples(binding, samples + first, end - first);
     }
     if (lost > 0)
         (binding->count > 0 ? warn_at : fail_at)(
             (Place){path, 0},
             "cannot place %.3g%% of the samples: the file has changed, or perf script needs "
             "--show-mmap-events",
-            100 * lost / total);
+            100 * lost / binding->total);
 }
 
 static const PerfFile *find_file(const PerfProfile *profile, const char *path)
 {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
-    const MapEntry *entry = map_find(&profile->files, name, strlen(name));
-    const PerfFile *file = entry ? entry->value : NULL;
+    const PerfFile *file = map_get(&profile->files, TEXT_KEY(name));
 
     return file && file->count > 0 ? file : NULL;
 }
@@ -194,11 +192,11 @@ static const PerfFile *find_file(const PerfProfile *profile, const char *path)
 Sample *samples_of_file(const PerfProfile *profile, const Request *request, const char *path,
                         size_t *count)
 {
-    char *real = realpath(path, NULL); /* perf knows libz.so.1 as libz.so.1.2.13 */
+    OWNED char *real = realpath(path, NULL); /* perf knows libz.so.1 as libz.so.1.2.13 */
     const PerfFile *file =
         real && find_file(profile, real) ? find_file(profile, real) : find_file(profile, path);
-    Binding binding = {.binary = binary_open(path)};
-    const Object *object = binding.binary ? binary_object(binding.binary) : NULL;
+    Binding binding = {.binary = binary_open(path), .total = profile->total};
+    const Object *object = binding.binary ? &binding.binary->object : NULL;
 
     if (!object || object->is_relocatable || object->code.count == 0) {
         fail_at((Place){path, 0}, "-p needs the program or library that was profiled, by its name");
@@ -208,19 +206,17 @@ Sample *samples_of_file(const PerfProfile *profile, const Request *request, cons
         binding.samples = xcalloc((file ? file->count : 0) + (nameless ? nameless->count : 0) + 1,
                                   sizeof *binding.samples);
         for (size_t i = 0; nameless && i < nameless->count; i++)
-            place_by_name(&binding, &nameless->samples[i], profile->total);
-        binding.image = binary_image(binding.binary);
+            place_by_name(&binding, &nameless->samples[i]);
         binding.listing = request_listing(request, object->target, object->isa);
         listing_start(&binding.listing, (Span){0});
         if (file)
-            place_file(&binding, file, profile->total, path);
+            place_file(&binding, file, path);
         else if (binding.count == 0)
             warn_at((Place){path, 0}, "the profile has no samples in a file of this name");
         qsort(binding.samples, binding.count, sizeof *binding.samples, by_address);
         listing_free(&binding.listing);
     }
     binary_close(binding.binary);
-    free(real);
     *count = binding.count;
     return binding.samples;
 }

@@ -2,7 +2,6 @@
  * are needed only for functions and source lines. */
 #include "cmd/disasm/input.h"
 #include "fields.h"
-#include "files.h"
 
 #include "lib/text.h"
 
@@ -10,26 +9,14 @@
 
 enum { REGION_STEP_LIMIT = 4000000 };
 
-enum {
-    REGION,
-    TAKEN,
-    SHARE,
-    OWN_SHARE,
-    LOOP,
-    PATHS,
-    WEIGHT,
-    REPEAT,
-    ASSUMES,
-    HAZARD,
-    LENGTH,
-    RUN,
-    TRIPS
-};
+/* The columns of a region, and then those of each instruction. */
+enum { REGION, SHARE, LOOP, PATHS, WEIGHT, REPEAT, ASSUMES, LENGTH, RUN, TRIPS };
+enum { TAKEN = TRIPS + 1, OWN_SHARE, HAZARD };
 
-static const char *const column_names[] = {"region",  "taken",  "share",  "instruction_share",
-                                           "loop",    "paths",  "weight", "repeat",
-                                           "assumes", "hazard", "length", "run",
-                                           "trips"};
+static const char *const column_names[] = {"region", "share",  "loop",    "paths",
+                                           "weight", "repeat", "assumes", "length",
+                                           "run",    "trips",  "taken",   "instruction_share",
+                                           "hazard"};
 
 /* An instruction at one address, however often it ran. */
 typedef struct {
@@ -44,8 +31,6 @@ typedef struct {
     int columns[COUNT(column_names)];
     Listing listing;
     Map sites, texts;
-    TracedFiles files;
-    Arena arena;
     Buf scratch;
     /* Of the region that is being read. */
     const char *region;
@@ -61,7 +46,7 @@ static const char *field(const TraceReader *reader, int column)
 /* A copy that lasts as long as the reader; NULL for NULL or "". */
 static const char *keep(TraceReader *reader, const char *text)
 {
-    return text && *text ? map_add(&reader->texts, text, strlen(text))->key : NULL;
+    return text && *text ? map_add(&reader->texts, TEXT_KEY(text))->key : NULL;
 }
 
 /* An empty field leaves the number at 0. */
@@ -76,21 +61,20 @@ static bool read_real(TraceReader *reader, int column, double *number)
     return true;
 }
 
-static void describe_site(TraceReader *reader, Site *site, const char *path)
+static void describe_site(TraceReader *reader, Site *site)
 {
     const uint64_t address = site->span.address - site->span.load_bias;
-    TracedFile *file = traced_file(&reader->files, path);
-    const Span *span = traced_span(file, address, &site->span, reader->fields.in->at);
-    const Image image = binary_image(file->binary);
+    const Span *span;
+    const TracedFile *file = fields_file(&reader->fields, &site->span, &span);
     Function function;
 
-    site->place = file->name;
-    if (!span)
+    site->place = file ? file->name : "generated";
+    if (!file || !span)
         return;
-    if (image.function(image.file, span, address, &function) && function.name)
+    if (binary_function(file->binary, span, address, &function) && function.name)
         site->place = function.name;
 
-    const Origin origin = image.origin(image.file, span, address);
+    const Origin origin = binary_origin(file->binary, span, address);
 
     site->origin = (Origin){keep(reader, origin.function), keep(reader, origin.file), origin.line,
                             keep(reader, origin.callers)};
@@ -110,12 +94,11 @@ static const Site *find_site(TraceReader *reader, const Span *code)
     MapEntry *entry = map_add(&reader->sites, key->data, key->length);
 
     if (!entry->value) {
-        Site *site = entry->value = arena_alloc(&reader->arena, 1, sizeof *site);
+        Site *site = entry->value = arena_alloc(&reader->fields.arena, 1, sizeof *site);
 
-        *site = (Site){*code, .place = "generated"};
+        site->span = *code;
         site->span.bytes = (const uint8_t *)entry->key;
-        if (*path)
-            describe_site(reader, site, path);
+        describe_site(reader, site);
     }
     return entry->value;
 }
@@ -191,9 +174,7 @@ static const char *full_name(TraceReader *reader, const char *name)
 
     if (!name || !reader->heading.has_share || !first->place || strcmp(name, "other") == 0)
         return name;
-    buf_clear(&reader->scratch);
-    buf_printf(&reader->scratch, "%s:%s", first->place, name);
-    return keep(reader, buf_text(&reader->scratch));
+    return keep(reader, buf_format(&reader->scratch, "%s:%s", first->place, name));
 }
 
 static void end_region(TraceReader *reader)
@@ -203,8 +184,7 @@ static void end_region(TraceReader *reader)
     if (listing->count == 0)
         return;
     if (reader->length != 0 && reader->length != listing->count) {
-        buf_clear(&reader->scratch);
-        buf_printf(&reader->scratch, "the trace has %zu of the %" PRIu64 " rows of %s",
+        buf_format(&reader->scratch, "the trace has %zu of the %" PRIu64 " rows of %s",
                    listing->count, reader->length, reader->region);
         add_error(reader, buf_text(&reader->scratch), false);
     }
@@ -251,9 +231,7 @@ void read_trace(const Request *request, Tsv *in, Rows *rows)
     rows->run = NULL;
     listing_free(&reader.listing);
     map_free(&reader.sites);
-    traced_files_free(&reader.files);
     map_free(&reader.texts);
-    arena_free(&reader.arena);
     fields_free(&reader.fields);
     buf_free(&reader.scratch);
 }

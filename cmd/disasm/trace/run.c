@@ -2,7 +2,6 @@
  * table is copied, so the result is cut off just where the input is. */
 #include "cmd/disasm/input.h"
 #include "fields.h"
-#include "files.h"
 
 #include <inttypes.h>
 
@@ -16,7 +15,6 @@ typedef struct {
     TraceFields fields;
     /* By architecture. Hints pass from block to block in the order of their first runs. */
     Listing listings[TARGET_COUNT];
-    TracedFiles files;
     Buf own[OWN];
 } RunReader;
 
@@ -85,14 +83,45 @@ static void put_frames(Buf *own, const Frame *frames, size_t count, size_t symbo
     }
 }
 
+static size_t entries_up_to(const TracedFile *file, uint64_t address)
+{
+    return count_below(file->entries, file->nentries, sizeof *file->entries, address + 1);
+}
+
+static Owner owner_of(const TracedFile *file, const Span *span, uint64_t address)
+{
+    Owner owner = binary_owner(file->binary, span, address);
+    const size_t after = owner.is_gap ? entries_up_to(file, address) : 0;
+
+    if (after > 0 && file->entries[after - 1] > owner.start)
+        owner.start = file->entries[after - 1];
+    return owner;
+}
+
+/* Stripped code without unwinding tables, as is usual on RISC-V, is split where direct calls lead.
+ * A call runs before its callee, so the split is known by the time that the callee needs a name. */
+static void note_call(TracedFile *file, uint64_t target)
+{
+    const Span *span = binary_span(file->binary, 0, target);
+    const Owner owner = span ? owner_of(file, span, target) : (Owner){0};
+
+    if (!owner.is_gap || owner.start == target)
+        return;
+
+    const size_t at = entries_up_to(file, target);
+
+    PUSH(file->entries, file->nentries, target);
+    memmove(file->entries + at + 1, file->entries + at, (file->nentries - 1 - at) * sizeof target);
+    file->entries[at] = target;
+}
+
 /* Returns the file that holds the code, or NULL if there is none to name it by. */
 static TracedFile *name_code(RunReader *reader, const Span *code)
 {
-    const char *path = tsv_get(reader->fields.in, reader->fields.file);
     const uint64_t address = code->address - code->load_bias;
-    TracedFile *file = *path ? traced_file(&reader->files, path) : NULL;
-    const Span *span = file ? traced_span(file, address, code, reader->fields.in->at) : NULL;
-    const Owner owner = span ? traced_owner(file, span, address) : (Owner){0};
+    const Span *span;
+    TracedFile *file = fields_file(&reader->fields, code, &span);
+    const Owner owner = span ? owner_of(file, span, address) : (Owner){0};
     Buf *own = reader->own, *symbol = &own[SYMBOL];
     const Frame *frames = &(Frame){0};
     size_t count = 1;
@@ -127,7 +156,7 @@ static void describe_row(RunReader *reader, const char *own[OWN])
         buf_puts(&reader->own[ERROR], buf_text(&reader->fields.fault));
         fail_at(in->at, "%s", buf_text(&reader->fields.fault));
     } else if (file && listing->decoded.flow == FLOW_CALL && listing->decoded.has_target) {
-        traced_note_call(file, listing->decoded.target);
+        note_call(file, listing->decoded.target);
     }
     for (size_t i = 0; i < OWN; i++)
         own[i] = buf_text(&reader->own[i]);
@@ -184,6 +213,5 @@ void read_run(const Request *request, Tsv *in)
         listing_free(&reader.listings[i]);
     for (size_t i = 0; i < OWN; i++)
         buf_free(&reader.own[i]);
-    traced_files_free(&reader.files);
     fields_free(&reader.fields);
 }

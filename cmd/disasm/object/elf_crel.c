@@ -1,4 +1,5 @@
-#include "crel.h"
+/* LLVM's compact relocations (-Wa,--crel), which libelf and libdw would pass over unseen. */
+#include "open.h"
 
 enum { SECTION_CREL = 0x40000014, HAS_ADDENDS = 4 };
 
@@ -49,7 +50,7 @@ Contents crel_expand(Arena *arena, Contents file)
     Elf *elf = contents_elf(file);
     GElf_Ehdr top;
     const bool is_64 = gelf_getehdr(elf, &top) && top.e_ident[EI_CLASS] == ELFCLASS64;
-    Buf copy = {0};
+    SCOPED(buf_free) Buf copy = {0};
     bool is_sound = true;
     size_t read = 0; /* sections that overlap could multiply the file's size */
 
@@ -75,9 +76,8 @@ Contents crel_expand(Arena *arena, Contents file)
             memcpy(copy.data + place, &header, sizeof header);
     }
     elf_end(elf);
-    if (copy.length > 0)
-        file = is_sound ? (Contents){arena_copy(arena, copy.data, copy.length), copy.length}
-                        : (Contents){0};
-    buf_free(&copy);
-    return file;
+    if (copy.length == 0)
+        return file;
+    return is_sound ? (Contents){arena_copy(arena, copy.data, copy.length), copy.length}
+                    : (Contents){0};
 }
