@@ -1,10 +1,11 @@
-#include "lib/model/class.h"
-
+/* Scheduling classes: reading them, editing them, and the figures that follow from them. */
 #include "lib/model/resource.h"
-#include "lib/text.h"
+#include "lib/model/store.h"
+#include "lib/order.h"
 
-#include <string.h>
+#include <strings.h>
 
+enum { PASS_LIMIT = 16 };
 enum { LIST_LIMIT = 1024 }; /* latencies or advances of one class */
 
 /* Cuts "/WRITE" off the word that is number `position` in its list; 0 if it has none. */
@@ -18,7 +19,7 @@ static uint16_t cut_write_id(RowPlace from, char *word, size_t position)
 }
 
 /* "CYCLES[/WRITE] ..." */
-void class_parse_latencies(Model *model, RowPlace from, char *text, SchedClass *class)
+static void parse_latencies(Model *model, RowPlace from, char *text, SchedClass *class)
 {
     WriteLatency list[LIST_LIMIT];
     size_t count = 0;
@@ -46,7 +47,7 @@ static void cut_fraction(RowPlace from, char *cycles, int resource, SchedClass *
 }
 
 /* "RESOURCE[=[ACQUIRE..]RELEASE] ..." */
-void class_parse_uses(Model *model, RowPlace from, char *text, SchedClass *class)
+static void parse_uses(Model *model, RowPlace from, char *text, SchedClass *class)
 {
     ResourceUse list[RESOURCE_LIMIT];
     const char *names[RESOURCE_LIMIT] = {0}; /* by which each resource was listed */
@@ -72,7 +73,7 @@ void class_parse_uses(Model *model, RowPlace from, char *text, SchedClass *class
 }
 
 /* "READ[/WRITE]=CYCLES ..." */
-void class_parse_advances(Model *model, RowPlace from, char *text, SchedClass *class)
+static void parse_advances(Model *model, RowPlace from, char *text, SchedClass *class)
 {
     ReadAdvance list[LIST_LIMIT];
     size_t count = 0;
@@ -86,6 +87,43 @@ void class_parse_advances(Model *model, RowPlace from, char *text, SchedClass *c
     }
     class->advances = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nadvances = count;
+}
+
+/* A measured average need not be whole: schedcheck expects it, and simulate rounds it. */
+static void parse_latency(RowPlace from, const char *text, Edit *edit)
+{
+    double cycles;
+
+    if (!parse_real(text, &cycles) || !(cycles >= 0 && cycles <= CYCLE_LIMIT))
+        REJECT(from, "expected a number from 0 to %d, not \"%s\"", CYCLE_LIMIT, text);
+    edit->latency = (int16_t)(cycles + 0.5);
+    edit->part.latency_fraction = cycles - edit->latency;
+}
+
+void class_parse_edit(Model *model, RowPlace from, char *text, Edit *edit)
+{
+    SchedClass *part = &edit->part;
+
+    if (!strcasecmp(text, "none"))
+        *text = '\0';
+    if (edit->kind == EDIT_LATENCY) {
+        parse_latency(from, text, edit);
+    } else if (edit->kind == EDIT_LATENCIES) {
+        parse_latencies(model, from, text, part);
+    } else if (edit->kind == EDIT_UOPS) {
+        part->uops = (uint16_t)need_int(from, text, 0, UOP_LIMIT);
+    } else if (edit->kind == EDIT_RESOURCES) {
+        edit->adds = *text == '+';
+        parse_uses(model, from, text + edit->adds, part);
+        edit->previous = model->store->resource_edits;
+        model->store->resource_edits = edit;
+    } else if (edit->kind == EDIT_ADVANCES) {
+        parse_advances(model, from, text, part);
+    } else if (edit->kind == EDIT_PASSES) {
+        part->passes = (uint8_t)need_int(from, text, 1, PASS_LIMIT);
+    } else {
+        part->id = model_need_class(model, from, text);
+    }
 }
 
 /* One of the set that contains no other; of two groups with the same members, the first. */
@@ -117,7 +155,7 @@ static void own_cycles(const Model *model, const SchedClass *class, size_t nlist
         for (uint64_t rest = open; rest;) {
             const size_t outer = take_resource(&rest);
             if (outer < nlisted && resource_contains(model, outer, inner))
-                cycles[outer] -= cycles[inner] < cycles[outer] ? cycles[inner] : cycles[outer];
+                cycles[outer] -= MIN(cycles[inner], cycles[outer]);
         }
     }
 }
@@ -125,6 +163,11 @@ static void own_cycles(const Model *model, const SchedClass *class, size_t nlist
 void class_own_cycles(const Model *model, const SchedClass *class, int cycles[RESOURCE_LIMIT])
 {
     own_cycles(model, class, model->nresources, cycles);
+}
+
+static uint16_t capped(int cycles)
+{
+    return (uint16_t)MIN(cycles, CYCLE_LIMIT);
 }
 
 /* Charges the resources from number `first` on for the uses that they contain. */
@@ -145,11 +188,11 @@ static void charge_containers(Model *model, SchedClass *class, size_t first)
                 cycles += own[use->resource];
             else
                 continue;
-            acquire = use->acquire < acquire ? use->acquire : acquire;
+            acquire = MIN(use->acquire, acquire);
         }
-        const int release = acquire + cycles < CYCLE_LIMIT ? acquire + cycles : CYCLE_LIMIT;
         if (cycles)
-            list[count++] = (ResourceUse){(uint8_t)outer, (uint16_t)acquire, (uint16_t)release};
+            list[count++] =
+                (ResourceUse){(uint8_t)outer, (uint16_t)acquire, capped(acquire + cycles)};
     }
     class->uses = arena_copy(&model->store->arena, list, count * sizeof *list);
     class->nuses = count;
@@ -167,11 +210,6 @@ static void strip_containers(const Model *model, SchedClass *class, ResourceUse 
             list[count++] = (ResourceUse){(uint8_t)r, 0, (uint16_t)own[r]};
     class->uses = list;
     class->nuses = count;
-}
-
-static uint16_t capped(int cycles)
-{
-    return (uint16_t)(cycles < CYCLE_LIMIT ? cycles : CYCLE_LIMIT);
 }
 
 void class_move_uses(Model *model, SchedClass *class, const int heirs[RESOURCE_LIMIT])
@@ -216,21 +254,21 @@ static void shorten_pipelined_uses(Model *model, SchedClass *class)
 }
 
 /* If they are added, they replace only uses of the same resources. */
-static void set_uses(Model *model, SchedClass *class, const SchedClass *lists, bool added)
+static void set_uses(Model *model, SchedClass *class, const SchedClass *part, bool added)
 {
     ResourceUse list[RESOURCE_LIMIT];
 
     strip_containers(model, class, list);
     class->nuses = added ? class->nuses : 0;
-    for (const ResourceUse *use = lists->uses; use < lists->uses + lists->nuses; use++) {
+    for (const ResourceUse *use = part->uses; use < part->uses + part->nuses; use++) {
         size_t at = 0;
         while (at < class->nuses && list[at].resource != use->resource)
             at++;
         list[at] = *use;
         class->nuses += at == class->nuses;
     }
-    class->lost_cycles = lists->lost_cycles;
-    class->losing_resource = lists->losing_resource;
+    class->lost_cycles = part->lost_cycles;
+    class->losing_resource = part->losing_resource;
     charge_containers(model, class, 0);
 }
 
@@ -244,7 +282,7 @@ static void set_passes(Model *model, SchedClass *class, int passes)
     for (size_t i = 0; i < class->nuses; i++)
         list[i].release = capped((list[i].release * passes + before - 1) / before);
     charge_containers(model, class, 0);
-    class->uops = (uint16_t)(uops < UOP_LIMIT ? uops : UOP_LIMIT);
+    class->uops = (uint16_t)MIN(uops, UOP_LIMIT);
     class->passes = (uint8_t)passes;
 }
 
@@ -273,29 +311,29 @@ void class_apply(Model *model, SchedClass *class, const Edit *edit)
     }
     switch (edit->kind) {
     case EDIT_LATENCY:
-        set_latency(model, class, (int16_t)edit->number);
-        class->latency_fraction = edit->lists.latency_fraction;
+        set_latency(model, class, edit->latency);
+        class->latency_fraction = edit->part.latency_fraction;
         break;
     case EDIT_LATENCIES:
-        class->latencies = edit->lists.latencies;
-        class->nlatencies = edit->lists.nlatencies;
+        class->latencies = edit->part.latencies;
+        class->nlatencies = edit->part.nlatencies;
         class->latency_fraction = 0;
         break;
     case EDIT_UOPS:
-        class->uops = (uint16_t)edit->number;
+        class->uops = edit->part.uops;
         break;
     case EDIT_RESOURCES:
-        set_uses(model, class, &edit->lists, edit->adds);
+        set_uses(model, class, &edit->part, edit->adds);
         break;
     case EDIT_PASSES:
-        set_passes(model, class, (int)edit->number);
+        set_passes(model, class, edit->part.passes);
         break;
     case EDIT_ADVANCES:
-        class->advances = edit->lists.advances;
-        class->nadvances = edit->lists.nadvances;
+        class->advances = edit->part.advances;
+        class->nadvances = edit->part.nadvances;
         break;
     case EDIT_CLASS:
-        *class = *model_class(model, (uint16_t)edit->number);
+        *class = *model_class(model, edit->part.id);
         break;
     case EDIT_TRAIT:
         break;
@@ -321,10 +359,10 @@ static void read_class(Model *model, SchedClass *class)
     class->end_group = flags & 2;
     class->retire_out_of_order = flags & 4;
     class->uops = (uint16_t)cursor_int(&row, fields[UOPS], 0, UOP_LIMIT);
-    class_parse_latencies(model, ROW_PLACE(&row), fields[LATENCIES], class);
-    class_parse_uses(store->exported ? store->exported : model, ROW_PLACE(&row), fields[RESOURCES],
-                     class);
-    class_parse_advances(model, ROW_PLACE(&row), fields[ADVANCES], class);
+    parse_latencies(model, ROW_PLACE(&row), fields[LATENCIES], class);
+    parse_uses(store->exported ? store->exported : model, ROW_PLACE(&row), fields[RESOURCES],
+               class);
+    parse_advances(model, ROW_PLACE(&row), fields[ADVANCES], class);
     if (store->exported) {
         ResourceUse list[RESOURCE_LIMIT];
         strip_containers(store->exported, class, list);
@@ -374,7 +412,7 @@ static void index_class_names(struct ModelStore *store, uint64_t lengths)
         if (tab && !(wanted & length_bit(length - (size_t)(tab + 1 - line))))
             continue;
         cursor_next(&row, &store->arena, fields, 2);
-        MapEntry *entry = map_add(&store->ids_by_name, fields[1], strlen(fields[1]));
+        MapEntry *entry = map_add(&store->ids_by_name, TEXT_KEY(fields[1]));
         const ClassName name = {(uint16_t)cursor_int(&row, fields[0], 0, UINT16_MAX), false};
         if (entry->value)
             ((ClassName *)entry->value)->shared = true;
@@ -386,11 +424,26 @@ static void index_class_names(struct ModelStore *store, uint64_t lengths)
 const ClassName *model_find_class(Model *model, const char *name)
 {
     index_class_names(model->store, length_bit(strlen(name)));
-    const MapEntry *entry = map_find(&model->store->ids_by_name, name, strlen(name));
+    const ClassName *found = map_get(&model->store->ids_by_name, TEXT_KEY(name));
 
-    if (!entry)
+    if (!found)
         index_class_names(model->store, UINT64_MAX); /* for a suggestion */
-    return entry ? entry->value : NULL;
+    return found;
+}
+
+uint16_t model_need_class(Model *model, RowPlace from, const char *name)
+{
+    const ClassName *found = model_find_class(model, name);
+    const Map *names = &model->store->ids_by_name;
+    Nearest nearest = {.word = name};
+    Buf hint = {0};
+
+    if (found)
+        return found->id;
+    for (size_t i = 0; i < names->count; i++)
+        nearest_offer(&nearest, names->entries[i].key, names->entries[i].length);
+    nearest_suggest(&nearest, &hint);
+    REJECT(from, "unknown class \"%s\"%s", name, buf_text(&hint));
 }
 
 bool class_name_is_shared(Model *model, const SchedClass *class)
@@ -406,8 +459,7 @@ int class_latency(const SchedClass *class)
     for (size_t i = 0; i < class->nlatencies; i++) {
         if (class->latencies[i].cycles < 0)
             return -1;
-        if (class->latencies[i].cycles > longest)
-            longest = class->latencies[i].cycles;
+        longest = MAX(longest, class->latencies[i].cycles);
     }
     return longest;
 }

@@ -1,17 +1,21 @@
 #include "lib/model/host.h"
 
-#include "lib/model/patch.h"
-#include "lib/text.h"
+#include "lib/model/store.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 #define HOSTS_HEADER "cpu\tcpuinfo"
 
+static const char *fact(const Map *facts, const char *name)
+{
+    return map_get(facts, TEXT_KEY(name));
+}
+
 /* The "name : value" lines of the next processor, up to a blank line; false at the end. */
 static bool read_processor(FILE *file, Map *facts, Arena *arena)
 {
-    char *line = NULL;
+    OWNED char *line = NULL;
     size_t room = 0;
 
     while (getline(&line, &room, file) > 0) {
@@ -25,20 +29,17 @@ static bool read_processor(FILE *file, Map *facts, Arena *arena)
         if (length)
             map_add(facts, line, length)->value = arena_strdup(arena, value);
     }
-    free(line);
     return facts->count;
 }
 
 /* A choice is one of the value's words, or a range of numbers such as 16-31. */
 static bool fits_choice(const char *value, char *choice)
 {
-    const size_t length = strlen(choice);
     char *dash = strchr(choice, '-');
     int64_t least, most, number;
 
-    for (const char *at = value; (at = strstr(at, choice)); at++)
-        if ((at == value || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
+    if (has_word(value, choice))
+        return true;
     if (!dash)
         return false;
     *dash = '\0';
@@ -51,11 +52,11 @@ static bool fits_rule(const Map *facts, char *rule)
 {
     for (char *choices; (choices = next_word(&rule, ";"));) {
         const char *name = next_word(&choices, "=");
-        const MapEntry *known = name ? map_find(facts, name, strlen(name)) : NULL;
+        const char *value = name ? fact(facts, name) : NULL;
         bool fits = false;
 
-        for (char *choice; known && !fits && (choice = next_word(&choices, " "));)
-            fits = fits_choice(known->value, choice);
+        for (char *choice; value && !fits && (choice = next_word(&choices, " "));)
+            fits = fits_choice(value, choice);
         if (!fits)
             return false;
     }
@@ -74,13 +75,6 @@ static char *cores_of(const Table *hosts, const Map *facts, Arena *arena)
     return NULL;
 }
 
-static const char *fact(const Map *facts, const char *name)
-{
-    const MapEntry *entry = map_find(facts, name, strlen(name));
-
-    return entry ? entry->value : NULL;
-}
-
 /* Reads up to that processor. All that name a vendor_id look alike, and the kernel is slow to list
  * them. */
 static void find_processor(const char *cpuinfo, size_t number, Map *facts, Arena *arena)
@@ -96,16 +90,14 @@ static void find_processor(const char *cpuinfo, size_t number, Map *facts, Arena
 
 const char *host_core(const char *cpuinfo, size_t processor, bool is_little, Arena *arena)
 {
-    Map facts = {0};
-    Table hosts;
+    SCOPED(map_free) Map facts = {0};
+    SCOPED(table_close) Table hosts = {0};
 
     find_processor(cpuinfo, processor, &facts, arena);
     table_open(&hosts, ".", "hosts", HOSTS_HEADER);
     char *cores = cores_of(&hosts, &facts, arena);
     const char *big = cores ? next_word(&cores, " ") : NULL;
 
-    table_close(&hosts);
-    map_free(&facts);
     return big && is_little && *cores ? cores : big;
 }
 
@@ -114,8 +106,8 @@ const char *host_identity(const char *cpuinfo, Arena *arena)
     static const char *const names[] = {"vendor_id",   "cpu family",      "model",
                                         "stepping",    "CPU implementer", "CPU part",
                                         "CPU variant", "CPU revision"};
-    Map facts = {0};
-    Buf text = {0};
+    SCOPED(map_free) Map facts = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     find_processor(cpuinfo, 0, &facts, arena);
     for (size_t i = 0; i < COUNT(names); i++)
@@ -125,10 +117,7 @@ const char *host_identity(const char *cpuinfo, Arena *arena)
         text.data[i] = isalnum((unsigned char)text.data[i]) ? (char)tolower(text.data[i]) : '-';
     if (fact(&facts, "microcode"))
         buf_printf(&text, " microcode %s", fact(&facts, "microcode"));
-    const char *identity = arena_strdup(arena, buf_text(&text));
-    buf_free(&text);
-    map_free(&facts);
-    return identity;
+    return arena_strdup(arena, buf_text(&text));
 }
 
 bool host_saved_core(const char *identity, Buf *path)
@@ -148,24 +137,24 @@ bool host_saved_core(const char *identity, Buf *path)
 /* The micro-ops in flight, and then the width, tell a big core from a little one. */
 static int size_of_core(const char *cpu)
 {
-    Buf why = {0};
+    SCOPED(buf_free) Buf why = {0};
     Model *model = core_open(cpu, NULL, false, &why);
-    int size = -1;
 
-    if (model) {
-        const int *params = model->params;
-        const int window = params[PARAM_REORDER_BUFFER] ? params[PARAM_REORDER_BUFFER]
-                                                        : params[PARAM_MICRO_OP_BUFFER];
-        size = window * 100 + params[PARAM_DISPATCH_WIDTH];
-    }
+    if (!model)
+        return -1;
+    const int *params = model->params;
+    const int window =
+        params[PARAM_REORDER_BUFFER] ? params[PARAM_REORDER_BUFFER] : params[PARAM_MICRO_OP_BUFFER];
+    const int size = window * 100 + params[PARAM_DISPATCH_WIDTH];
+
     model_close(model);
-    buf_free(&why);
     return size;
 }
 
 /* Of two that share a model the later is taken, since Linux lists the little cores first. */
-static size_t biggest_core(const Map *cores)
+static size_t choose_big_core(const Map *cores)
 {
+    SCOPED(buf_free) Buf others = {0};
     size_t biggest = 0;
     int most = -1;
 
@@ -176,27 +165,20 @@ static size_t biggest_core(const Map *cores)
             biggest = i;
         }
     }
+    for (size_t i = 0; i < cores->count; i++)
+        if (i != biggest)
+            buf_printf(&others, "%s%s", others.length ? " or " : "", cores->entries[i].key);
+    warn_at(NOWHERE, "this CPU is of a hybrid kind: taking its big core, %s; -m %s takes a smaller",
+            cores->entries[biggest].key, buf_text(&others));
     return biggest;
 }
 
-static void name_other_cores(const Map *cores, size_t taken)
-{
-    Buf others = {0};
-
-    for (size_t i = 0; i < cores->count; i++)
-        if (i != taken)
-            buf_printf(&others, "%s%s", others.length ? " or " : "", cores->entries[i].key);
-    warn_at(NOWHERE, "this CPU is of a hybrid kind: taking its big core, %s; -m %s takes a smaller",
-            cores->entries[taken].key, buf_text(&others));
-    buf_free(&others);
-}
-
-static const char *host_cpu_if_known(const char *cpuinfo, Arena *arena)
+const char *host_cpu(const char *cpuinfo, Arena *arena)
 {
     FILE *file = fopen(cpuinfo, "r");
-    Map facts = {0}, cores = {0};
-    Arena scratch = {0};
-    Table hosts;
+    SCOPED(map_free) Map facts = {0}, cores = {0};
+    SCOPED(arena_free) Arena scratch = {0};
+    SCOPED(table_close) Table hosts = {0};
 
     table_open(&hosts, ".", "hosts", HOSTS_HEADER);
     for (bool more = file; more && read_processor(file, &facts, &scratch);) {
@@ -207,26 +189,10 @@ static const char *host_cpu_if_known(const char *cpuinfo, Arena *arena)
         map_free(&facts);
         arena_reset(&scratch);
     }
-    table_close(&hosts);
-    arena_free(&scratch);
     if (file)
         fclose(file);
     if (!cores.count)
-        return NULL;
-    const size_t taken = cores.count > 1 ? biggest_core(&cores) : 0;
-    if (cores.count > 1)
-        name_other_cores(&cores, taken);
-    const char *cpu = arena_strdup(arena, cores.entries[taken].key);
-    map_free(&cores);
-    return cpu;
-}
-
-const char *host_cpu(const char *cpuinfo, Arena *arena)
-{
-    const char *cpu = host_cpu_if_known(cpuinfo, arena);
-
-    if (!cpu)
         die("cannot tell this machine's CPU from %s: name one with -m (simulate -l lists them)",
             cpuinfo);
-    return cpu;
+    return arena_strdup(arena, cores.entries[cores.count > 1 ? choose_big_core(&cores) : 0].key);
 }

@@ -14,12 +14,11 @@ enum { FOLDER_LIMIT = 32 };
 
 #define EXTENSION ".tsv"
 
-/* The tables that lead from one name to another, with their headers. */
-typedef struct {
+/* The tables of names. The last two lead from one name to another. */
+enum { CPUS, MACHINES, RELATIVES, NAME_TABLES };
+static const struct {
     const char *file, *header;
-} NameTable;
-static const NameTable machines = {"machines", "cpu\tcore"},
-                       relatives = {"relatives", "cpu\tborrows"};
+} name_tables[] = {{"cpus", CPUS_HEADER}, {"machines", "cpu\tcore"}, {"relatives", "cpu\tborrows"}};
 
 /* Those of $UOPKIT_CORES, and last that of the shipped patches. */
 typedef struct {
@@ -33,16 +32,6 @@ typedef struct {
     const char *values[HEADING_FIELDS];
     Place start; /* of the row that says what the core starts from */
 } Heading;
-
-static char *joined(Arena *arena, const char *start, const char *middle, const char *end)
-{
-    Buf text = {0};
-
-    buf_printf(&text, "%s%s%s", start, middle, end);
-    char *copy = arena_strdup(arena, buf_text(&text));
-    buf_free(&text);
-    return copy;
-}
 
 static char *lower_case(Arena *arena, const char *text)
 {
@@ -69,62 +58,43 @@ static SearchPath search_path(Arena *arena)
     const char *setting = getenv("UOPKIT_CORES");
     char *rest = arena_strdup(arena, setting ? setting : "");
     SearchPath path = {0};
-    Buf shipped = {0};
+    SCOPED(buf_free) Buf shipped = {0};
 
     for (const char *folder; (folder = next_word(&rest, ":"));) {
         if (path.count == FOLDER_LIMIT)
             die("UOPKIT_CORES has more than %d folders", FOLDER_LIMIT);
-        path.folders[path.count++] = joined(arena, folder, "/", "");
+        path.folders[path.count++] = folder;
     }
     models_path(&shipped, ".", "patches");
-    path.folders[path.count++] = joined(arena, shipped.data, "/", "");
-    buf_free(&shipped);
+    path.folders[path.count++] = arena_strdup(arena, shipped.data);
     return path;
 }
 
-bool llvm_cpu_find(const char *cpu, const char *arch, Arena *arena, LlvmCpu *found)
+/* False if there is no such table. Those that lead to other names go with the cores, so a folder
+ * that has older cores of its own does not take them over. */
+static bool open_names(Table *table, int which)
 {
-    char *fields[3];
-    bool known = false;
-    Table table;
+    SCOPED(buf_free) Buf path = {0};
 
-    table_open(&table, ".", "cpus", CPUS_HEADER);
-    for (Cursor row = table_find(&table, cpu);
-         !strchr(cpu, '\t') && cursor_next(&row, arena, fields, COUNT(fields));) {
-        if (!known || (arch && !strcmp(arch, fields[1])))
-            *found = (LlvmCpu){fields[0], fields[1], fields[2]};
-        known = true;
+    if (which != CPUS) {
+        models_path(&path, ".", "patches");
+        buf_printf(&path, "/../%s" EXTENSION, name_tables[which].file);
+        if (access(path.data, F_OK) != 0)
+            return false;
     }
-    table_close(&table);
-    return known;
+    table_open(table, ".", name_tables[which].file, name_tables[which].header);
+    return true;
 }
 
-/* The tables go with the cores, so a folder that has older cores of its own does not take them
- * over.
- */
-static bool has_table(NameTable names)
+static const char *look_up(int which, const char *cpu, Arena *arena)
 {
-    Buf cores = {0};
+    SCOPED(table_close) Table table = {0};
+    char *fields[2];
 
-    models_path(&cores, ".", "patches");
-    buf_printf(&cores, "/../%s" EXTENSION, names.file);
-    const bool exists = access(cores.data, F_OK) == 0;
-    buf_free(&cores);
-    return exists;
-}
-
-static const char *look_up(NameTable names, const char *cpu, Arena *arena)
-{
-    char *fields[2] = {0};
-    Table table;
-
-    if (strchr(cpu, '\t') || !has_table(names))
+    if (strchr(cpu, '\t') || !open_names(&table, which))
         return NULL;
-    table_open(&table, ".", names.file, names.header);
     Cursor row = table_find(&table, cpu);
-    cursor_next(&row, arena, fields, COUNT(fields));
-    table_close(&table);
-    return fields[1];
+    return cursor_next(&row, arena, fields, COUNT(fields)) ? fields[1] : NULL;
 }
 
 static Heading read_heading(const char *path, Arena *arena)
@@ -133,10 +103,9 @@ static Heading read_heading(const char *path, Arena *arena)
                                          "llvm", "checked",       "machine"};
     Heading heading = {0};
     PatchFile file;
-    bool more;
 
     patch_file_open(&file, path);
-    while ((more = patch_file_row(&file)) && !strcasecmp(file.row[PATCH_KIND], "core")) {
+    while (patch_file_row(&file) && !strcasecmp(file.row[PATCH_KIND], "core")) {
         const char *value = file.row[PATCH_VALUE];
         if (*file.row[PATCH_NAME] || !*value)
             die_at(file.lines.at, "a core row has an empty name, then a field and its value");
@@ -150,8 +119,7 @@ static Heading read_heading(const char *path, Arena *arena)
         heading.values[field] =
             field >= CHECKED ? arena_strdup(arena, value) : lower_case(arena, value);
     }
-    if (more)
-        lines_close(&file.lines);
+    lines_close(&file.lines);
     return heading;
 }
 
@@ -161,6 +129,7 @@ typedef struct {
     const char *arch;
     Arena *arena;
     SearchPath path;
+    const Table *cpus;
     const char *name;    /* the next CPU to look for; NULL at the end */
     const char *file;    /* its file, if that was given by path */
     size_t first_folder; /* where to start looking for it */
@@ -168,14 +137,34 @@ typedef struct {
     Place asked_at; /* the row that names it */
 } Walk;
 
+static bool find_llvm_cpu(const Walk *walk, const char *cpu, LlvmCpu *found)
+{
+    char *fields[3];
+    bool known = false;
+
+    for (Cursor row = table_find(walk->cpus, cpu);
+         !strchr(cpu, '\t') && cursor_next(&row, walk->arena, fields, COUNT(fields));) {
+        if (!known || (walk->arch && !strcmp(walk->arch, fields[1])))
+            *found = (LlvmCpu){fields[0], fields[1], fields[2]};
+        known = true;
+    }
+    return known;
+}
+
+/* The path of FOLDER/NAME.tsv, or NULL if there is no such file. */
+static const char *file_in(const Walk *walk, size_t folder, const char *name)
+{
+    const char *path =
+        arena_printf(walk->arena, "%s/%s" EXTENSION, walk->path.folders[folder], name);
+
+    return access(path, F_OK) == 0 ? path : NULL;
+}
+
 static bool find_file(const Walk *walk, CoreFile *file, size_t *folder)
 {
     *file = (CoreFile){walk->file, false};
-    for (*folder = walk->first_folder; !file->path && *folder < walk->path.count; ++*folder) {
-        const char *path = joined(walk->arena, walk->path.folders[*folder], walk->name, EXTENSION);
-        if (access(path, F_OK) == 0)
-            *file = (CoreFile){path, *folder + 1 == walk->path.count};
-    }
+    for (*folder = walk->first_folder; !file->path && *folder < walk->path.count; ++*folder)
+        *file = (CoreFile){file_in(walk, *folder, walk->name), *folder + 1 == walk->path.count};
     return file->path;
 }
 
@@ -186,16 +175,10 @@ static void add_files(Walk *walk, CoreFile file)
     char *stem = arena_strdup(walk->arena, file.path);
 
     cut_extension(stem);
-    const char *fitted = joined(walk->arena, stem, "-fitted", EXTENSION);
+    const char *fitted = arena_printf(walk->arena, "%s-fitted" EXTENSION, stem);
     if (walk->fitted && access(fitted, F_OK) == 0)
         lineage->files[lineage->nfiles++] = (CoreFile){fitted, file.shipped};
     lineage->files[lineage->nfiles++] = file;
-}
-
-static void need_llvm_cpu(const Walk *walk, const char *name, const char *path, LlvmCpu *found)
-{
-    if (!llvm_cpu_find(name, walk->arch, walk->arena, found))
-        die_at((Place){path, 0}, "the tables in %s have no CPU \"%s\"", models_folder(), name);
 }
 
 /* False if there is no such file, or only a shipped patch that others include. */
@@ -210,6 +193,7 @@ static bool step_by_file(Walk *walk, bool known)
     const Heading heading = read_heading(file.path, walk->arena);
     const char *const *values = heading.values;
     const char *parent = values[FROM] ? values[FROM] : values[FROM_UNFITTED];
+    const char *tables = values[TABLES] ? values[TABLES] : walk->name;
     if (!heading.start.line && !file.shipped)
         die_at((Place){file.path, 0}, "a core's first row names what it starts from, as in "
                                       "\"core, no name, from, skylake\"; -p takes a patch");
@@ -221,10 +205,10 @@ static bool step_by_file(Walk *walk, bool known)
         lineage->checked = values[CHECKED] ? values[CHECKED] : "";
     }
     if (!lineage->llvm.cpu && values[LLVM])
-        llvm_cpu_find(values[LLVM], walk->arch, walk->arena, &lineage->llvm);
-    if (!parent)
-        need_llvm_cpu(walk, values[TABLES] ? values[TABLES] : walk->name, file.path,
-                      &lineage->tables);
+        find_llvm_cpu(walk, values[LLVM], &lineage->llvm);
+    if (!parent && !find_llvm_cpu(walk, tables, &lineage->tables))
+        die_at((Place){file.path, 0}, "the tables in %s have no CPU \"%s\"", models_folder(),
+               tables);
     add_files(walk, file);
     /* A core that starts from its own name means the next of that name on the path. */
     walk->first_folder = parent && !strcmp(parent, walk->name) ? next_folder : 0;
@@ -239,10 +223,9 @@ static bool step_by_file(Walk *walk, bool known)
 static void end_at_tables(Walk *walk, LlvmCpu llvm)
 {
     Lineage *lineage = walk->lineage;
-    const char *shipped = walk->path.folders[walk->path.count - 1];
-    const char *path = joined(walk->arena, shipped, llvm.arch, EXTENSION);
+    const char *path = file_in(walk, walk->path.count - 1, llvm.arch);
 
-    if (access(path, F_OK) == 0)
+    if (path)
         lineage->files[lineage->nfiles++] = (CoreFile){path, true};
     if (!lineage->name)
         lineage->name = llvm.model;
@@ -254,7 +237,7 @@ static bool step(Walk *walk)
 {
     Lineage *lineage = walk->lineage;
     LlvmCpu llvm;
-    const bool known = llvm_cpu_find(walk->name, walk->arch, walk->arena, &llvm);
+    const bool known = find_llvm_cpu(walk, walk->name, &llvm);
 
     if (lineage->nnames == LINEAGE_LIMIT)
         die_at(walk->asked_at, "%s derives from more than %d CPUs; is there a cycle?", lineage->cpu,
@@ -264,8 +247,8 @@ static bool step(Walk *walk)
         lineage->llvm = llvm;
     if (step_by_file(walk, known))
         return true;
-    const char *core = look_up(machines, walk->name, walk->arena);
-    const char *relative = core ? core : look_up(relatives, walk->name, walk->arena);
+    const char *core = look_up(MACHINES, walk->name, walk->arena);
+    const char *relative = core ? core : look_up(RELATIVES, walk->name, walk->arena);
     if (core && walk->name == lineage->core)
         lineage->core = core;
     if (!relative && !known)
@@ -281,12 +264,11 @@ static bool step(Walk *walk)
 static void report_unknown(const Walk *walk, const char *cpu, Buf *why)
 {
     Nearest nearest = {.word = walk->name};
-    Map names = {0};
+    SCOPED(map_free) Map names = {0};
 
     cpu_names(&names);
     for (size_t i = 0; i < names.count; i++)
         nearest_offer(&nearest, names.entries[i].key, names.entries[i].length);
-    map_free(&names);
     buf_printf(why, "no model for the CPU \"%s\"", walk->asked_at.file ? walk->name : cpu);
     nearest_suggest(&nearest, why);
     if (walk->asked_at.file)
@@ -298,9 +280,8 @@ bool lineage_find(const char *cpu, const char *arch, bool fitted, Arena *arena, 
 {
     const char *slash = strrchr(cpu, '/');
     char *name = lower_case(arena, slash ? slash + 1 : cpu);
-    Walk walk = {lineage, arch,
-                 arena,   search_path(arena),
-                 name,    .fitted = fitted && !getenv(UNFITTED_SETTING)};
+    SCOPED(table_close) Table cpus = {0};
+    Walk walk = {lineage, arch, arena, search_path(arena), &cpus, .name = name};
 
     if (slash) {
         walk.file = arena_strdup(arena, cpu);
@@ -309,6 +290,8 @@ bool lineage_find(const char *cpu, const char *arch, bool fitted, Arena *arena, 
             return false;
         }
     }
+    open_names(&cpus, CPUS);
+    walk.fitted = fitted && !getenv(UNFITTED_SETTING);
     *lineage = (Lineage){.cpu = walk.name, .core = walk.name, .checked = ""};
     while (walk.name) {
         if (!step(&walk)) {
@@ -328,38 +311,30 @@ bool lineage_find(const char *cpu, const char *arch, bool fitted, Arena *arena, 
     return true;
 }
 
-static void add_first_fields(Map *names, const char *file, const char *header)
-{
-    Table table;
-    size_t length;
-
-    table_open(&table, ".", file, header);
-    Cursor rows = table_scan(&table, "");
-    for (const char *row; (row = cursor_line(&rows, &length));)
-        map_add(names, row, strcspn(row, "\t\n"));
-    table_close(&table);
-}
-
 void cpu_names(Map *names)
 {
-    Arena arena = {0};
+    SCOPED(arena_free) Arena arena = {0};
     const SearchPath path = search_path(&arena);
 
-    add_first_fields(names, "cpus", CPUS_HEADER);
-    if (has_table(machines))
-        add_first_fields(names, machines.file, machines.header);
-    if (has_table(relatives))
-        add_first_fields(names, relatives.file, relatives.header);
+    for (int which = 0; which < NAME_TABLES; which++) {
+        SCOPED(table_close) Table table = {0};
+        size_t length;
+
+        if (!open_names(&table, which))
+            continue;
+        Cursor rows = table_scan(&table, "");
+        for (const char *row; (row = cursor_line(&rows, &length));)
+            map_add(names, row, strcspn(row, "\t\n"));
+    }
     for (size_t i = 0; i < path.count; i++) {
         DIR *folder = opendir(path.folders[i]);
         for (const struct dirent *entry; folder && (entry = readdir(folder));) {
             char *name = arena_strdup(&arena, entry->d_name);
             if (cut_extension(name) && !strcmp(name, lower_case(&arena, name)) &&
-                patch_file_is_core(joined(&arena, path.folders[i], entry->d_name, "")))
+                patch_file_is_core(arena_printf(&arena, "%s/%s", path.folders[i], entry->d_name)))
                 map_intern(names, name);
         }
         if (folder)
             closedir(folder);
     }
-    arena_free(&arena);
 }

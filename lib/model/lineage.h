@@ -43,9 +43,6 @@ typedef struct {
 bool lineage_find(const char *cpu, const char *arch, bool fitted, Arena *arena, Lineage *lineage,
                   Buf *why);
 
-/* As lineage_find(), but only among LLVM's names. */
-bool llvm_cpu_find(const char *cpu, const char *arch, Arena *arena, LlvmCpu *found);
-
 /* Adds every name that lineage_find() takes. */
 void cpu_names(Map *names);
 

@@ -1,19 +1,13 @@
-#include "lib/model/patch.h"
-
-#include "lib/model/class.h"
+/* Reads patches, as uopkit-patch(5) defines them. Rows on the processor and its resources take
+ * effect at once; those on classes and opcodes are kept as edits until an instruction needs them.
+ */
 #include "lib/model/patch_file.h"
-#include "lib/model/reshape.h"
-#include "lib/model/resource.h"
-#include "lib/model/tables.h"
-#include "lib/model/trait.h"
-#include "lib/text.h"
+#include "lib/model/store.h"
 
-#include <fnmatch.h>
-#include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
-enum { INCLUDE_LIMIT = 64, PASS_LIMIT = 16 };
+enum { INCLUDE_LIMIT = 64 };
 enum { CLASS, OPCODE, RESOURCE, REGISTER_FILE, PROCESSOR, INCLUDE, CORE };
 
 typedef struct {
@@ -33,77 +27,21 @@ typedef struct UserRow {
     const char *fields[PATCH_COLUMNS];
     Place at;
     uint32_t layer;
-    struct UserRow *next;
 } UserRow;
 
 static void read_patch(Patcher *patcher, const char *path);
 
-static void append_edit(Arena *arena, EditList *list, EditLink link)
+static void append_edit(Arena *arena, EditList *list, const Edit *edit, const Pattern *pattern)
 {
-    EditLink *copy = arena_copy(arena, &link, sizeof link);
-    *(list->last ? &list->last->next : &list->first) = copy;
-    list->last = copy;
+    EditLink *link = arena_copy(arena, &(EditLink){edit, pattern, NULL}, sizeof *link);
+
+    *(list->last ? &list->last->next : &list->first) = link;
+    list->last = link;
 }
 
 static void append_named(Arena *arena, Map *map, const char *name, const Edit *edit)
 {
-    MapEntry *entry = map_add(map, name, strlen(name));
-    if (!entry->value)
-        entry->value = arena_alloc(arena, 1, sizeof(EditList));
-    append_edit(arena, entry->value, (EditLink){.edit = edit});
-}
-
-static uint16_t need_class(const Patcher *patcher, const char *name)
-{
-    const ClassName *found = model_find_class(patcher->model, name);
-    const Map *names = &patcher->model->store->ids_by_name;
-    Nearest nearest = {.word = name};
-    Buf hint = {0};
-
-    if (found)
-        return found->id;
-    for (size_t i = 0; i < names->count; i++)
-        nearest_offer(&nearest, names->entries[i].key, names->entries[i].length);
-    nearest_suggest(&nearest, &hint);
-    REJECT(patcher->from, "unknown class \"%s\"%s", name, buf_text(&hint));
-}
-
-/* A measured average need not be whole: schedcheck expects it, and simulate rounds it. */
-static void parse_latency(RowPlace from, const char *text, Edit *edit)
-{
-    double cycles;
-
-    if (!parse_real(text, &cycles) || !(cycles >= 0 && cycles <= CYCLE_LIMIT))
-        REJECT(from, "expected a number from 0 to %d, not \"%s\"", CYCLE_LIMIT, text);
-    edit->number = (uint64_t)(cycles + 0.5);
-    edit->lists.latency_fraction = cycles - (double)edit->number;
-}
-
-static void parse_edit_value(const Patcher *patcher, Edit *edit, char *value)
-{
-    Model *model = patcher->model;
-    const RowPlace from = patcher->from;
-
-    if (edit->kind != EDIT_TRAIT && !strcasecmp(value, "none"))
-        *value = '\0';
-    if (edit->kind == EDIT_LATENCY)
-        parse_latency(from, value, edit);
-    else if (edit->kind == EDIT_LATENCIES)
-        class_parse_latencies(model, from, value, &edit->lists);
-    else if (edit->kind == EDIT_UOPS)
-        edit->number = (uint64_t)need_int(from, value, 0, UOP_LIMIT);
-    else if (edit->kind == EDIT_RESOURCES)
-        class_parse_uses(model, from, value + edit->adds, &edit->lists);
-    else if (edit->kind == EDIT_ADVANCES)
-        class_parse_advances(model, from, value, &edit->lists);
-    else if (edit->kind == EDIT_PASSES)
-        edit->number = (uint64_t)need_int(from, value, 1, PASS_LIMIT);
-    else if (edit->kind == EDIT_CLASS)
-        edit->number = need_class(patcher, value);
-    else if (edit->trait == TRAIT_IDIOM)
-        edit->number = parse_idiom_answer(from, value);
-    else
-        edit->value = trait_parse(model, from, edit->trait, value);
+    append_edit(arena, map_object(map, TEXT_KEY(name), sizeof(EditList)), edit, NULL);
 }
 
 static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class)
@@ -126,12 +64,10 @@ static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class
         (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' ')))
         REJECT(patcher->from, "the only condition on a class is class=NUMBER");
     edit->shipped = patcher->shipped;
-    edit->adds = *row[PATCH_VALUE] == '+';
-    parse_edit_value(patcher, edit, row[PATCH_VALUE]);
-    if (edit->kind == EDIT_RESOURCES) {
-        edit->previous = store->resource_edits;
-        store->resource_edits = edit;
-    }
+    if (edit->kind == EDIT_TRAIT)
+        edit->value = trait_parse(patcher->model, patcher->from, edit->trait, row[PATCH_VALUE]);
+    else
+        class_parse_edit(patcher->model, patcher->from, row[PATCH_VALUE], edit);
     edit->when = parse_condition(patcher->model->isa, &store->arena, patcher->from,
                                  arena_strdup(&store->arena, row[PATCH_WHEN]));
     return edit;
@@ -144,24 +80,24 @@ static void patch_class(const Patcher *patcher, char *row[])
 
     for (const char *name; (name = next_word(&row[PATCH_NAME], " "));) {
         if (!patcher->shipped)
-            need_class(patcher, name);
+            model_need_class(patcher->model, patcher->from, name);
         append_named(&store->arena, &store->class_edits, name, edit);
     }
 }
 
-static bool matches_an_opcode(const Isa *isa, const char *pattern, size_t literal)
+static bool matches_an_opcode(const Isa *isa, Pattern pattern)
 {
     char name[256];
     size_t length;
 
-    snprintf(name, sizeof name, "%.*s", (int)literal, pattern);
+    snprintf(name, sizeof name, "%.*s", (int)pattern.literal, pattern.text);
     Cursor cursor = table_scan(isa_opcode_table(isa), name);
     for (const char *row; (row = cursor_line(&cursor, &length));) {
         const char *tab = memchr(row, '\t', length);
         length = tab && tab - row < (ptrdiff_t)sizeof name ? (size_t)(tab - row) : 0;
         memcpy(name, row, length);
         name[length] = '\0';
-        if (fnmatch(pattern, name, 0) == 0)
+        if (pattern_matches(&pattern, name))
             return true;
     }
     return false;
@@ -175,16 +111,17 @@ static void patch_opcode(const Patcher *patcher, char *row[])
     Buf hint = {0};
 
     for (const char *name; (name = next_word(&row[PATCH_NAME], " "));) {
-        const size_t literal = strcspn(name, "*?[\\");
-        if (!patcher->shipped && !matches_an_opcode(isa, name, literal)) {
+        if (!patcher->shipped && !matches_an_opcode(isa, pattern_of(name))) {
             isa_suggest_opcode(isa, name, &hint);
             REJECT(patcher->from, "unknown opcode \"%s\"%s", name, buf_text(&hint));
         }
-        if (name[literal])
-            append_edit(&store->arena, &store->pattern_edits,
-                        (EditLink){edit, arena_strdup(&store->arena, name), literal, NULL});
-        else
+        if (strpbrk(name, "*?[\\")) {
+            const Pattern pattern = pattern_of(arena_strdup(&store->arena, name));
+            append_edit(&store->arena, &store->pattern_edits, edit,
+                        arena_copy(&store->arena, &pattern, sizeof pattern));
+        } else {
             append_named(&store->arena, &store->opcode_edits, name, edit);
+        }
     }
 }
 
@@ -192,15 +129,15 @@ static void patch_opcode(const Patcher *patcher, char *row[])
 static void include_patch(Patcher *patcher, const char *name)
 {
     const char *from = patcher->from.at.file, *slash = *name == '/' ? NULL : strrchr(from, '/');
-    Buf path = {0};
+    SCOPED(buf_free) Buf path = {0};
 
-    buf_printf(&path, "%.*s%s", slash ? (int)(slash - from + 1) : 0, from, name);
+    buf_add(&path, from, slash ? (size_t)(slash - from + 1) : 0);
+    buf_puts(&path, name);
     if (patcher->files >= INCLUDE_LIMIT)
         REJECT(patcher->from, "more than %d files are included; is there a cycle?", INCLUDE_LIMIT);
     if (access(path.data, R_OK) != 0)
         REJECT(patcher->from, "cannot read %s", path.data);
     read_patch(patcher, path.data);
-    buf_free(&path);
 }
 
 static const char *row_fault(char *row[], int kind)
@@ -267,13 +204,11 @@ static bool is_for_cpu(Patcher *patcher, char *cpus)
     Lineage other;
 
     for (const char *cpu; (cpu = next_word(&cpus, " ,"));) {
-        if (derives_from(patcher->model, cpu)) {
+        if (derives_from(patcher->model, cpu))
             named = true;
-        } else if (!patcher->shipped && !map_find(&patcher->known_cpus, cpu, strlen(cpu))) {
-            if (!lineage_find(cpu, NULL, false, &patcher->model->store->arena, &other, &why))
-                REJECT(patcher->from, "%s", buf_text(&why));
-            map_intern(&patcher->known_cpus, cpu);
-        }
+        else if (!patcher->shipped && map_is_new(&patcher->known_cpus, TEXT_KEY(cpu)) &&
+                 !lineage_find(cpu, NULL, false, &patcher->model->store->arena, &other, &why))
+            REJECT(patcher->from, "%s", buf_text(&why));
     }
     return named;
 }
@@ -285,7 +220,7 @@ static bool has_resources(const Model *model, const char *list)
     for (list += strspn(list, "+ "); *list; list += strspn(list, " ")) {
         snprintf(name, sizeof name, "%.*s", (int)strcspn(list, "= "), list);
         if (*name > '9' || *name == '*')
-            if (strcmp(name, "none") != 0 && !model_has_resource(model, name))
+            if (strcmp(name, "none") != 0 && !resources_matching(model, name))
                 return false;
         list += strcspn(list, " ");
     }
@@ -313,11 +248,11 @@ static bool fits_tables(Model *model, char *const row[])
 }
 
 /* False if one of the rows does not fit. The last is only checked. */
-static bool replay(Model *model, const UserRow *rows)
+static bool replay(Model *model, const UserRow *rows, size_t count)
 {
     const uint32_t first_layer = model->store->nlayers;
 
-    for (const UserRow *kept = rows; kept; kept = kept->next) {
+    for (const UserRow *kept = rows; kept < rows + count; kept++) {
         char *row[PATCH_COLUMNS];
 
         for (size_t i = 0; i < PATCH_COLUMNS; i++)
@@ -325,7 +260,7 @@ static bool replay(Model *model, const UserRow *rows)
         if (!fits_tables(model, row))
             return false;
         model->store->nlayers = first_layer + kept->layer - rows->layer;
-        if (kept->next)
+        if (kept + 1 < rows + count)
             apply_row(&(Patcher){.model = model, .from.at = kept->at}, row);
     }
     return true;
@@ -333,14 +268,11 @@ static bool replay(Model *model, const UserRow *rows)
 
 static void keep_row(struct ModelStore *store, char *const row[], Place at)
 {
-    UserRow *kept = arena_alloc(&store->arena, 1, sizeof *kept);
+    UserRow kept = {.at = {arena_strdup(&store->arena, at.file), at.line}, .layer = store->nlayers};
 
     for (size_t i = 0; i < PATCH_COLUMNS; i++)
-        kept->fields[i] = arena_strdup(&store->arena, row[i]);
-    kept->at = (Place){arena_strdup(&store->arena, at.file), at.line};
-    kept->layer = store->nlayers;
-    *(store->last_row ? &store->last_row->next : &store->first_row) = kept;
-    store->last_row = kept;
+        kept.fields[i] = arena_strdup(&store->arena, row[i]);
+    PUSH(store->rows, store->nrows, kept);
 }
 
 /* Our core may start from other tables than those that LLVM lends to the CPU, and then none of its
@@ -360,7 +292,7 @@ static void follow_tables_of_row(const Patcher *patcher, char *const row[])
     if (fits_tables(model, row) || (store->exported && fits_tables(store->exported, row)))
         return;
     Model *other = core_open(llvm->model, llvm->arch, true, &why);
-    if (!other || !replay(other, store->first_row)) {
+    if (!other || !replay(other, store->rows, store->nrows)) {
         model_close(other);
         return;
     }
@@ -424,25 +356,21 @@ void model_patch(Model *model, const char *path)
 
 void model_patch_facts(Model *model, const char *const fields[])
 {
-    Buf path = {0};
+    SCOPED(buf_free) Buf path = {0};
 
     if (table_path(&path, "patches", isa_name(model->isa)))
         read_layer((Patcher){.model = model, .shipped = true, .fields = fields}, path.data);
-    buf_free(&path);
 }
 
 Model *core_open(const char *cpu, const char *arch, bool fitted, Buf *why)
 {
-    Arena arena = {0};
-    Lineage lineage;
+    Model *model = model_open_tables(cpu, arch, fitted, false, why);
 
-    if (!lineage_find(cpu, arch, fitted, &arena, &lineage, why)) {
-        arena_free(&arena);
+    if (!model)
         return NULL;
-    }
-    Model *model = model_open_tables(&lineage, &arena);
-    for (size_t i = lineage.nfiles; i-- > 0;) {
-        const CoreFile *file = &lineage.files[i];
+    const Lineage *lineage = &model->store->lineage;
+    for (size_t i = lineage->nfiles; i-- > 0;) {
+        const CoreFile *file = &lineage->files[i];
         read_layer((Patcher){.model = model, .shipped = file->shipped, .in_heading = true},
                    file->path);
         if (file->shipped)

@@ -4,7 +4,6 @@
 #include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { CELL_LIMIT = 64, ABSENT = CELL_LIMIT };
@@ -137,7 +136,7 @@ bool patch_file_row(PatchFile *file)
 bool patch_file_is_core(const char *path)
 {
     FILE *file = fopen(path, "r");
-    char *line = NULL;
+    OWNED char *line = NULL;
     size_t room = 0, nrows = 0;
     bool is_core = false;
 
@@ -149,7 +148,6 @@ bool patch_file_is_core(const char *path)
         for (nrows++; word; word = next_word(&rest, "\t\r\n\""))
             is_core |= !strcasecmp(word, "core") && nrows == 2;
     }
-    free(line);
     if (file)
         fclose(file);
     return is_core;

@@ -1,10 +1,7 @@
-#include "lib/model/reshape.h"
-
-#include "lib/model/class.h"
+/* The rows of a patch that add, remove or change resources and register files. */
 #include "lib/model/resource.h"
-#include "lib/text.h"
+#include "lib/model/store.h"
 
-#include <fnmatch.h>
 #include <strings.h>
 
 static Resource *new_resource(Model *model, RowPlace from, const char *name)
@@ -33,17 +30,18 @@ static void keep_exported(Model *model)
 /* Sets what follows from a group's members. */
 static void describe_group(Model *model, Resource *group)
 {
-    Buf names = {0};
+    SCOPED(buf_free) Buf names = {0};
 
     group->units = 0;
     for (uint64_t rest = group->members; rest;) {
         const Resource *member = &model->resources[take_resource(&rest)];
         group->units += member->units;
-        for (unsigned i = 0; i < member->units; i++)
-            buf_printf(&names, "%s%s", names.length ? " " : "", member->name);
+        for (unsigned i = 0; i < member->units; i++) {
+            buf_puts(&names, names.length ? " " : "");
+            buf_puts(&names, member->name);
+        }
     }
     group->member_names = arena_strdup(&model->store->arena, buf_text(&names));
-    buf_free(&names);
 }
 
 static void describe_groups_of(Model *model, size_t member)
@@ -140,7 +138,7 @@ static void renumber(Model *model, const int heirs[RESOURCE_LIMIT])
     for (size_t r = 0; r < store->nexported; r++)
         follow_heir(&store->heirs[r], heirs);
     for (Edit *edit = store->resource_edits; edit; edit = edit->previous)
-        class_move_uses(model, &edit->lists, heirs);
+        class_move_uses(model, &edit->part, heirs);
     follow_heir(&model->load_queue, heirs);
     follow_heir(&model->store_queue, heirs);
 }
@@ -178,10 +176,11 @@ static void remove_resource(Model *model, size_t gone, int heir)
 /* The first resource other than `spared` that matches, or -1. */
 static int next_match(const Model *model, const char *pattern, const char *spared)
 {
-    for (size_t r = 0; r < model->nresources; r++)
-        if (!fnmatch(pattern, model->resources[r].name, 0) &&
-            strcmp(model->resources[r].name, spared) != 0)
+    for (uint64_t rest = resources_matching(model, pattern); rest;) {
+        const size_t r = take_resource(&rest);
+        if (strcmp(model->resources[r].name, spared) != 0)
             return (int)r;
+    }
     return -1;
 }
 
@@ -198,16 +197,15 @@ static void remove_resources(Model *model, RowPlace from, char *patterns, const 
     }
 }
 
-/* Of every resource that matches; false if none does. */
-static bool set_roles(Model *model, RowPlace from, const char *pattern, char *words)
+/* Of every resource that matches, or else of the heir of one of LLVM's. */
+static void set_roles(Model *model, RowPlace from, const char *pattern, char *words)
 {
-    if (!model_has_resource(model, pattern))
-        return false;
-    const int roles = need_words(from, words, RESOURCE_ROLES);
-    for (size_t r = 0; r < model->nresources; r++)
-        if (!fnmatch(pattern, model->resources[r].name, 0))
-            model->resources[r].roles = roles;
-    return true;
+    uint64_t set = resources_matching(model, pattern);
+
+    if (!set)
+        set = UINT64_C(1) << model_need_resource(model, from, pattern);
+    for (const int roles = need_words(from, words, RESOURCE_ROLES); set;)
+        model->resources[take_resource(&set)].roles = roles;
 }
 
 void patch_resource(Model *model, RowPlace from, char *name, const char *field_name, char *value)
@@ -221,7 +219,9 @@ void patch_resource(Model *model, RowPlace from, char *name, const char *field_n
         add_resource(model, from, name, value);
     if (field == REMOVE)
         remove_resources(model, from, name, value);
-    if (field <= REMOVE || (field == ROLES && set_roles(model, from, name, value)))
+    if (field == ROLES)
+        set_roles(model, from, name, value);
+    if (field <= REMOVE || field == ROLES)
         return;
     const size_t number = (size_t)model_need_resource(model, from, name);
     Resource *resource = &model->resources[number];
@@ -236,8 +236,6 @@ void patch_resource(Model *model, RowPlace from, char *name, const char *field_n
         const uint64_t before = resource->members;
         set_members(model, from, resource, value);
         join_schedulers(model, before, resource->members);
-    } else if (field == ROLES) {
-        resource->roles = need_words(from, value, RESOURCE_ROLES);
     } else if (field == BUFFER) {
         resource->buffer = (int)need_int(from, value, -1, BUFFER_LIMIT);
     } else if (resource->members) {
@@ -254,17 +252,18 @@ static void add_register_file(Model *model, RowPlace from, const char *name, cha
 {
     Arena *arena = &model->store->arena;
     const size_t nregisters = isa_register_count(model->isa);
-    Buf ids = {0};
+    SCOPED(buf_free) Buf ids = {0};
 
     if (model->nregister_files + 1 == REGISTER_FILE_LIMIT)
         REJECT(from, "a model has at most %d register files", REGISTER_FILE_LIMIT - 1);
-    for (const char *pattern; (pattern = next_word(&patterns, " "));) {
+    for (const char *word; (word = next_word(&patterns, " "));) {
+        const Pattern pattern = pattern_of(word);
         const size_t before = ids.length;
         for (RegId reg = 1; reg < nregisters; reg++)
-            if (!fnmatch(pattern, isa_register(model->isa, reg)->name, 0))
+            if (pattern_matches(&pattern, isa_register(model->isa, reg)->name))
                 buf_add(&ids, &reg, sizeof reg);
         if (ids.length == before)
-            REJECT(from, "no register matches %s", pattern);
+            REJECT(from, "no register matches %s", word);
     }
     const RegisterCost cost = {
         .registers = {arena_copy(arena, ids.data, ids.length), ids.length / sizeof(RegId)},
@@ -273,7 +272,6 @@ static void add_register_file(Model *model, RowPlace from, const char *name, cha
         (RegisterFile){.name = arena_strdup(arena, name),
                        .ncosts = 1,
                        .costs = arena_copy(arena, &cost, sizeof cost)};
-    buf_free(&ids);
 }
 
 void patch_register_file(Model *model, RowPlace from, const char *name, const char *field_name,

@@ -1,10 +1,14 @@
 /* From an instruction to its class and idioms: hints, then variants, then patches. */
-#include "lib/model/class.h"
+#include "lib/model/store.h"
 
-#include "lib/text.h"
-
-#include <fnmatch.h>
-#include <string.h>
+/* "CONDITION:ANSWER; ...; ANSWER", for a class or for idioms. The first case that holds counts. */
+typedef struct {
+    struct {
+        Condition condition;
+        int64_t answer;
+    } * cases;
+    size_t ncases;
+} Rule;
 
 typedef struct Variant {
     uint16_t from;
@@ -21,12 +25,31 @@ struct OpcodeEntry {
     size_t nedits;
 };
 
-static bool names_cpu(char *cpus, const char *cpu)
+/* It cuts up `text`, which must outlive the rule. */
+static Rule parse_rule(Model *model, RowPlace from, char *text, bool of_idioms)
 {
-    const char *word;
-    while ((word = next_word(&cpus, " ")) && strcmp(word, cpu) != 0)
-        ;
-    return word != NULL;
+    Arena *arena = &model->store->arena;
+    Rule rule = {arena_alloc(arena, count_parts(text, ';'), sizeof *rule.cases), 0};
+
+    for (char *piece; (piece = next_word(&text, ";")); rule.ncases++) {
+        char *answer = cut_at(piece, ":");
+
+        if (answer)
+            rule.cases[rule.ncases].condition = parse_condition(model->isa, arena, from, piece);
+        else
+            answer = piece + strspn(piece, " ");
+        rule.cases[rule.ncases].answer = of_idioms ? trait_parse(model, from, TRAIT_IDIOM, answer)
+                                                   : need_int(from, answer, 0, UINT16_MAX);
+    }
+    return rule;
+}
+
+static int64_t rule_answer(const Rule *rule, const RuleInput *input, int64_t otherwise)
+{
+    for (size_t i = 0; i < rule->ncases; i++)
+        if (condition_holds(&rule->cases[i].condition, input))
+            return rule->cases[i].answer;
+    return otherwise;
 }
 
 static void read_rules(Model *model, const Opcode *opcode, struct OpcodeEntry *entry)
@@ -36,21 +59,19 @@ static void read_rules(Model *model, const Opcode *opcode, struct OpcodeEntry *e
     char *fields[NFIELDS];
     const RowPlace opcodes = {.at = {isa_opcode_table(model->isa)->path, 0}};
 
-    entry->by_hints = parse_rule(model->isa, arena, opcodes,
-                                 arena_strdup(arena, opcode->class_by_hints), parse_class_answer);
+    entry->by_hints =
+        parse_rule(model, opcodes, arena_strdup(arena, opcode->class_by_hints), false);
     for (Cursor row = table_find(&model->store->rules, opcode->name);
          cursor_next(&row, arena, fields, NFIELDS);) {
-        if (*fields[CPUS] && !names_cpu(fields[CPUS], model->store->lineage.tables.cpu))
+        if (*fields[CPUS] && !has_word(fields[CPUS], model->store->lineage.tables.cpu))
             continue;
         if (!strcmp(fields[ABOUT], "idiom")) {
-            entry->idioms =
-                parse_rule(model->isa, arena, ROW_PLACE(&row), fields[RULE], parse_idiom_answer);
+            entry->idioms = parse_rule(model, ROW_PLACE(&row), fields[RULE], true);
             continue;
         }
-        const Variant variant = {
-            (uint16_t)cursor_int(&row, fields[ABOUT], 0, UINT16_MAX),
-            parse_rule(model->isa, arena, ROW_PLACE(&row), fields[RULE], parse_class_answer),
-            entry->variants};
+        const Variant variant = {(uint16_t)cursor_int(&row, fields[ABOUT], 0, UINT16_MAX),
+                                 parse_rule(model, ROW_PLACE(&row), fields[RULE], false),
+                                 entry->variants};
         entry->variants = arena_copy(arena, &variant, sizeof variant);
     }
 }
@@ -62,9 +83,7 @@ static void gather_edits(struct ModelStore *store, const char *name, struct Opco
 
     buf_clear(&store->key);
     for (const EditLink *link = store->pattern_edits.first; link; link = link->next) {
-        if ((link->literal && link->pattern[0] != name[0]) ||
-            strncmp(link->pattern, name, link->literal) != 0 ||
-            fnmatch(link->pattern, name, 0) != 0)
+        if (!pattern_matches(link->pattern, name))
             continue;
         for (; exact && exact->edit->order < link->edit->order; exact = exact->next)
             buf_add(&store->key, &exact->edit, sizeof exact->edit);
@@ -80,11 +99,8 @@ static struct OpcodeEntry *opcode_entry(Model *model, const Opcode *opcode)
 {
     struct ModelStore *store = model->store;
 
-    if (opcode->number >= store->nopcodes) {
-        RESERVE(store->opcodes, store->opcodes_capacity, opcode->number + 1);
-        while (store->nopcodes <= opcode->number)
-            store->opcodes[store->nopcodes++] = NULL;
-    }
+    while (store->nopcodes <= opcode->number)
+        PUSH(store->opcodes, store->nopcodes, NULL);
     struct OpcodeEntry *entry = store->opcodes[opcode->number];
     if (!entry) {
         entry = store->opcodes[opcode->number] = arena_alloc(&store->arena, 1, sizeof *entry);
@@ -133,7 +149,7 @@ static bool is_overruled(const struct ModelStore *store, const Edit *edit, const
 
 /* A row without a condition is about the opcode at work, so it spares a zero idiom's own class. */
 static void apply_edits(Model *model, const struct OpcodeEntry *entry, const RuleInput *input,
-                        Resolved *resolved, uint64_t *idioms)
+                        Resolved *resolved, int64_t *idioms)
 {
     const bool has_own_class = resolved->variant && *idioms & IDIOM_ZERO;
     Buf *key = &model->store->key;
@@ -143,10 +159,12 @@ static void apply_edits(Model *model, const struct OpcodeEntry *entry, const Rul
     for (const Edit *const *edit = entry->edits; edit < end; edit++) {
         edits_class |= (*edit)->kind != EDIT_TRAIT;
         resolved->supplied |= (*edit)->kind != EDIT_TRAIT && !(*edit)->shipped;
-        if ((*edit)->kind == EDIT_TRAIT && condition_holds(&(*edit)->when, input)) {
-            resolved->traits[(*edit)->trait] = (*edit)->value;
-            *idioms = (*edit)->trait == TRAIT_IDIOM ? (*edit)->number : *idioms;
-        }
+        if ((*edit)->kind != EDIT_TRAIT || !condition_holds(&(*edit)->when, input))
+            continue;
+        if ((*edit)->trait == TRAIT_IDIOM)
+            *idioms = (*edit)->value;
+        else
+            resolved->traits[(*edit)->trait] = (int)(*edit)->value;
     }
     const bool spared = has_own_class && *idioms & IDIOM_ZERO;
     buf_clear(key);
@@ -180,12 +198,12 @@ Resolved model_resolve(Model *model, const Insn *insn, const char *hints)
             input.class_id = (uint16_t)rule_answer(&variant->rule, &input, 0);
         resolved.class = model_class(model, input.class_id);
     }
-    uint64_t idioms = rule_answer(&entry->idioms, &input, 0);
+    int64_t idioms = rule_answer(&entry->idioms, &input, 0);
     if (entry->nedits)
         apply_edits(model, entry, &input, &resolved, &idioms);
     resolved.zero_idiom = idioms & IDIOM_ZERO;
     resolved.breaks_dependency = idioms & IDIOM_BREAKS;
-    resolved.independent_reads = idioms >> IDIOM_READS_SHIFT;
+    resolved.independent_reads = (uint64_t)idioms >> IDIOM_READS_SHIFT;
     resolved.optimizable_move = idioms & IDIOM_MOVE;
     resolved.call = idioms & IDIOM_CALL || insn->opcode->flags & OPCODE_CALL;
     return resolved;
@@ -200,4 +218,43 @@ bool model_has_cases(Model *model, const Opcode *opcode)
             entry->edits[i]->when.ntests)
             return true;
     return false;
+}
+
+/* LLVM has two opcodes for an instruction with two encodings. This gives the one whose name has
+ * another end, if there is such an opcode. */
+static bool respell(Isa *isa, const Insn *insn, const char *from, const char *to, Insn *other)
+{
+    const char *name = insn->opcode->name;
+    const int stem = (int)strlen(name) - (int)strlen(from);
+    char changed[NEAREST_NAME_SIZE];
+
+    if (stem <= 0 || strcmp(name + stem, from) != 0)
+        return false;
+    snprintf(changed, sizeof changed, "%.*s%s", stem, name, to);
+    *other = *insn;
+    other->opcode = isa_find_opcode(isa, changed);
+    return other->opcode && other->opcode->noperands == insn->opcode->noperands;
+}
+
+static bool ends_in_small_number(const Insn *insn)
+{
+    const Operand *last = &insn->operands[insn->noperands ? insn->noperands - 1 : 0];
+
+    return insn->noperands && last->kind == OPERAND_IMM && last->value >= INT8_MIN &&
+           last->value <= INT8_MAX;
+}
+
+Resolved model_resolve_encoded(Model *model, const Insn *insn, const char *hints, bool as_assembled)
+{
+    Insn usual;
+
+    if (respell(model->isa, insn, "_REV", "", &usual)) {
+        const Resolved resolved = model_resolve(model, &usual, hints);
+        if (resolved.zero_idiom || resolved.breaks_dependency)
+            return resolved;
+    } else if (as_assembled && ends_in_small_number(insn) &&
+               respell(model->isa, insn, "i32", "i8", &usual)) {
+        return model_resolve(model, &usual, hints);
+    }
+    return model_resolve(model, insn, hints);
 }

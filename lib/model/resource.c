@@ -1,9 +1,6 @@
 #include "lib/model/resource.h"
 
 #include "lib/model/store.h"
-#include "lib/text.h"
-
-#include <fnmatch.h>
 
 bool resource_contains(const Model *model, size_t outer, size_t inner)
 {
@@ -31,12 +28,14 @@ bool model_has_own_ports(const Model *model)
     return false;
 }
 
-bool model_has_resource(const Model *model, const char *pattern)
+uint64_t resources_matching(const Model *model, const char *text)
 {
+    const Pattern pattern = pattern_of(text);
+    uint64_t set = 0;
+
     for (size_t i = 0; i < model->nresources; i++)
-        if (!fnmatch(pattern, model->resources[i].name, 0))
-            return true;
-    return false;
+        set |= (uint64_t)pattern_matches(&pattern, model->resources[i].name) << i;
+    return set;
 }
 
 /* The one resource that a name or a pattern matches, or -1. */
@@ -44,9 +43,9 @@ static int match_resource(const Model *model, RowPlace from, const char *name)
 {
     int found = model_find_resource(model, name);
 
-    for (size_t i = 0; strpbrk(name, "*?[") && i < model->nresources; i++) {
-        if (fnmatch(name, model->resources[i].name, 0) != 0)
-            continue;
+    for (uint64_t rest = strpbrk(name, "*?[") ? resources_matching(model, name) : 0; rest;) {
+        const size_t i = take_resource(&rest);
+
         if (found >= 0)
             REJECT(from, "%s matches both %s and %s", name, model->resources[found].name,
                    model->resources[i].name);

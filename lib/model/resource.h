@@ -27,9 +27,4 @@ bool resource_contains(const Model *model, size_t outer, size_t inner);
 /* Whether a core has renamed or replaced ports, so that LLVM's model cannot name their sets. */
 bool model_has_own_ports(const Model *model);
 
-bool model_has_resource(const Model *model, const char *pattern);
-/* The name may be a pattern that one resource matches. An unknown one is fatal. */
-int model_need_resource(Model *model, RowPlace from, const char *name);
-void model_set_members(Model *model, RowPlace from, Resource *group, char *names);
-
 #endif

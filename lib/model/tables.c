@@ -1,11 +1,7 @@
-#include "lib/model/tables.h"
-
-#include "lib/model/resource.h"
+/* Reads LLVM's tables of a model: its parameters, resources and register files. */
 #include "lib/model/store.h"
-#include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { COST_LIMIT = 64 };
 
@@ -31,7 +27,7 @@ static void read_resources(Model *model, const char *folder)
     enum { NUMBER, NAME, UNITS, BUFFER, SUPER, MEMBERS, NFIELDS };
     char *rows[RESOURCE_LIMIT + 1][NFIELDS];
     Cursor places[RESOURCE_LIMIT];
-    Table table;
+    SCOPED(table_close) Table table = {0};
 
     table_open(&table, folder, "resources", "number\tresource\tunits\tbuffer\tsuper\tmembers");
     Cursor row = table_scan(&table, "");
@@ -58,20 +54,18 @@ static void read_resources(Model *model, const char *folder)
                 die_at(cursor_place(&places[i]), "%s is a part of itself", resource->name);
     }
     model->store->nexported = model->nresources;
-    table_close(&table);
 }
 
 static void read_params(Model *model, const char *folder)
 {
     char *fields[2];
-    Table table;
+    SCOPED(table_close) Table table = {0};
 
     memcpy(model->params, (const int[PARAM_COUNT])PARAM_DEFAULTS, sizeof model->params);
     model->load_queue = model->store_queue = -1;
     table_open(&table, folder, "processor", "field\tvalue");
     for (Cursor row = table_scan(&table, ""); cursor_next(&row, &model->store->arena, fields, 2);)
         model_set_param(model, ROW_PLACE(&row), fields[0], fields[1]);
-    table_close(&table);
 }
 
 static void read_register_files(Model *model, const char *folder)
@@ -81,7 +75,7 @@ static void read_register_files(Model *model, const char *folder)
     RegisterCost *costs = arena_alloc(arena, COST_LIMIT, sizeof *costs);
     RegisterFile *file = NULL;
     char *fields[NFIELDS];
-    Table table;
+    SCOPED(table_close) Table table = {0};
 
     table_open(&table, folder, "register_files",
                "number\tfile\tsize\tmoves_per_cycle\tzero_moves_only\tcost\teliminates_moves\t"
@@ -111,33 +105,40 @@ static void read_register_files(Model *model, const char *folder)
         };
         file->ncosts++;
     }
-    table_close(&table);
 }
 
-Model *model_open_tables(const Lineage *lineage, Arena *arena)
+Model *model_open_tables(const char *cpu, const char *arch, bool fitted, bool as_llvm, Buf *why)
 {
-    Model *model = xcalloc(1, sizeof *model);
-    struct ModelStore *store = model->store = xcalloc(1, sizeof *store);
-    Buf folder = {0};
+    struct ModelStore *store = xcalloc(1, sizeof *store);
+    Lineage *lineage = &store->lineage;
 
-    store->lineage = *lineage;
-    store->arena = *arena;
-    *arena = (Arena){0};
+    if (!lineage_find(cpu, arch, fitted, &store->arena, lineage, why)) {
+        arena_free(&store->arena);
+        free(store);
+        return NULL;
+    }
+    if (as_llvm) {
+        lineage->tables = lineage->llvm;
+        lineage->name = lineage->llvm.model;
+    }
+    const char *folder =
+        arena_printf(&store->arena, "%s/%s", lineage->tables.arch, lineage->tables.model);
+    Model *model = xcalloc(1, sizeof *model);
+
+    model->store = store;
     model->core = model->hardware = lineage->core;
     model->cpu = lineage->cpu;
     model->name = lineage->name;
     model->checked = *lineage->checked;
     model->isa = isa_open(lineage->tables.arch);
     model->facts = facts_open(model->isa);
-    buf_printf(&folder, "%s/%s", lineage->tables.arch, lineage->tables.model);
-    read_resources(model, folder.data);
-    read_params(model, folder.data);
-    read_register_files(model, folder.data);
-    table_open(&store->classes, folder.data, "classes",
+    read_resources(model, folder);
+    read_params(model, folder);
+    read_register_files(model, folder);
+    table_open(&store->classes, folder, "classes",
                "class\tuops\tflags\tlatencies\tresources\tadvances");
-    table_open(&store->rules, folder.data, "rules", "opcode\tabout\tcpus\trule");
+    table_open(&store->rules, folder, "rules", "opcode\tabout\tcpus\trule");
     table_open(&store->class_names, lineage->tables.arch, "class_names", "class\tname");
-    buf_free(&folder);
     return model;
 }
 
@@ -158,6 +159,7 @@ void model_close(Model *model)
     buf_free(&store->key);
     arena_free(&store->arena);
     free(store->opcodes);
+    free(store->rows);
     free(store);
     facts_close(model->facts);
     isa_close(model->isa);

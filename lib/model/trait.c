@@ -1,9 +1,20 @@
 #include "lib/model/trait.h"
 
 #include "lib/model/store.h"
-#include "lib/text.h"
 
-#include <string.h>
+/* How a trait's value is written. */
+typedef enum {
+    FORM_IDIOM,  /* IDIOM_* bits */
+    FORM_CHOICE, /* one of the words: its position */
+    FORM_SET,    /* some of the words, or "none": a bit for each */
+    FORM_CYCLES, /* not negative */
+    FORM_TICKS,  /* cycles that may have a fraction, times TICKS */
+    FORM_WIDTH,  /* bytes, up to WIDTH_LIMIT */
+    FORM_STEP,   /* bytes, of either sign */
+    FORM_TEXT,   /* formulas: their number in Model.facts */
+} TraitForm;
+
+enum { WIDTH_LIMIT = 64 };
 
 void parse_prefix_bytes(Model *model, RowPlace from, char *text)
 {
@@ -22,7 +33,20 @@ bool model_is_prefix(const Model *model, unsigned byte)
     return model->store->prefixes[byte];
 }
 
-int trait_parse(Model *model, RowPlace from, Trait trait, char *text)
+static int64_t parse_idiom(RowPlace from, char *text)
+{
+    static const int64_t bits[] = {
+        IDIOM_ZERO | IDIOM_BREAKS, IDIOM_BREAKS, IDIOM_MOVE, IDIOM_CALL, 0, 0};
+    int64_t answer = 0;
+
+    for (const char *word; (word = next_word(&text, " "));)
+        answer |= !strncmp(word, "reads=", 6)
+                      ? need_int(from, word + 6, 0, UINT32_MAX) << IDIOM_READS_SHIFT
+                      : bits[need_word(from, word, "zero breaks move call reads=MASK none")];
+    return answer;
+}
+
+int64_t trait_parse(Model *model, RowPlace from, Trait trait, char *text)
 {
 #define AS_FORM(constant, name, form, words) {form, words},
     static const struct {
@@ -31,6 +55,8 @@ int trait_parse(Model *model, RowPlace from, Trait trait, char *text)
     } traits[] = {OPCODE_TRAITS(AS_FORM)};
     const TraitForm form = traits[trait].form;
 
+    if (form == FORM_IDIOM)
+        return parse_idiom(from, text);
     if (form == FORM_CHOICE)
         return need_word(from, text, traits[trait].words);
     if (form == FORM_SET)
@@ -40,6 +66,6 @@ int trait_parse(Model *model, RowPlace from, Trait trait, char *text)
     double cycles;
     if (form == FORM_TICKS && parse_real(text, &cycles) && cycles >= 0 && cycles <= CYCLE_LIMIT)
         return (int)(cycles * TICKS + 0.5);
-    return (int)need_int(from, text, form == FORM_STEP ? -CYCLE_LIMIT : 0,
-                         form == FORM_WIDTH ? WIDTH_LIMIT : CYCLE_LIMIT);
+    return need_int(from, text, form == FORM_STEP ? -CYCLE_LIMIT : 0,
+                    form == FORM_WIDTH ? WIDTH_LIMIT : CYCLE_LIMIT);
 }
