@@ -105,14 +105,14 @@ pattern() {
     local wide='c6470d01:w1 c5fe6f07:r32' # movb $1,13(%rdi); vmovdqu (%rdi),%ymm0
     local late='c5f97ec0 0fafc0 0fafc0'   # vmovd %xmm0,%eax; imul; imul
 
-    between 14 "$(run_of "$trips" "4096 $wide 48ffc9 75f3" | per 20000 cycles -m znver5 | tail -n 1)" 15
-    between 21 "$(run_of "$trips" "4096 $late $wide 48ffc9 75e9" | per 20000 cycles -m znver5 | tail -n 1)" 26
+    between 14 "$(run_of "$trips" "4096 $wide 48ffc9 75f3" | ON_CPU=znver5 per 20000 cycles)" 15
+    between 21 "$(run_of "$trips" "4096 $late $wide 48ffc9 75e9" | ON_CPU=znver5 per 20000 cycles)" 26
 }
 
 @test "a register that an instruction reads twice takes the longer way" {
     local lea='4096 8d549201 48ffc9 75f7' # lea 1(%rdx,%rdx,4),%edx
 
-    between 2 "$(run_of 'for (i = 0; i < 20000; i++) run(0)' "$lea" | per 20000 cycles -m znver4 | tail -n 1)" 2.1
+    between 2 "$(run_of 'for (i = 0; i < 20000; i++) run(0)' "$lea" | ON_CPU=znver4 per 20000 cycles)" 2.1
 }
 
 @test "a core that cannot sustain its width is as slow outside a loop of one block" {
@@ -120,14 +120,14 @@ pattern() {
     local half='8b07:r4 8b07:r4 8d5301 8d5301 8d5301 8d5301 8d5301 8d5301 8d5301 8d5301'
 
     run_of "$trips" "4096 $half 7400" "4126 $half 75c4" >wide.run
-    between 3.6 "$(per 4000 cycles -m znver5 <wide.run | tail -n 1)" 4.2
+    between 3.6 "$(ON_CPU=znver5 per 4000 cycles <wide.run)" 4.2
 }
 
 @test "counters that are picked at random wait for their own last update, which cannot be renamed" {
     for width in 1 4; do
         run_of "for (i = 0; i < 20000; i++) run(0, 8192 + $width * random(3))" \
             "4096 8$((width - 1))0701:m$width 48ffc9 75f8" >counters.run # add $1,(%rdi)
-        between 1.9 "$(per 20000 cycles -m znver5 <counters.run | tail -n 1)" 2.6
+        between 1.9 "$(ON_CPU=znver5 per 20000 cycles <counters.run)" 2.6
     done
 }
 

@@ -36,9 +36,9 @@ run_of() {
         END { print "\nevents"; '"$program"'; print (events % 1000 ? "\n" : "") "\nended\nexit=0" }' | disasm
 }
 
-# per COUNT COLUMN [OPTION...]: a column of the total on an Ice Lake, divided by the count.
+# per COUNT COLUMN [OPTION...]: a column of the total on $ON_CPU or an Ice Lake, divided by the count.
 per() {
-    simulate -m icelake-server -v total "${@:3}" | columns "$2" | awk -v count="$1" '{ print $1 / count }'
+    simulate -m "${ON_CPU:-icelake-server}" -v total "${@:3}" | columns "$2" | awk -v count="$1" '{ print $1 / count }'
 }
 
 # between LEAST VALUE GREATEST
