@@ -1,6 +1,7 @@
 /* Laws of the whole-run engine's parts, on seeded random input. */
 #include "random.h"
 
+#include "cmd/simulate/run/core/tags.h"
 #include "cmd/simulate/run/sampling.h"
 #include "cmd/simulate/run/stream/batch.h"
 

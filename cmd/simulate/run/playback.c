@@ -13,9 +13,16 @@ enum {
     LINGERING_INSTRUCTIONS = 512,
 };
 
+/* Spaces and threads have numbers of our own, from 0. */
 typedef struct {
+    uint32_t number;
+    size_t nthreads; /* that live in it */
+} Space;
+
+typedef struct {
+    size_t number;
     CallStack stack;
-    size_t space;
+    Space *space;
     int64_t calls; /* of the counted function, that have not ended */
     bool lives, has_counted;
 } Thread;
@@ -24,14 +31,14 @@ typedef struct {
     Playback *playback;
     const Options *options;
     Relay *relay;
-    Map thread_numbers, space_numbers; /* from the stream's to ours */
-    Thread *threads;
-    size_t threads_room, thread, nlive;
-    size_t *space_threads, spaces_room; /* those that live in each */
-    uint64_t instructions, position;    /* all, and those that stretches are cut from */
+    Map threads, spaces; /* by the stream's numbers */
+    Thread *thread;      /* that runs */
+    size_t nlive;
+    uint64_t instructions, position; /* all, and those that stretches are cut from */
     int64_t lingering;
     uint64_t stretch;
     int rank, needed;
+    double weight; /* of the stretch, if it is timed */
 } Player;
 
 bool is_whole_run(const Tsv *in)
@@ -39,91 +46,81 @@ bool is_whole_run(const Tsv *in)
     return tsv_find(in, "recording") >= 0 && tsv_find(in, "cycles") < 0;
 }
 
-static double weight_of_stretch(const Player *player)
-{
-    return (double)(1 << player->needed);
-}
-
 static void start_stretch(Player *player)
 {
     player->stretch = player->position / STRETCH_INSTRUCTIONS;
     player->rank = rank_of_stretch(player->stretch);
     player->needed = player->options->shortcuts ? rank_needed(player->stretch) : 0;
+    player->weight = 1 << player->needed;
+}
+
+/* No branch leads to the thread's next block. */
+static void interrupt(Player *player)
+{
+    relay_wait(player->relay);
+    for (size_t i = 0; i < player->playback->nsystems; i++)
+        core_interrupt(system_core(&player->playback->systems[i], player->thread->number));
 }
 
 static void join_space(Player *player, uint64_t number, Place at)
 {
     Playback *playback = player->playback;
-    Thread *thread = &player->threads[player->thread];
-    const size_t known = player->space_numbers.count;
-    const MapEntry *entry = map_add(&player->space_numbers, &number, sizeof number);
+    Thread *thread = player->thread;
+    const size_t known = player->spaces.count;
 
     if (known == SPACE_LIMIT)
         die_at(at, "the run has more than %d processes", SPACE_LIMIT);
-    RESERVE(player->space_threads, player->spaces_room, known + 1);
-    player->space_threads[known] = 0;
     if (thread->lives)
-        player->space_threads[thread->space]--;
-    thread->space = (size_t)(entry - player->space_numbers.entries);
-    player->space_threads[thread->space]++;
+        thread->space->nthreads--;
+    thread->space = map_object(&player->spaces, VALUE_KEY(number), sizeof(Space));
+    if (player->spaces.count > known)
+        thread->space->number = (uint32_t)known;
+    thread->space->nthreads++;
     call_stack_free(&thread->stack);
-    relay_wait(player->relay);
-    for (size_t i = 0; i < playback->nsystems; i++) {
-        ThreadCore *core = system_core(playback->systems[i], player->thread);
-
-        caches_enter_space(&core->caches, (uint32_t)thread->space);
-        core_interrupt(core);
-    }
+    interrupt(player);
+    for (size_t i = 0; i < playback->nsystems; i++)
+        caches_enter_space(&system_core(&playback->systems[i], thread->number)->caches,
+                           thread->space->number);
 }
 
 static void switch_thread(Player *player, uint64_t number, Place at)
 {
-    const size_t known = player->thread_numbers.count;
-    const MapEntry *entry = map_add(&player->thread_numbers, &number, sizeof number);
+    const size_t known = player->threads.count;
 
-    RESERVE(player->threads, player->threads_room, known + 1);
-    player->threads[known] = (Thread){0};
-    player->thread = (size_t)(entry - player->thread_numbers.entries);
-    if (player->threads[player->thread].lives)
+    player->thread = map_object(&player->threads, VALUE_KEY(number), sizeof(Thread));
+    if (player->threads.count > known)
+        player->thread->number = known;
+    if (player->thread->lives)
         return;
     if (++player->nlive > LIVE_THREAD_LIMIT)
         die_at(at, "the run has more than %d threads at once", LIVE_THREAD_LIMIT);
     join_space(player, 0, at);
-    player->threads[player->thread].lives = true;
+    player->thread->lives = true;
 }
 
 static void end_thread(Player *player)
 {
-    Thread *thread = &player->threads[player->thread];
+    Thread *thread = player->thread;
 
     if (thread->lives)
-        player->nlive--, player->space_threads[thread->space]--;
+        player->nlive--, thread->space->nthreads--;
     thread->lives = false;
     call_stack_free(&thread->stack);
     relay_wait(player->relay);
     for (size_t i = 0; i < player->playback->nsystems; i++)
-        system_end_thread(player->playback->systems[i], player->thread);
+        system_end_thread(&player->playback->systems[i], thread->number);
 }
 
 static bool is_counting(const Player *player)
 {
-    return !*player->playback->counted || player->threads[player->thread].calls > 0;
-}
-
-/* No branch leads to a handler or back from it. */
-static void interrupt(Player *player, void (*follow)(CallStack *))
-{
-    follow(&player->threads[player->thread].stack);
-    relay_wait(player->relay);
-    for (size_t i = 0; i < player->playback->nsystems; i++)
-        core_interrupt(system_core(player->playback->systems[i], player->thread));
+    return !*player->playback->counted || player->thread->calls > 0;
 }
 
 /* Returns what follows the mark. */
 static const char *play_mark(Player *player, const char *text, Place at)
 {
     Playback *playback = player->playback;
-    Thread *thread = &player->threads[player->thread];
+    Thread *thread = player->thread;
     const char mark = *text++;
     uint64_t number = 0;
 
@@ -146,7 +143,8 @@ static const char *play_mark(Player *player, const char *text, Place at)
         break;
     case MARK_HANDLER:
     case MARK_RESUME:
-        interrupt(player, mark == MARK_HANDLER ? calls_enter_handler : calls_leave_handler);
+        (mark == MARK_HANDLER ? calls_enter_handler : calls_leave_handler)(&thread->stack);
+        interrupt(player);
         break;
     case MARK_SUBNORMAL:
         playback->subnormals += is_counting(player);
@@ -164,12 +162,11 @@ static const char *play_mark(Player *player, const char *text, Place at)
 static void note_thread(Player *player)
 {
     Playback *playback = player->playback;
-    Thread *thread = &player->threads[player->thread];
+    Thread *thread = player->thread;
 
     playback->threads += !thread->has_counted;
     thread->has_counted = true;
-    if (player->space_threads[thread->space] > playback->most_threads)
-        playback->most_threads = player->space_threads[thread->space];
+    playback->most_threads = MAX(playback->most_threads, thread->space->nthreads);
 }
 
 static void play_batch(Player *player, Turn *turn)
@@ -180,18 +177,18 @@ static void play_batch(Player *player, Turn *turn)
 
     turn->weight = 0;
     if (player->position / STRETCH_INSTRUCTIONS != player->stretch) {
-        turn->weight = weight_of_stretch(player);
+        turn->weight = player->weight;
         turn->nvisits = playback->tree.visits.count;
         start_stretch(player);
     }
-    turn->thread = player->thread;
+    turn->thread = player->thread->number;
     turn->stretch = player->stretch;
     turn->rank = player->rank;
     turn->counts = counts;
     turn->timed = advances && player->rank >= player->needed;
     turn->warms_up = player->position % STRETCH_INSTRUCTIONS < WARM_UP_INSTRUCTIONS;
-    calls_follow(&playback->tree, &player->threads[player->thread].stack, playback->image.blocks,
-                 batch, counts, turn->timed ? turn->visits : NULL);
+    calls_follow(&playback->tree, &player->thread->stack, playback->image.blocks, batch, counts,
+                 turn->timed ? turn->visits : NULL);
     if (counts)
         note_thread(player);
     player->lingering = counts ? LINGERING_INSTRUCTIONS : player->lingering - batch->instructions;
@@ -224,29 +221,24 @@ static void play_events(Player *player, const char *text, Place at)
     }
 }
 
-static void add_system(Playback *playback, const Cpu *cpu, const Setting *change)
-{
-    playback->systems =
-        xrealloc((void *)playback->systems, playback->nsystems + 1, sizeof(System *));
-    playback->systems[playback->nsystems++] = system_new(cpu, change);
-}
-
 static void read_opening(Playback *playback, Simulator *simulator, Tsv *in)
 {
     const Options *options = simulator->options;
+    const size_t ncpus = MAX(options->ncpus, 1);
 
     if (!tsv_row(in))
         die_at(in->at, "the whole run is cut off before its first row");
-    playback->command = image_intern(&playback->image, tsv_get(in, tsv_find(in, "recording")));
-    playback->counted = image_intern(&playback->image, tsv_get(in, tsv_find(in, "counted")));
-    for (size_t i = 0; i < (options->ncpus ? options->ncpus : 1); i++) {
+    playback->command = image_intern(&playback->image, tsv_field(in, "recording"));
+    playback->counted = image_intern(&playback->image, tsv_field(in, "counted"));
+    playback->systems = xcalloc(ncpus * (1 + options->nchanges), sizeof(System));
+    for (size_t i = 0; i < ncpus; i++) {
         const Cpu *cpu = simulator_cpu(simulator, options->ncpus ? options->cpus[i] : "native",
-                                       tsv_get(in, tsv_find(in, "arch")));
+                                       tsv_field(in, "arch"));
         if (cpu->error)
             die_at(in->at, "%s", cpu->error);
-        add_system(playback, cpu, NULL);
-        for (size_t j = 0; j < options->nchanges; j++)
-            add_system(playback, cpu, &options->changes[j]);
+        for (size_t j = 0; j <= options->nchanges; j++)
+            system_open(&playback->systems[playback->nsystems++], cpu,
+                        j ? &options->changes[j - 1] : NULL);
     }
     if (tsv_row(in))
         die_at(in->at, "a stream holds one whole run");
@@ -260,12 +252,11 @@ static void play_table(Player *player, Tsv *in)
 
     if (playback->ended || is_whole_run(in))
         die_at(in->at, "a stream holds one whole run");
-    if (is_table_of_blocks(in) && !in->lines.mid_line) {
-        playback->image.aligns_functions = player->options->align_functions;
+    if (tsv_find(in, "block") >= 0 && !in->lines.mid_line) {
         image_read(&playback->image, in);
         relay_wait(player->relay);
         for (size_t i = 0; i < playback->nsystems; i++)
-            system_lower(playback->systems[i], &playback->image);
+            system_lower(&playback->systems[i], &playback->image);
     }
     while (tsv_row(in)) {
         if (ended >= 0)
@@ -278,41 +269,36 @@ static void play_table(Player *player, Tsv *in)
 
 void playback_read(Playback *playback, Simulator *simulator, Tsv *in)
 {
-    Player *player = xcalloc(1, sizeof *player);
+    Player player = {.playback = playback, .options = simulator->options};
 
-    *playback = (Playback){0};
-    player->playback = playback;
-    player->options = simulator->options;
+    *playback = (Playback){.image.aligns_functions = player.options->align_functions};
     in->several = true;
     read_opening(playback, simulator, in);
-    player->relay =
-        relay_new(playback->systems, playback->nsystems, threads_wanted(player->options) > 1);
-    switch_thread(player, 0, in->at);
-    start_stretch(player);
+    player.relay =
+        relay_new(playback->systems, playback->nsystems, threads_wanted(player.options) > 1);
+    switch_thread(&player, 0, in->at);
+    start_stretch(&player);
     while (tsv_next_table(in))
-        play_table(player, in);
-    relay_wait(player->relay);
-    relay_free(player->relay);
+        play_table(&player, in);
+    relay_wait(player.relay);
+    relay_free(player.relay);
     for (size_t i = 0; i < playback->nsystems; i++)
-        system_time_stretch(playback->systems[i], playback->tree.visits.count,
-                            weight_of_stretch(player), true);
+        system_time_stretch(&playback->systems[i], playback->tree.visits.count, player.weight,
+                            true);
     if (!playback->ended)
         fail_at(in->at, "the whole run is cut off here, so its figures are for a part of it");
 
-    for (size_t i = 0; i < player->thread_numbers.count; i++)
-        call_stack_free(&player->threads[i].stack);
-    map_free(&player->thread_numbers);
-    map_free(&player->space_numbers);
-    free(player->threads);
-    free(player->space_threads);
-    free(player);
+    for (size_t i = 0; i < player.threads.count; i++)
+        call_stack_free(&((Thread *)player.threads.entries[i].value)->stack);
+    map_free(&player.threads);
+    map_free(&player.spaces);
 }
 
 void playback_free(Playback *playback)
 {
     for (size_t i = 0; i < playback->nsystems; i++)
-        system_free(playback->systems[i]);
-    free((void *)playback->systems);
+        system_close(&playback->systems[i]);
+    free(playback->systems);
     call_tree_free(&playback->tree);
     image_free(&playback->image);
 }

@@ -11,7 +11,7 @@ typedef struct {
     const char *ended; /* NULL if the stream was cut off */
     Image image;
     CallTree tree;
-    System **systems; /* each CPU, followed by its changes */
+    System *systems; /* each CPU, followed by its changes */
     size_t nsystems;
     size_t threads;      /* that ran code which counts */
     size_t most_threads; /* of one address space, at one time */

@@ -7,7 +7,7 @@
 enum { GROUP = 64, TURNS = 8 * GROUP };
 
 struct Relay {
-    System *const *systems;
+    System *systems;
     size_t nsystems;
     uint64_t filled; /* Turns; only the first thread knows this */
     bool threaded;
@@ -19,6 +19,11 @@ struct Relay {
     uint8_t (*steps)[BATCH_INSTRUCTIONS]; /* by System, and then by Turn */
     Turn turns[TURNS];
 };
+
+static uint8_t *steps_of(const Relay *relay, size_t system, uint64_t turn)
+{
+    return relay->steps[system * TURNS + turn % TURNS];
+}
 
 static void play(System *system, const Turn *turn, const uint8_t *steps)
 {
@@ -43,8 +48,7 @@ static void play_turns(const Relay *relay, uint64_t first, uint64_t end)
 {
     for (size_t i = 0; i < relay->nsystems; i++)
         for (uint64_t turn = first; turn < end; turn++)
-            play(relay->systems[i], &relay->turns[turn % TURNS],
-                 relay->steps[i * TURNS + turn % TURNS]);
+            play(&relay->systems[i], &relay->turns[turn % TURNS], steps_of(relay, i, turn));
 }
 
 static void *work(void *argument)
@@ -54,7 +58,7 @@ static void *work(void *argument)
     pthread_mutex_lock(&relay->lock);
     while (!relay->closed) {
         const uint64_t first = relay->played;
-        const uint64_t end = relay->passed < first + GROUP ? relay->passed : first + GROUP;
+        const uint64_t end = MIN(relay->passed, first + GROUP);
 
         if (first == end) {
             pthread_cond_wait(&relay->more, &relay->lock);
@@ -71,7 +75,7 @@ static void *work(void *argument)
     return NULL;
 }
 
-Relay *relay_new(System *const *systems, size_t nsystems, bool threaded)
+Relay *relay_new(System *systems, size_t nsystems, bool threaded)
 {
     Relay *relay = xcalloc(1, sizeof *relay);
 
@@ -94,7 +98,7 @@ void relay_free(Relay *relay)
     if (relay->threaded)
         pthread_join(relay->thread, NULL);
     for (size_t i = 0; i < TURNS; i++)
-        batch_free(&relay->turns[i].batch);
+        free(relay->turns[i].batch.numbers);
     free(relay->steps);
     free(relay);
 }
@@ -126,9 +130,8 @@ void relay_pass(Relay *relay)
     uint8_t unused[BATCH_INSTRUCTIONS];
 
     for (size_t i = 0; i < relay->nsystems; i++)
-        branch_unit_follow(system_core(relay->systems[i], turn->thread)->branch_unit, &turn->batch,
-                           turn->counts,
-                           turn->timed ? relay->steps[i * TURNS + relay->filled % TURNS] : unused);
+        branch_unit_follow(system_core(&relay->systems[i], turn->thread)->branch_unit, &turn->batch,
+                           turn->counts, turn->timed ? steps_of(relay, i, relay->filled) : unused);
     if (++relay->filled % GROUP == 0)
         hand_over(relay, TURNS - GROUP);
 }

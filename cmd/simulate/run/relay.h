@@ -21,7 +21,7 @@ typedef struct {
 typedef struct Relay Relay;
 
 /* It borrows the Systems. */
-Relay *relay_new(System *const *systems, size_t nsystems, bool threaded);
+Relay *relay_new(System *systems, size_t nsystems, bool threaded);
 void relay_free(Relay *relay);
 
 /* The Turn to fill in, and then to pass on. */

@@ -1,34 +1,22 @@
 #include "run.h"
 
-#include "views/views.h"
-
-#include <stdlib.h>
+#include "views/survey.h"
 
 static const struct {
-    const char *columns; /* those after cpu */
-    void (*write)(Survey *survey, TsvOut *out);
+    const char *columns;                        /* those after cpu */
+    void (*write)(Survey *survey, TsvOut *out); /* NULL: its rows are Spots */
 } views[RUN_VIEW_COUNT] = {
     [RUN_TOTAL] = {FIGURE_COLUMNS " pages threads recording counted ended model", write_total},
-    [RUN_FUNCTIONS] = {"function " FIGURE_COLUMNS " inclusive calls file defined_at",
-                       write_functions},
-    [RUN_LINES] = {"function source " FIGURE_COLUMNS " own_function own_source", write_lines},
-    [RUN_OWN] = {"own_function own_source " FIGURE_COLUMNS " callee", write_own_lines},
-    [RUN_STACKS] = {"stack " FIGURE_COLUMNS " calls", write_stacks},
+    [RUN_FUNCTIONS] = {"function " FIGURE_COLUMNS " inclusive calls file defined_at", NULL},
+    [RUN_LINES] = {"function source " FIGURE_COLUMNS " own_function own_source", NULL},
+    [RUN_OWN] = {"own_function own_source " FIGURE_COLUMNS " callee", NULL},
+    [RUN_STACKS] = {"stack " FIGURE_COLUMNS " calls", NULL},
     [RUN_CODE] = {"function source address text executions " FIGURE_COLUMNS " file symbol",
                   write_code},
     [RUN_WHAT_IF] = {"what_if cycles saving description", write_what_ifs},
     [RUN_ADVICE] = {"function source own_function own_source cause kind advice cycles saving",
                     write_run_advice},
 };
-
-static void warn_of_flaws(const Survey *survey)
-{
-    const System *system = *survey->systems;
-
-    if (figures_rest_on(&survey->total, FLAW_UNMODELLED))
-        warn_at(NOWHERE, "%s; trace -a -m %s hides from a program what that CPU lacks",
-                buf_text(&system->chip.lowering.first_flaw), system->cpu->name);
-}
 
 void simulate_whole_run(Simulator *simulator, Tsv *in)
 {
@@ -38,22 +26,22 @@ void simulate_whole_run(Simulator *simulator, Tsv *in)
 
     playback_read(&playback, simulator, in);
     const size_t step = 1 + options->nchanges, ncpus = playback.nsystems / step;
-    Survey *surveys = xcalloc(ncpus, sizeof *surveys);
+    OWNED Survey *surveys = xcalloc(ncpus, sizeof *surveys);
 
-    for (size_t cpu = 0; cpu < ncpus; cpu++) {
-        survey_open(&surveys[cpu], &playback, cpu * step, simulator);
-        warn_of_flaws(&surveys[cpu]);
-    }
+    for (size_t cpu = 0; cpu < ncpus; cpu++)
+        survey_open(&surveys[cpu], &playback, &playback.systems[cpu * step], simulator);
     for (size_t i = 0; i < (options->nrun_views ? options->nrun_views : RUN_VIEW_COUNT); i++) {
         const RunView view = options->nrun_views ? options->run_views[i] : (RunView)i;
 
         fputs(i ? "\ncpu\t" : "cpu\t", stdout);
         write_columns(views[view].columns, stdout);
         for (size_t cpu = 0; cpu < ncpus; cpu++)
-            views[view].write(&surveys[cpu], &out);
+            if (views[view].write)
+                views[view].write(&surveys[cpu], &out);
+            else
+                write_spots(&surveys[cpu], view, &out);
     }
     for (size_t cpu = 0; cpu < ncpus; cpu++)
         survey_close(&surveys[cpu]);
-    free(surveys);
     playback_free(&playback);
 }

@@ -7,7 +7,7 @@
 #ifndef SIMULATE_RUN_SAMPLING_H
 #define SIMULATE_RUN_SAMPLING_H
 
-#include "core/tags.h"
+#include "stream/hash.h"
 
 enum {
     STRETCH_INSTRUCTIONS = 4096,

@@ -2,27 +2,25 @@
 
 #include "sampling.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { PACE_STRETCHES = 4 };
 
-System *system_new(const Cpu *cpu, const Setting *change)
+void system_open(System *system, const Cpu *cpu, const Setting *setting)
 {
-    System *system = xcalloc(1, sizeof *system);
-    int *param = &cpu->model->params[change ? change->param : 0];
+    int *param = &cpu->model->params[setting ? setting->param : 0];
     const int was = *param;
 
-    *param = change ? change->value : was;
+    *param = setting ? setting->value : was;
     system->machine = machine_open(cpu->model, false);
     *param = was;
     system->cpu = cpu;
-    system->change = change;
     system->chip.branches = xcalloc(1, sizeof(Branches));
     uncore_open(&system->chip.uncore, system->machine->params);
     misses_open(&system->chip.costs, system->machine->params);
     lowering_open(&system->chip.lowering, system->machine, cpu->analyst->extensions);
-    system->pipeline = pipeline_new(system->machine);
-    return system;
+    system->pipeline = pipeline_new(system->machine, &system->chip.lowering.arena);
 }
 
 static void stretch_free(Stretch *stretch)
@@ -31,14 +29,14 @@ static void stretch_free(Stretch *stretch)
     free(stretch->touches);
 }
 
-void system_free(System *system)
+void system_close(System *system)
 {
     for (size_t i = 0; i < system->ncores; i++)
         system_end_thread(system, i);
     for (size_t i = 0; i < system->nkept; i++)
         stretch_free(&system->kept[i]);
     stretch_free(&system->stretch);
-    pipeline_free(system->pipeline);
+    free(system->pipeline);
     lowering_close(&system->chip.lowering);
     uncore_close(&system->chip.uncore);
     machine_free(system->machine);
@@ -47,27 +45,25 @@ void system_free(System *system)
     free(system->chip.branches);
     free((void *)system->cores);
     free(system->visits);
-    free(system);
 }
 
 void system_lower(System *system, const Image *image)
 {
     Chip *chip = &system->chip;
 
-    chip->codes = reserve((void *)chip->codes, &system->codes_room, image->nblocks, sizeof(Code *));
-    for (; system->ncodes < image->nblocks; system->ncodes++) {
-        chip->codes[system->ncodes] = lower_block(&chip->lowering, image->blocks[system->ncodes]);
-        branches_add(chip->branches, image->blocks[system->ncodes]);
+    while (chip->ncodes < image->nblocks) {
+        Block *block = image->blocks[chip->ncodes];
+
+        PUSH(chip->codes, chip->ncodes, lower_block(&chip->lowering, block));
+        PUSH(chip->branches->all, chip->branches->count,
+             (Branch){.start = block->start, .end = block->end, .exit = block->exit});
     }
 }
 
 ThreadCore *system_core(System *system, size_t thread)
 {
-    if (thread >= system->ncores)
-        system->cores =
-            reserve((void *)system->cores, &system->cores_room, thread + 1, sizeof(ThreadCore *));
     while (system->ncores <= thread)
-        system->cores[system->ncores++] = NULL;
+        PUSH(system->cores, system->ncores, NULL);
     if (!system->cores[thread])
         system->cores[thread] = core_new(&system->chip);
     return system->cores[thread];
@@ -93,15 +89,10 @@ static Time run_stretch(Pipeline *pipeline, const Stretch *stretch, bool follows
                         ledger);
 }
 
-static void copy_stretch(Stretch *to, const Stretch *from)
+/* `room` is NULL or an earlier copy. */
+static void *copy_into(void *room, const void *array, size_t count, size_t size)
 {
-    Stretch copy = *from;
-
-    copy.steps = memcpy(xrealloc(to->steps, from->nsteps, sizeof(Execution)), from->steps,
-                        from->nsteps * sizeof(Execution));
-    copy.touches = memcpy(xrealloc(to->touches, from->ntouches + 1, sizeof(Touch)), from->touches,
-                          from->ntouches * sizeof(Touch));
-    *to = copy;
+    return memcpy(xrealloc(room, count, size), array, count * size);
 }
 
 static void keep(System *system, const Stretch *stretch)
@@ -117,8 +108,11 @@ static void keep(System *system, const Stretch *stretch)
         }
     }
     if (stretch->rank >= system->kept_rank) {
-        system->kept[system->nkept] = (Stretch){0};
-        copy_stretch(&system->kept[system->nkept++], stretch);
+        Stretch *copy = &system->kept[system->nkept++];
+
+        *copy = *stretch;
+        copy->steps = copy_into(NULL, stretch->steps, stretch->nsteps, sizeof(Execution));
+        copy->touches = copy_into(NULL, stretch->touches, stretch->ntouches, sizeof(Touch));
     }
 }
 
@@ -127,9 +121,8 @@ void system_time_stretch(System *system, size_t nvisits, double weight, bool las
     Stretch *stretch = &system->stretch;
     const bool follows = stretch->number == system->next;
 
-    RESERVE(system->visits, system->visits_room, nvisits);
     while (system->nvisits < nvisits)
-        system->visits[system->nvisits++] = (VisitTally){0};
+        PUSH(system->visits, system->nvisits, (VisitTally){0});
     if (!stretch->nsteps)
         return;
     const double lengthening =
@@ -146,42 +139,77 @@ void system_time_stretch(System *system, size_t nvisits, double weight, bool las
     stretch->nsteps = stretch->ntouches = stretch->warm_up = 0;
 }
 
-static bool follows_kept(const System *system, size_t i)
+/* Both return whether anything changed. */
+static bool change_steps(const Change *change, Stretch *stretch)
 {
-    return system->kept[i].number == (i ? system->kept[i - 1].number + 1 : 0);
-}
+    bool changed = false;
 
-double system_kept_time(System *system)
-{
-    double total = 0;
-
-    for (size_t i = 0; i < system->nkept; i++) {
-        Stretch *stretch = &system->kept[i];
-
-        if (!stretch->time) {
-            pipeline_drain(system->pipeline, NULL);
-            stretch->time = run_stretch(system->pipeline, stretch, follows_kept(system, i), NULL);
-        }
-        total += (double)stretch->time;
-    }
-    return total;
-}
-
-/* Each stretch starts from an empty pipeline, so one that is not changed need not run again. */
-double system_saving(System *system, Change *change, const void *how)
-{
-    Stretch copy = {0};
-    double saving = 0;
-
-    system_kept_time(system);
-    for (size_t i = 0; i < system->nkept; i++) {
-        copy_stretch(&copy, &system->kept[i]);
-        if (!change(how, &copy))
+    for (Execution *step = stretch->steps; step < stretch->steps + stretch->nsteps; step++) {
+        if (!(step->flags & change->steps) && !(change->fetches && step->fetch))
             continue;
-        pipeline_drain(system->pipeline, NULL);
-        saving += (double)(copy.time -
-                           run_stretch(system->pipeline, &copy, follows_kept(system, i), NULL));
+        if (change->line && !is_on_line(step->from, step->from->block->nsites - 1U, change->line))
+            continue;
+        step->flags &= (uint8_t)~change->steps;
+        step->fetch = change->fetches ? 0 : step->fetch;
+        changed = true;
     }
-    stretch_free(&copy);
-    return saving;
+    return changed;
+}
+
+static bool change_touches(const Change *change, Stretch *stretch)
+{
+    const int prefetch = change->streams ? FOUND_STREAM : 0;
+    Touch *touch = stretch->touches;
+    double due = 0; /* misses that are to stay */
+    bool changed = false;
+
+    for (const Execution *step = stretch->steps; step < stretch->steps + stretch->nsteps; step++) {
+        for (const Touch *end = touch + step->ntouches; touch < end; touch++) {
+            if (!(touch->found & change->found) ||
+                (change->line &&
+                 !is_on_line(step->code, step->code->uops[touch->uop].site, change->line)))
+                continue;
+            const int level = MIN(touch->found & FOUND_LEVEL, (int)change->level);
+            const int rest = (touch->found & FOUND_LINE & ~FOUND_LEVEL) | prefetch;
+
+            due += level ? change->kept : 0;
+            touch->found = (Found)(due >= 1 ? level | rest : touch->found & ~change->found);
+            due -= floor(due);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+/* Times a kept stretch, or a copy of it, from an empty pipeline. */
+static Time time_again(System *system, size_t i, const Stretch *stretch)
+{
+    const bool follows = stretch->number == (i ? system->kept[i - 1].number + 1 : 0);
+
+    pipeline_drain(system->pipeline, NULL);
+    return run_stretch(system->pipeline, stretch, follows, NULL);
+}
+
+/* A stretch that is not changed need not run again. */
+double system_saving(System *system, const Change *change, double cycles)
+{
+    OWNED void *room = NULL;
+    double total = 0, saving = 0;
+
+    for (size_t i = 0; i < system->nkept; i++) {
+        if (!system->kept[i].time)
+            system->kept[i].time = time_again(system, i, &system->kept[i]);
+        total += (double)system->kept[i].time;
+    }
+    for (size_t i = 0; i < system->nkept; i++) {
+        Stretch copy = system->kept[i];
+
+        if (change->found)
+            copy.touches = room = copy_into(room, copy.touches, copy.ntouches, sizeof(Touch));
+        else
+            copy.steps = room = copy_into(room, copy.steps, copy.nsteps, sizeof(Execution));
+        if (change->found ? change_touches(change, &copy) : change_steps(change, &copy))
+            saving += (double)(copy.time - time_again(system, i, &copy));
+    }
+    return total > 0 ? fmax(0, saving) / total * cycles : 0;
 }

@@ -12,17 +12,15 @@ enum { KEPT_LIMIT = 384 }; /* stretches */
 
 typedef struct {
     const Cpu *cpu;
-    const Setting *change; /* by which it differs from the Cpu, or NULL */
     Machine *machine;
     Chip chip;
-    size_t ncodes, codes_room;
     ThreadCore **cores; /* by thread; NULL before it runs and after it ends */
-    size_t ncores, cores_room;
+    size_t ncores;
     uint64_t pages; /* first touched by code that counts */
     double pace;    /* cycles for each instruction, in the stretches that were timed last */
     Pipeline *pipeline;
     VisitTally *visits;
-    size_t nvisits, visits_room;
+    size_t nvisits;
     Stretch stretch; /* that is being recorded */
     uint64_t next;   /* the number of the stretch after the last that was timed */
     Stretch kept[KEPT_LIMIT];
@@ -30,8 +28,22 @@ typedef struct {
     int kept_rank;
 } System;
 
-System *system_new(const Cpu *cpu, const Setting *change);
-void system_free(System *system);
+/* What goes better when the kept stretches are timed again: their steps, or else their touches. */
+typedef struct {
+    const Frame *line; /* whose branches and accesses change; NULL: all */
+    unsigned steps;    /* the STEP_* that go */
+    bool fetches;      /* no code misses a cache or the TLB */
+    Found found;       /* the bits that go */
+    /* This share of the misses stays, but goes no further than that Level, and may be prefetched.
+     */
+    double kept;
+    Level level;
+    bool streams;
+} Change;
+
+/* It must be zeroed. It differs from the Cpu by the setting, unless that is NULL. */
+void system_open(System *system, const Cpu *cpu, const Setting *setting);
+void system_close(System *system);
 
 /* Takes in the blocks that the program has gained. */
 void system_lower(System *system, const Image *image);
@@ -41,15 +53,18 @@ void system_end_thread(System *system, size_t thread);
 /* Times the stretch that has been recorded, if any, and starts the next. `last`: none follows. */
 void system_time_stretch(System *system, size_t nvisits, double weight, bool last);
 
+/* The part of `cycles` that the change saves, judging by the kept stretches. */
+double system_saving(System *system, const Change *change, double cycles);
+
 static inline uint64_t mispredicts_of(const System *system, const Code *code)
 {
     return system->chip.branches->all[code->block->id].mispredicts;
 }
 
-/* Changes a copy of a stretch; returns whether it did. */
-typedef bool Change(const void *how, Stretch *stretch);
-/* The Time of the kept stretches, and what a change saves of that. */
-double system_kept_time(System *system);
-double system_saving(System *system, Change *change, const void *how);
+static inline bool is_on_line(const Code *code, size_t site, const Frame *line)
+{
+    return code->block->sites[site].source == line->source &&
+           code->block->sites[site].scope->function == line->function;
+}
 
 #endif

@@ -3,62 +3,61 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define COSTLY_START 0.2 /* of the run's cycles */
+#define COSTLY_START 0.2 /* of the run's cycles, in the loader */
+#define COSTLY_CALL 0.08 /* the same, in libraries for one line */
 
 enum { WARM_BLOCK = 100 }; /* executions; with fewer on average, code misses because it is new */
 
+typedef struct {
+    const Spot *line;
+    Cause cause;
+    const char *kind, *text;
+    double cycles, saving;
+} Tip;
+
+struct Tips {
+    Tip *list;
+    size_t count;
+};
+
 static const Spot everywhere = {.frame = {no_text, no_text}, .most = {no_text, no_text}};
 
-Buf *tips_add(Tips *tips, Tip tip)
+void add_tip(Tips *tips, const Spot *line, Cause cause, const char *kind, double cycles,
+             double saving, const char *text)
 {
-    RESERVE(tips->list, tips->room, tips->count + 1)[tips->count] = tip;
-    return &tips->list[tips->count++].text;
+    PUSH(tips->list, tips->count, (Tip){line, cause, kind, text, cycles, saving});
 }
 
-Worst worst_on_line(const Survey *survey, const Spot *line, Cause cause)
+/* The instruction of a line that costs most for a cause. */
+static CodeSite worst_on_line(const Survey *survey, const Spot *line, Cause cause)
 {
-    const System *system = *survey->systems;
-    Worst worst = {*system->chip.codes, 0};
+    const System *system = survey->system;
+    CodeSite worst = {*system->chip.codes, 0};
     double most = -1;
 
-    for (size_t i = 0; i < system->ncodes; i++) {
+    for (size_t i = 0; i < system->chip.ncodes; i++) {
         const Code *code = system->chip.codes[i];
 
         for (size_t site = 0; site < code->block->nsites; site++) {
             Figures figures = {0};
 
-            if (!is_on_line(code, site, line))
+            if (!is_on_line(code, site, &line->frame))
                 continue;
             figures_add_sites(&figures, system, code, site, site + 1);
             if (figures_cause(&figures, cause) > most)
-                most = figures_cause(&figures, cause), worst = (Worst){code, site};
+                most = figures_cause(&figures, cause), worst = (CodeSite){code, site};
         }
     }
     return worst;
 }
 
-static bool predict_line(const void *line, Stretch *stretch)
+static void advise_on_branches(Survey *survey, const Spot *line, CodeSite worst, Tips *tips)
 {
-    bool found = false;
-
-    for (Execution *step = stretch->steps; step < stretch->steps + stretch->nsteps; step++) {
-        if (step->flags & STEP_MISPREDICTED &&
-            is_on_line(step->from, step->from->block->nsites - 1U, line)) {
-            step->flags &= (uint8_t)~STEP_MISPREDICTED;
-            found = true;
-        }
-    }
-    return found;
-}
-
-void advise_on_branches(Survey *survey, const Spot *line, Tips *tips)
-{
-    const System *system = *survey->systems;
-    const Worst worst = worst_on_line(survey, line, CAUSE_SPECULATION);
+    const System *system = survey->system;
     const bool conditional = worst.code->exit == EXIT_CONDITIONAL;
     double wrong = 0, executions = 0;
 
-    for (size_t i = 0; i < system->ncodes; i++) {
+    for (size_t i = 0; i < system->chip.ncodes; i++) {
         const Code *code = system->chip.codes[i];
 
         if (code->end == worst.code->end && code->block->file == worst.code->block->file) {
@@ -66,14 +65,8 @@ void advise_on_branches(Survey *survey, const Spot *line, Tips *tips)
             executions += (double)code->block->executions;
         }
     }
-    Buf *text = tips_add(tips, (Tip){line,
-                                     CAUSE_SPECULATION,
-                                     conditional ? "branch" : "indirect",
-                                     figures_cause(&line->figures, CAUSE_SPECULATION),
-                                     cycles_saved(survey, predict_line, line),
-                                     {0}});
-    buf_printf(
-        text, "this %s (%s) is mispredicted %.*f%% of the time: %s",
+    const char *text = arena_printf(
+        &survey->arena, "this %s (%s) is mispredicted %.*f%% of the time: %s",
         conditional ? "branch" : "jump's target", worst.code->block->sites[worst.site].text,
         wrong * 100 < executions, 100 * wrong / fmax(1, executions),
         is_in_library(line)
@@ -81,29 +74,27 @@ void advise_on_branches(Survey *survey, const Spot *line, Tips *tips)
         : conditional ? "compute the result without branching (if it ends a loop, fix the number "
                         "of trips), or order the data so that like cases come together"
                       : "handle items of one kind together");
+    add_tip(tips, line, CAUSE_SPECULATION, conditional ? "branch" : "indirect",
+            figures_cause(&line->figures, CAUSE_SPECULATION),
+            cycles_saved(survey, (Change){&line->frame, .steps = STEP_MISPREDICTED}), text);
 }
 
 /* Code that does not fit misses wherever it happens to be, so this is advice on all of it. */
 static void advise_on_layout(Survey *survey, Tips *tips)
 {
-    const System *system = *survey->systems;
+    const System *system = survey->system;
     uint64_t executions = 0, blocks = 0;
 
-    for (size_t i = 0; i < system->ncodes; i++) {
+    for (size_t i = 0; i < system->chip.ncodes; i++) {
         executions += system->chip.codes[i]->block->executions;
         blocks += system->chip.codes[i]->block->executions > 0;
     }
-    if (executions < WARM_BLOCK * blocks)
-        return;
-    Buf *text = tips_add(tips, (Tip){&everywhere,
-                                     CAUSE_FRONT_END,
-                                     "layout",
-                                     figures_cause(&survey->total, CAUSE_FRONT_END),
-                                     cycles_saved(survey, fetch_perfectly, system->machine),
-                                     {0}});
-
-    buf_puts(text, "the program's hot code does not fit the front end's caches: "
-                   "profile-guided optimisation packs it closer, and can save a part of this");
+    if (executions >= WARM_BLOCK * blocks)
+        add_tip(tips, &everywhere, CAUSE_FRONT_END, "layout",
+                figures_cause(&survey->total, CAUSE_FRONT_END),
+                cycles_saved(survey, perfect_fetch(survey)),
+                "the program's hot code does not fit the front end's caches: "
+                "profile-guided optimisation packs it closer, and can save a part of this");
 }
 
 static Cause main_cause(const Figures *figures)
@@ -117,27 +108,23 @@ static Cause main_cause(const Figures *figures)
 
 static void advise_on_start(Survey *survey, Tips *tips)
 {
-    const System *system = *survey->systems;
+    const System *system = survey->system;
     Figures figures = {0};
 
-    for (size_t i = 0; i < system->ncodes; i++) {
-        const Code *code = system->chip.codes[i];
-
-        if (is_in_loader(code))
-            figures_add_sites(&figures, system, code, 0, code->block->nsites);
-    }
+    for (size_t i = 0; i < system->chip.ncodes; i++)
+        if (is_in_loader(system->chip.codes[i]))
+            figures_add_code(&figures, system, system->chip.codes[i]);
     const double cycles = figures_cycles(&figures);
     if (cycles >= COSTLY_START * figures_cycles(&survey->total))
-        buf_puts(
-            tips_add(tips, (Tip){&everywhere, main_cause(&figures), "loader", cycles, cycles, {0}}),
-            "the run is so short that loading its libraries counts: link it statically, or, to "
-            "see its own work, give it more input or name a function with trace -s");
+        add_tip(tips, &everywhere, main_cause(&figures), "loader", cycles, cycles,
+                "the run is so short that loading its libraries counts: link it statically, or, to "
+                "see its own work, give it more input or name a function with trace -s");
 }
 
 /* Such as std::max, which is no more than an operator of the line itself. */
 static bool is_inlined_leaf(Survey *survey, const char *function)
 {
-    const Spot *spot = spot_at(survey, &survey->functions, (Frame){function, no_text});
+    const Spot *spot = spot_at(survey, RUN_FUNCTIONS, function, no_text);
 
     return spot->calls == 0 && spot->inclusive < 1.01 * spot->cycles;
 }
@@ -147,8 +134,8 @@ static void advise_on_calls(Survey *survey, Tips *tips)
 {
     const double total = figures_cycles(&survey->total);
 
-    for (size_t i = 0; i < survey->own_lines.map.count && i < ADVISED_PLACES; i++) {
-        const Spot *own = survey->own_lines.list[i];
+    for (size_t i = 0; i < survey->spots[RUN_OWN].map.count && i < ADVISED_PLACES; i++) {
+        const Spot *own = survey->spots[RUN_OWN].list[i];
 
         if (own->inclusive < total * COSTLY_CALL || !*own->most.function ||
             is_inlined_leaf(survey, own->most.function))
@@ -156,12 +143,9 @@ static void advise_on_calls(Survey *survey, Tips *tips)
         Spot *call = arena_alloc(&survey->arena, 1, sizeof *call);
 
         *call = (Spot){.frame = own->most, .most = own->frame};
-        buf_puts(
-            tips_add(
-                tips,
-                (Tip){call, main_cause(&own->figures), "call", own->cycles, own->inclusive, {0}}),
-            "library code takes this line's time: call it less often, reuse its result, or "
-            "choose something simpler, to save a part of this");
+        add_tip(tips, call, main_cause(&own->figures), "call", own->cycles, own->inclusive,
+                "library code takes this line's time: call it less often, reuse its result, or "
+                "choose something simpler, to save a part of this");
     }
 }
 
@@ -171,11 +155,11 @@ static const Spot *next_line(const Survey *survey, Cause cause, double *limit)
     const Spot *best = NULL;
     double most = 0;
 
-    for (size_t i = 0; i < survey->lines.map.count; i++) {
-        const double cycles = figures_cause(&survey->lines.list[i]->figures, cause);
+    for (size_t i = 0; i < survey->spots[RUN_LINES].map.count; i++) {
+        const double cycles = figures_cause(&survey->spots[RUN_LINES].list[i]->figures, cause);
 
         if (cycles > most && cycles < *limit)
-            most = cycles, best = survey->lines.list[i];
+            most = cycles, best = survey->spots[RUN_LINES].list[i];
     }
     *limit = most;
     return best;
@@ -186,23 +170,25 @@ static bool is_out_of_reach(const Survey *survey, const Spot *line)
 {
     double own = 0;
 
-    for (size_t i = 0; i < survey->own_lines.map.count; i++)
-        own += survey->own_lines.list[i]->cycles;
+    for (size_t i = 0; i < survey->spots[RUN_OWN].map.count; i++)
+        own += survey->spots[RUN_OWN].list[i]->cycles;
     return !*line->most.function && 2 * own > figures_cycles(&survey->total);
 }
 
 static void advise_on_lines(Survey *survey, Cause cause,
-                            void (*advise)(Survey *, const Spot *, Tips *), Tips *tips)
+                            void (*advise)(Survey *, const Spot *, CodeSite, Tips *), Tips *tips)
 {
     double cycles = INFINITY;
 
     for (int i = 0; i < ADVISED_PLACES; i++) {
         const Spot *line = next_line(survey, cause, &cycles);
 
-        if (line && cycles >= figures_cycles(&survey->total) * WORTH_ADVICE &&
-            !is_out_of_reach(survey, line) &&
-            !is_in_loader(worst_on_line(survey, line, cause).code))
-            advise(survey, line, tips);
+        if (!line || cycles < figures_cycles(&survey->total) * WORTH_ADVICE ||
+            is_out_of_reach(survey, line))
+            continue;
+        const CodeSite worst = worst_on_line(survey, line, cause);
+        if (!is_in_loader(worst.code))
+            advise(survey, line, worst, tips);
     }
 }
 
@@ -210,8 +196,8 @@ static int by_saving(const void *left, const void *right)
 {
     const Tip *a = left, *b = right;
 
-    return a->saving != b->saving ? (a->saving < b->saving ? 1 : -1)
-                                  : strcmp(buf_text(&a->text), buf_text(&b->text));
+    ORDER_BY(b->saving, a->saving);
+    return strcmp(a->text, b->text);
 }
 
 void write_run_advice(Survey *survey, TsvOut *out)
@@ -222,7 +208,6 @@ void write_run_advice(Survey *survey, TsvOut *out)
     Tips tips = {0};
 
     survey_detail(survey);
-    RESERVE(tips.list, tips.room, 1);
     advise_on_lines(survey, CAUSE_MEMORY, advise_on_memory, &tips);
     advise_on_lines(survey, CAUSE_SPECULATION, advise_on_branches, &tips);
     advise_on_loops(survey, &tips);
@@ -230,8 +215,11 @@ void write_run_advice(Survey *survey, TsvOut *out)
     advise_on_start(survey, &tips);
     if (figures_cause(&survey->total, CAUSE_FRONT_END) > least * ADVISED_PLACES)
         advise_on_layout(survey, &tips);
-    qsort(tips.list, tips.count, sizeof *tips.list, by_saving);
-    for (Tip *tip = tips.list; tip < tips.list + tips.count; buf_free(&tip++->text)) {
+    if (tips.count)
+        qsort(tips.list, tips.count, sizeof *tips.list, by_saving);
+    for (size_t i = 0; i < tips.count; i++) {
+        const Tip *tip = &tips.list[i];
+
         if (!(tip->saving >= least))
             continue;
         start_row(survey, out);
@@ -239,7 +227,7 @@ void write_run_advice(Survey *survey, TsvOut *out)
         put_frame(out, tip->line->most);
         tsv_put(out, causes[tip->cause]);
         tsv_put(out, tip->kind);
-        tsv_put(out, buf_text(&tip->text));
+        tsv_put(out, tip->text);
         tsv_put_real(out, tip->cycles, 0);
         tsv_put_real(out, tip->saving, 0);
         tsv_end(out);

@@ -46,17 +46,16 @@ static double find_trip(const System *system, const Code *head, Trip *best)
 static Region region_of(const Trip *trip)
 {
     Region region = {.fields = {[COLUMN_REPEAT] = "loop"}};
-    size_t first = 0, room = 0;
+    size_t first = 0;
 
     for (size_t i = 0; i < trip->count; i++)
         first = trip->codes[i]->start < trip->codes[first]->start ? i : first;
     for (size_t i = first; i < first + trip->count; i++) {
         const Code *code = trip->codes[i % trip->count], *next = trip->codes[(i + 1) % trip->count];
 
-        RESERVE(region.rows, room, region.count + code->block->nsites);
         for (size_t site = 0; site < code->block->nsites; site++) {
-            region.rows[region.count] = site_row(&code->block->sites[site]);
-            region.rows[region.count++].annotation = &no_annotation;
+            PUSH(region.rows, region.count, site_row(&code->block->sites[site]));
+            region.rows[region.count - 1].annotation = &no_annotation;
         }
         InstructionRow *last = &region.rows[region.count - 1];
         last->taken = code->exit == EXIT_NONE    ? TAKEN_UNKNOWN
@@ -71,13 +70,13 @@ static Region region_of(const Trip *trip)
 /* No more can be saved than the part of the loop's cycles that the change shortens. */
 static void advise_on_trip(Survey *survey, const Trip *trip, double trips, Tips *tips)
 {
-    const System *system = *survey->systems;
+    const System *system = survey->system;
     const Site *site = &trip->codes[0]->block->sites[trip->codes[0]->block->nsites - 1];
     Figures figures = {0};
     Findings findings = {0};
 
     for (size_t i = 0; i < trip->count; i++)
-        figures_add_sites(&figures, system, trip->codes[i], 0, trip->codes[i]->block->nsites);
+        figures_add_code(&figures, system, trip->codes[i]);
     const double cycles = figures_cycles(&figures);
     const double own = cycles - figures_cause(&figures, CAUSE_SPECULATION) -
                        figures_cause(&figures, CAUSE_MEMORY) + figures.stalls[STALL_L1];
@@ -90,16 +89,11 @@ static void advise_on_trip(Survey *survey, const Trip *trip, double trips, Tips 
         find_advice(report.analyst, &findings);
     if (findings.count) {
         const double steady = report.outcome.steady, gain = 1 - findings.list->cycles / steady;
-        const Spot *line =
-            spot_at(survey, &survey->lines, (Frame){site->scope->function, site->source});
+        const Spot *line = spot_at(survey, RUN_LINES, site->scope->function, site->source);
 
-        buf_puts(tips_add(tips, (Tip){line,
-                                      CAUSE_CORE,
-                                      findings.list->kind,
-                                      cycles,
-                                      gain * fmin(own, trips * steady),
-                                      {0}}),
-                 buf_text(&findings.list->text));
+        add_tip(tips, line, CAUSE_CORE, findings.list->kind, cycles,
+                gain * fmin(own, trips * steady),
+                arena_strdup(&survey->arena, buf_text(&findings.list->text)));
     }
     findings_free(&findings);
     free(region.rows);
@@ -107,19 +101,19 @@ static void advise_on_trip(Survey *survey, const Trip *trip, double trips, Tips 
 
 void advise_on_loops(Survey *survey, Tips *tips)
 {
-    const System *system = *survey->systems;
-    bool *seen = xcalloc(system->ncodes + 1, sizeof *seen);
+    const System *system = survey->system;
+    OWNED bool *seen = xcalloc(system->chip.ncodes + 1, sizeof *seen);
 
     for (int n = 0; n < ADVISED_PLACES; n++) {
         const Code *hottest = NULL;
         double most = figures_cycles(&survey->total) * WORTH_ADVICE;
         Trip trip = {0};
 
-        for (size_t i = 0; i < system->ncodes; i++) {
+        for (size_t i = 0; i < system->chip.ncodes; i++) {
             const Code *code = system->chip.codes[i];
             Figures figures = {0};
 
-            figures_add_sites(&figures, system, code, 0, code->block->nsites);
+            figures_add_code(&figures, system, code);
             if (!seen[i] && !is_in_loader(code) && figures_cycles(&figures) > most)
                 most = figures_cycles(&figures), hottest = code;
         }
@@ -132,5 +126,4 @@ void advise_on_loops(Survey *survey, Tips *tips)
         if (trip.count && share > 0.5)
             advise_on_trip(survey, &trip, share * (double)hottest->block->executions, tips);
     }
-    free(seen);
 }

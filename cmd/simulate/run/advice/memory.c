@@ -3,7 +3,6 @@
 #include "advice.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define STEADY 0.7 /* of the steps, to have one stride */
 #define SERIAL 0.6 /* of its latency, that a miss costs if it hardly overlaps with others */
@@ -21,13 +20,15 @@ typedef struct {
     bool column; /* it comes back for the bytes that it stepped over */
 } Walk;
 
-/* What becomes of the line's misses. */
+/* The line that is advised on. */
 typedef struct {
+    Survey *survey;
+    Tips *tips;
+    const int *params;
     const Spot *line;
-    double kept;  /* the share of them that are left */
-    Level level;  /* the furthest that those go */
-    bool streams; /* they are prefetched */
-} Remedy;
+    const char *subject; /* its worst instruction, to start a sentence */
+    Walk walk;
+} Suspect;
 
 typedef struct {
     uint64_t line, bytes; /* a bit for each */
@@ -35,7 +36,7 @@ typedef struct {
 } LineUse;
 
 typedef struct {
-    Worst worst;
+    CodeSite worst;
     Walk walk;
     LineUse *uses;
     uint64_t last;
@@ -107,10 +108,11 @@ static void watch_touch(Watcher *watcher, const Execution *step, const Touch *to
     watch_step(watcher, touch->address);
 }
 
-static Walk watch_walk(const System *system, Worst worst)
+static Walk watch_walk(const System *system, CodeSite worst)
 {
     const Traffic *traffic = traffic_of(&worst.code->tallies[worst.site]);
-    Watcher watcher = {.worst = worst, .uses = xcalloc(USED_LINES, sizeof(LineUse))};
+    OWNED LineUse *uses = xcalloc(USED_LINES, sizeof *uses);
+    Watcher watcher = {.worst = worst, .uses = uses};
 
     for (const Stretch *stretch = system->kept; stretch < system->kept + system->nkept; stretch++) {
         const Touch *touch = stretch->touches;
@@ -123,7 +125,6 @@ static Walk watch_walk(const System *system, Worst worst)
             forget_use(&watcher, &watcher.uses[i]);
         watcher.after_gap = true;
     }
-    free(watcher.uses);
     if ((double)watcher.matches < STEADY * (double)watcher.steps)
         watcher.walk.stride = 0;
     watcher.walk.column = 2 * watcher.shifts > watcher.turns;
@@ -135,55 +136,13 @@ static Walk watch_walk(const System *system, Worst worst)
     return watcher.walk;
 }
 
-static bool apply_remedy(const void *how, Stretch *stretch)
-{
-    const Remedy *remedy = how;
-    Touch *touch = stretch->touches;
-    double due = 0;
-    bool changed = false;
-
-    for (const Execution *step = stretch->steps; step < stretch->steps + stretch->nsteps; step++) {
-        for (const Touch *end = touch + step->ntouches; touch < end; touch++) {
-            if (!touch->found ||
-                !is_on_line(step->code, step->code->uops[touch->uop].site, remedy->line))
-                continue;
-            const int level = min_int(touch->found & FOUND_LEVEL, (int)remedy->level);
-            const int rest = touch->found & (FOUND_LINE & ~FOUND_LEVEL);
-
-            changed = true;
-            due += level ? remedy->kept : 0;
-            touch->found =
-                due >= 1 ? (Found)(level | (remedy->streams ? rest | FOUND_STREAM : rest)) : 0;
-            due -= floor(due);
-        }
-    }
-    return changed;
-}
-
-static bool find_pages(const void *line, Stretch *stretch)
-{
-    Touch *touch = stretch->touches;
-    bool changed = false;
-
-    for (const Execution *step = stretch->steps; step < stretch->steps + stretch->nsteps; step++) {
-        for (const Touch *end = touch + step->ntouches; touch < end; touch++) {
-            if (touch->found & FOUND_PAGE &&
-                is_on_line(step->code, step->code->uops[touch->uop].site, line)) {
-                touch->found &= (Found)~FOUND_PAGE;
-                changed = true;
-            }
-        }
-    }
-    return changed;
-}
-
-static void say_size(Buf *text, double bytes)
+static const char *say_size(const Suspect *suspect, double bytes)
 {
     const bool large = bytes >= 1 << 20;
     const double size = bytes / (large ? 1 << 20 : 1 << 10);
 
-    buf_printf(text, "%.*g %s", size < 1000 ? 3 : 9, size < 1000 ? size : round(size),
-               large ? "MiB" : "KiB");
+    return arena_printf(&suspect->survey->arena, "%.*g %s", size < 1000 ? 3 : 9,
+                        size < 1000 ? size : round(size), large ? "MiB" : "KiB");
 }
 
 static double size_of(const int *params, Level level)
@@ -203,7 +162,7 @@ static Level level_that_holds(const int *params, double bytes)
 }
 
 /* The share of their latency that the instruction's misses cost. */
-static double serial_share(const System *system, Worst worst)
+static double serial_share(const System *system, CodeSite worst)
 {
     const Time *latency = system->chip.costs.latency;
     Figures figures = {0};
@@ -217,114 +176,105 @@ static double serial_share(const System *system, Worst worst)
     return alone > 0 ? cycles / alone : 0;
 }
 
-static Buf *offer(Survey *survey, Tips *tips, const char *kind, Remedy remedy, Worst worst,
-                  const Walk *walk)
+static void offer(const Suspect *suspect, const char *kind, Change change, const char *text)
 {
-    Buf *text = tips_add(tips, (Tip){remedy.line,
-                                     CAUSE_MEMORY,
-                                     kind,
-                                     figures_cause(&remedy.line->figures, CAUSE_MEMORY),
-                                     cycles_saved(survey, apply_remedy, &remedy),
-                                     {0}});
-
-    buf_printf(text, "this %s (%s) ", walk->stores ? "store" : "load",
-               worst.code->block->sites[worst.site].text);
-    return text;
+    change.line = &suspect->line->frame;
+    add_tip(suspect->tips, suspect->line, CAUSE_MEMORY, kind,
+            figures_cause(&suspect->line->figures, CAUSE_MEMORY),
+            cycles_saved(suspect->survey, change), text);
 }
 
-static void advise_on_stride(Survey *survey, const Spot *line, Worst worst, const Walk *walk,
-                             Tips *tips)
+static void advise_on_stride(const Suspect *suspect)
 {
-    const int *params = (*survey->systems)->machine->params;
+    const Walk *walk = &suspect->walk;
     const double stride = fabs((double)walk->stride);
-    const bool column = walk->column;
-    const double packed = column ? walk->footprint : walk->footprint * walk->used / stride;
-    const Remedy remedy = {line, walk->used / LINE_BYTES, level_that_holds(params, packed), true};
-    Buf *text = offer(survey, tips, column ? "column" : "sparse", remedy, worst, walk);
+    const double packed = walk->column ? walk->footprint : walk->footprint * walk->used / stride;
+    const Change change = {.found = FOUND_ALL,
+                           .kept = walk->used / LINE_BYTES,
+                           .level = level_that_holds(suspect->params, packed),
+                           .streams = true};
+    const char *padding = fmod(stride, CROWDING_STRIDE) > 0
+                              ? ""
+                              : "; if neither can be done, pad each row, since steps of "
+                                "this size crowd into a few of the cache's sets";
 
-    if (column)
-        buf_printf(
-            text,
-            "goes down a column, %.0f bytes at a step, and uses %.0f bytes of each 64-byte line: "
-            "swap the loops, or transpose the data%s",
-            stride, walk->used,
-            fmod(stride, CROWDING_STRIDE) > 0
-                ? ""
-                : "; if neither can be done, pad each row, since steps of "
-                  "this size crowd into a few of the cache's sets");
+    if (walk->column)
+        offer(suspect, "column", change,
+              arena_printf(&suspect->survey->arena,
+                           "%s goes down a column, %.0f bytes at a step, and uses %.0f bytes of "
+                           "each 64-byte line: swap the loops, or transpose the data%s",
+                           suspect->subject, stride, walk->used, padding));
     else
-        buf_printf(text,
-                   "uses %.0f bytes of each 64-byte line that it fetches, one record of %.0f bytes "
-                   "at a step: keep those fields in an array of their own",
-                   walk->used, stride);
+        offer(suspect, "sparse", change,
+              arena_printf(&suspect->survey->arena,
+                           "%s uses %.0f bytes of each 64-byte line that it fetches, one record of "
+                           "%.0f bytes at a step: keep those fields in an array of their own",
+                           suspect->subject, walk->used, stride));
 }
 
-static void advise_on_capacity(Survey *survey, const Spot *line, Worst worst, const Walk *walk,
-                               Tips *tips)
+static void advise_on_chains(const Suspect *suspect)
 {
-    const int *params = (*survey->systems)->machine->params;
-    const bool has_l3 = size_of(params, LEVEL_L3) > 0;
-    const Level level = (Level)min_int((int)level_that_holds(params, walk->footprint) - 1,
-                                       has_l3 ? LEVEL_L3 : LEVEL_L2);
-    Buf *text = offer(survey, tips, "capacity", (Remedy){line, 1, level, false}, worst, walk);
+    const char *remedy = is_in_library(suspect->line)
+                             ? "choose a container that follows fewer pointers"
+                             : "lay the data out in the order in which it is visited, "
+                               "or work on several chains at once";
 
-    buf_puts(text, walk->stride ? "passes again and again over " : "jumps about in ");
-    say_size(text, walk->footprint);
-    buf_printf(text, " of data, and L%d holds ", level + 1);
-    say_size(text, size_of(params, level));
-    buf_puts(text, ": make the data smaller, or finish one part of it before the next");
+    offer(suspect, "dependent",
+          (Change){.found = FOUND_ALL, .kept = 1, .level = LEVEL_MEMORY, .streams = true},
+          arena_printf(&suspect->survey->arena,
+                       "%s jumps about in %s of data, and its misses wait for each other: %s",
+                       suspect->subject, say_size(suspect, suspect->walk.footprint), remedy));
 }
 
-static void advise_on_pages(Survey *survey, const Spot *line, const Walk *walk, Tips *tips)
+static void advise_on_capacity(const Suspect *suspect)
 {
-    const int *params = (*survey->systems)->machine->params;
-    const double reach = 1024.0 * params[PARAM_STLB_ENTRIES] * params[PARAM_PAGE_SIZE];
+    const Level last = size_of(suspect->params, LEVEL_L3) > 0 ? LEVEL_L3 : LEVEL_L2;
+    const Level holder = level_that_holds(suspect->params, suspect->walk.footprint);
+    const Level level = MIN(holder - 1, last);
 
-    if (walk->footprint < 2 * reach || params[PARAM_PAGE_SIZE] >= HUGE_PAGE)
-        return;
-    Buf *text = tips_add(tips, (Tip){line,
-                                     CAUSE_MEMORY,
-                                     "pages",
-                                     figures_cause(&line->figures, CAUSE_MEMORY),
-                                     cycles_saved(survey, find_pages, line),
-                                     {0}});
-
-    buf_puts(text, "the TLB covers only ");
-    say_size(text, reach);
-    buf_puts(text, " of this line's ");
-    say_size(text, walk->footprint);
-    buf_printf(text,
-               " of data: ask for huge pages, with madvise(MADV_HUGEPAGE), and then simulate with "
-               "-o page-size=%d",
-               HUGE_PAGE);
+    offer(suspect, "capacity", (Change){.found = FOUND_ALL, .kept = 1, .level = level},
+          arena_printf(&suspect->survey->arena,
+                       "%s %s %s of data, and L%d holds %s: make the data smaller, or finish one "
+                       "part of it before the next",
+                       suspect->subject,
+                       suspect->walk.stride ? "passes again and again over" : "jumps about in",
+                       say_size(suspect, suspect->walk.footprint), level + 1,
+                       say_size(suspect, size_of(suspect->params, level))));
 }
 
-void advise_on_memory(Survey *survey, const Spot *line, Tips *tips)
+static void advise_on_pages(const Suspect *suspect)
 {
-    const System *system = *survey->systems;
-    const Worst worst = worst_on_line(survey, line, CAUSE_MEMORY);
+    const double reach =
+        1024.0 * suspect->params[PARAM_STLB_ENTRIES] * suspect->params[PARAM_PAGE_SIZE];
+
+    if (suspect->walk.footprint >= 2 * reach && suspect->params[PARAM_PAGE_SIZE] < HUGE_PAGE)
+        offer(suspect, "pages", (Change){.found = FOUND_PAGE},
+              arena_printf(&suspect->survey->arena,
+                           "the TLB covers only %s of this line's %s of data: ask for huge pages, "
+                           "with madvise(MADV_HUGEPAGE), and then simulate with -o page-size=%d",
+                           say_size(suspect, reach), say_size(suspect, suspect->walk.footprint),
+                           HUGE_PAGE));
+}
+
+void advise_on_memory(Survey *survey, const Spot *line, CodeSite worst, Tips *tips)
+{
+    const System *system = survey->system;
     const Traffic *traffic = traffic_of(&worst.code->tallies[worst.site]);
     const double fetched = (double)traffic->misses[LEVEL_L1] * LINE_BYTES;
 
     if (!(fetched > 0) || traffic->string_cycles)
         return;
     const Walk walk = watch_walk(system, worst);
+    const char *subject =
+        arena_printf(&survey->arena, "this %s (%s)", walk.stores ? "store" : "load",
+                     worst.code->block->sites[worst.site].text);
+    const Suspect suspect = {survey, tips, system->machine->params, line, subject, walk};
 
-    if (fabs((double)walk.stride) > 2 * walk.used && 2 * walk.used <= LINE_BYTES) {
-        advise_on_stride(survey, line, worst, &walk, tips);
-    } else if (!walk.stride && serial_share(system, worst) > SERIAL) {
-        Buf *text =
-            offer(survey, tips, "dependent", (Remedy){line, 1, LEVEL_MEMORY, true}, worst, &walk);
-
-        buf_puts(text, "jumps about in ");
-        say_size(text, walk.footprint);
-        buf_printf(text, " of data, and its misses wait for each other: %s",
-                   is_in_library(line) ? "choose a container that follows fewer pointers"
-                                       : "lay the data out in the order in which it is visited, "
-                                         "or work on several chains at once");
-    } else if (fetched > 2 * walk.footprint &&
-               walk.footprint > size_of(system->machine->params, LEVEL_L1)) {
-        advise_on_capacity(survey, line, worst, &walk, tips);
-    }
-    advise_on_pages(survey, line, &walk, tips);
+    if (fabs((double)walk.stride) > 2 * walk.used && 2 * walk.used <= LINE_BYTES)
+        advise_on_stride(&suspect);
+    else if (!walk.stride && serial_share(system, worst) > SERIAL)
+        advise_on_chains(&suspect);
+    else if (fetched > 2 * walk.footprint && walk.footprint > size_of(suspect.params, LEVEL_L1))
+        advise_on_capacity(&suspect);
+    advise_on_pages(&suspect);
 }

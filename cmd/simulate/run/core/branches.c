@@ -13,13 +13,6 @@ struct BranchUnit {
     int64_t last; /* the block that ran, or -1 if no branch leads from it to the next */
 };
 
-void branches_add(Branches *branches, const Block *block)
-{
-    RESERVE(branches->all, branches->room, (size_t)block->id + 1);
-    branches->all[block->id] =
-        (Branch){.start = block->start, .end = block->end, .exit = block->exit};
-}
-
 BranchUnit *branch_unit_new(Branches *branches, const int params[PARAM_COUNT])
 {
     BranchUnit *unit = xcalloc(1, sizeof *unit);
@@ -34,7 +27,7 @@ BranchUnit *branch_unit_new(Branches *branches, const int params[PARAM_COUNT])
 
 void branch_unit_free(BranchUnit *unit)
 {
-    predictor_free(unit->predictor);
+    free(unit->predictor);
     tags_free(&unit->fast_targets);
     tags_free(&unit->targets);
     free(unit);
@@ -47,7 +40,7 @@ void branch_unit_interrupt(BranchUnit *unit)
 
 static unsigned find_target(const BranchUnit *unit, Branch *branch)
 {
-    const uint32_t key = (uint32_t)(branch->end * PATH_FACTOR >> 34) | KEY_MARK;
+    const uint32_t key = (uint32_t)(branch->end * HASH_FACTOR >> 34) | KEY_MARK;
     Turnover *turnover = &unit->branches->targets;
 
     if (tags_hit(&unit->fast_targets, key)) {

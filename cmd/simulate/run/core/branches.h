@@ -22,13 +22,10 @@ typedef struct BranchUnit BranchUnit;
 /* What the units of a CPU have in common. Start from {0}. */
 typedef struct {
     Branch *all; /* by block */
-    size_t room;
+    size_t count;
     Turnover targets;
     const BranchUnit *running;
 } Branches;
-
-/* Blocks come in the order of their numbers, with their exits set. */
-void branches_add(Branches *branches, const Block *block);
 
 /* That of one thread. It borrows the Branches. */
 BranchUnit *branch_unit_new(Branches *branches, const int params[PARAM_COUNT]);

@@ -79,10 +79,9 @@ void caches_enter_space(Caches *caches, uint32_t space)
 {
     Uncore *uncore = caches->uncore;
 
-    uncore->touched = reserve((void *)uncore->touched, &uncore->room, space + 1, sizeof(uint8_t *));
     while (uncore->nspaces <= space)
-        uncore->touched[uncore->nspaces++] =
-            xcalloc(((size_t)KEY_MARK >> caches->page_bits) / 8 + 1, 1);
+        PUSH(uncore->touched, uncore->nspaces,
+             xcalloc(((size_t)KEY_MARK >> caches->page_bits) / 8 + 1, 1));
     caches->space = space;
 }
 
@@ -119,7 +118,7 @@ static Found look_further(Caches *caches, uint32_t line, uint32_t dirty)
         return (Found)(found << 1 | LEVEL_MEMORY);
 
     const Use l3 = tags_use(&uncore->l3, line);
-    uint32_t *const used = l3.tag + uncore->l3.nways;
+    uint32_t *const used = word_of(&uncore->l3, l3);
     const bool held = l3.hit && !was_pushed_out(uncore, *l3.tag, *used);
 
     *used = uncore->clock;
@@ -167,7 +166,7 @@ static Stream *stream_near(const Caches *caches, uint32_t line)
 {
     const uint64_t entries = 2 * (uint64_t)caches->uncore->params[PARAM_PREFETCH_STREAMS];
 
-    return &caches->streams[(uint64_t)((line >> REGION_BITS) * 0x9e3779b1U) * entries >> 32];
+    return &caches->streams[(uint64_t)hash_of(line >> REGION_BITS, 32) * entries >> 32];
 }
 
 /* A stream goes on into the next region. */
@@ -238,7 +237,7 @@ static Found miss_line(Caches *caches, uint64_t address, uint32_t evicted, Strid
 static Found translate(Caches *caches, uint32_t line, bool writes)
 {
     const uint32_t page = line >> caches->page_bits;
-    uint64_t *const recent = &caches->recent_pages[recent_place(page, RECENT_PAGE_BITS)];
+    uint64_t *const recent = &caches->recent_pages[hash_of(page, RECENT_PAGE_BITS)];
     Found found = 0;
 
     if (*recent != (page | caches->page_era) && !tags_hit(&caches->dtlb, page)) {
@@ -252,13 +251,13 @@ static Found translate(Caches *caches, uint32_t line, bool writes)
 Found caches_access(Caches *caches, uint64_t address, bool writes, Stride *stride)
 {
     const uint32_t line = key_of(address >> LINE_BITS);
-    const uint32_t place = recent_place(address >> LINE_BITS, RECENT_BITS);
+    const uint32_t place = hash_of((uint32_t)(address >> LINE_BITS), RECENT_BITS);
     Found found = translate(caches, line, writes);
     const Use l1 = tags_use(&caches->l1, line);
 
     *l1.tag |= writes;
     if (!l1.hit) {
-        uint32_t *const its_place = l1.tag + caches->l1.nways;
+        uint32_t *const its_place = word_of(&caches->l1, l1);
 
         caches->recent[0][*its_place] = caches->recent[1][*its_place] = 0;
         *its_place = place;

@@ -25,6 +25,7 @@ enum {
     FOUND_NEARBY = 1 << 13, /* it was prefetched when a line near it missed */
     FOUND_LINE =
         FOUND_LEVEL | FOUND_STREAM | FOUND_STRIDE | FOUND_NEARBY | 7 << (WRITE_BACK_SHIFT + 1),
+    FOUND_ALL = FOUND_LINE | FOUND_PAGE,
 };
 
 /* What the prefetchers remember of one instruction's misses. */
@@ -40,12 +41,13 @@ typedef struct {
     Tags l3; /* with the clock of each line's last use */
     uint32_t clock;
     uint8_t **touched; /* by address space: a bit for each page */
-    size_t nspaces, room;
+    size_t nspaces;
     uint64_t pages; /* that were touched */
 } Uncore;
 
 /* Most accesses are to a line that was used a moment ago, which changes nothing. Such lines are
- * kept apart for reading and writing, and are all forgotten after a few misses. */
+ * kept apart for reading and writing, and are all forgotten after a few misses. Their places are
+ * hashes, since arrays that are walked side by side often lie a power of two apart. */
 enum { RECENT_BITS = 10, RECENT_MISSES = 32, RECENT_PAGE_BITS = 7 };
 
 typedef struct {
@@ -74,17 +76,11 @@ Found caches_fetch(Caches *caches, uint64_t address);
 /* An access within one line. */
 Found caches_access(Caches *caches, uint64_t address, bool writes, Stride *stride);
 
-/* It is a hash, since arrays that are walked side by side often lie a power of two apart. */
-static inline uint32_t recent_place(uint64_t number, int bits)
-{
-    return (uint32_t)number * 0x9e3779b1U >> (32 - bits);
-}
-
 /* Whether that can be skipped, for all the bytes from `address` to `last`. */
 static inline bool caches_used_lately(const Caches *caches, uint64_t address, uint64_t last,
                                       bool writes)
 {
-    return caches->recent[writes][recent_place(address >> LINE_BITS, RECENT_BITS)] ==
+    return caches->recent[writes][hash_of((uint32_t)(address >> LINE_BITS), RECENT_BITS)] ==
            (last >> LINE_BITS ^ caches->era);
 }
 

@@ -40,7 +40,7 @@ static inline int64_t calendar_take_first(Calendar *calendar, const Demand *dema
             *to = &calendar->full[demand->resource].to;
     const int64_t wanted = cycle++;
     if (wanted >= *from && wanted <= *to)
-        cycle = cycle > *to ? cycle : *to;
+        cycle = MAX(cycle, *to);
     else
         *from = wanted;
     while (!calendar_take(calendar, demand->pipes, cycle))
@@ -57,7 +57,7 @@ static inline Time calendar_issue(Calendar *calendar, const Uop *uop, Time ready
     for (const Demand *demand = uop->demands; demand < uop->demands + uop->ndemands; demand++) {
         int64_t cycle = calendar_take_first(calendar, demand, ready >> CYCLE_BITS);
 
-        issue = cycle << CYCLE_BITS > issue ? cycle << CYCLE_BITS : issue;
+        issue = max_time(cycle << CYCLE_BITS, issue);
         for (int more = demand->cycles; --more;)
             cycle = calendar_take_first(calendar, demand, cycle);
     }

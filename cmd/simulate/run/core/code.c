@@ -61,10 +61,8 @@ static const Demand *demands_of(Lowering *lowering, const Usage *usage)
 {
     const Machine *machine = lowering->machine;
 
-    lowering->demands = reserve((void *)lowering->demands, &lowering->demands_room, usage->id + 1,
-                                sizeof(Demand *));
     while (lowering->ndemands <= usage->id)
-        lowering->demands[lowering->ndemands++] = NULL;
+        PUSH(lowering->demands, lowering->ndemands, NULL);
     if (lowering->demands[usage->id])
         return lowering->demands[usage->id];
 
@@ -75,7 +73,7 @@ static const Demand *demands_of(Lowering *lowering, const Usage *usage)
         demands[i] = (Demand){0, claim->cycles, claim->resource};
         for (uint64_t rest = claim->members; rest; rest &= rest - 1) {
             const Port *kind = &machine->ports[lowest_bit(rest)];
-            for (int unit = 0; unit < max_int(1, kind->units); unit++)
+            for (int unit = 0; unit < MAX(1, kind->units); unit++)
                 demands[i].pipes |= bit_at((kind->first_pipe + unit) % 64);
         }
     }
@@ -99,7 +97,7 @@ static void add_source(Lowering *lowering, Uop *uop, RegId reg, int32_t wait)
         const int at = place_of(uop->sources, SOURCE_LIMIT, names->ids[i], 0);
 
         if (at >= 0) {
-            uop->waits[at] = uop->sources[at] ? max_int(uop->waits[at], wait) : wait;
+            uop->waits[at] = uop->sources[at] ? MAX(uop->waits[at], wait) : wait;
             uop->sources[at] = names->ids[i];
         }
     }
@@ -113,7 +111,7 @@ static void add_result(Lowering *lowering, Uop *uop, RegId reg, int32_t latency)
         const int at = place_of(uop->results, RESULT_LIMIT, names->ids[i],
                                 (RegId)lowering->machine->nregisters);
         if (at >= 0) {
-            uop->latencies[at] = max_int(uop->latencies[at], latency);
+            uop->latencies[at] = MAX(uop->latencies[at], latency);
             uop->results[at] = names->ids[i];
         }
     }
@@ -139,7 +137,7 @@ static void add_sources(Lowering *lowering, Uop *uop, const Op *op, const Edge *
 
         for (const Edge *edge = edges; edge < end; edge++)
             if (edge->kind == EDGE_REGISTER && edge->reg == read->reg && (loops || !edge->distance))
-                wait = max_int(wait, wait_of(plan, edge));
+                wait = (int32_t)max_time(wait, wait_of(plan, edge));
         if (!read->ignored)
             add_source(lowering, uop, read->reg,
                        wait > INT32_MIN ? wait : -read_advance(read, 0) * CYCLE);
@@ -224,7 +222,7 @@ static const AccessOps *find_access_ops(Lowering *lowering, const Code *code)
             found[i].load = ops[op].flags & OP_LOAD ? (uint16_t)op : found[i].load;
             found[i].store = ops[op].flags & OP_STORE ? (uint16_t)op : found[i].store;
         }
-        found[i].store = found[i].store > found[i].load ? found[i].store : found[i].load;
+        found[i].store = MAX(found[i].store, found[i].load);
     }
     return found;
 }
@@ -266,7 +264,7 @@ static uint64_t last_byte(const Lowering *lowering, const Uop *uop)
 {
     const Instruction *instruction = &lowering->instructions[uop->site];
 
-    return instruction->address + (uint64_t)max_int(0, instruction->size - 1);
+    return instruction->address + (uint64_t)MAX(0, instruction->size - 1);
 }
 
 /* The micro-ops of a chunk of code fill entries of one set, which other blocks there share. */
@@ -281,7 +279,7 @@ static void find_entries(Lowering *lowering, Code *code)
     for (const Uop *uop = code->uops; uop < code->uops + code->nuops; uop++) {
         if (last_byte(lowering, uop) >> CHUNK_BITS != chunk)
             held = entries = 0, chunk = last_byte(lowering, uop) >> CHUNK_BITS;
-        held += min_int(uop->slots, room);
+        held += MIN(uop->slots, room);
         if (held > entries * room) {
             const uint32_t key = key_of(chunk) ^ (uint32_t)entries++ % 16 << 26;
             buf_add(keys, &key, sizeof key);
@@ -295,7 +293,7 @@ static void find_entries(Lowering *lowering, Code *code)
 static void time_front_end(const Lowering *lowering, Code *code)
 {
     const int *params = lowering->machine->params;
-    const int turn = CYCLE / max_int(1, params[PARAM_UOP_CACHE_PIPES]);
+    const int turn = CYCLE / MAX(1, params[PARAM_UOP_CACHE_PIPES]);
     const int width = params[PARAM_UOP_CACHE_WIDTH], line = params[PARAM_UOP_CACHE_LINE];
     const Instruction *last = &lowering->instructions[code->block->nsites - 1];
     uint64_t at = line ? lowering->instructions->address / (uint64_t)line : 0;
@@ -311,7 +309,7 @@ static void time_front_end(const Lowering *lowering, Code *code)
         *part += width ? uop->slots * turn / width : 0;
         code->slots += uop->slots;
         if (params[PARAM_SUSTAINED_WIDTH])
-            code->renaming +=
+            code->least_time +=
                 uop->slots * CYCLE /
                 (uop->ndemands ? params[PARAM_SUSTAINED_WIDTH] : lowering->machine->dispatch_width);
         decoded += uop->slots > 0;
@@ -319,9 +317,10 @@ static void time_front_end(const Lowering *lowering, Code *code)
     if (params[PARAM_DECODE_WIDTH])
         code->decoding = decoded * CYCLE / params[PARAM_DECODE_WIDTH];
     if (params[PARAM_FETCH_BYTES])
-        code->decoding = max_int(code->decoding, (int)(code->end - code->start) * CYCLE /
-                                                     params[PARAM_FETCH_BYTES]);
-    code->bubble = max_int(0, time_of_ticks(last->resolved.traits[TRAIT_TAKEN_CYCLES]) - turn);
+        code->decoding =
+            MAX(code->decoding, (int)(code->end - code->start) * CYCLE / params[PARAM_FETCH_BYTES]);
+    code->bubble =
+        (int32_t)max_time(0, time_of_ticks(last->resolved.traits[TRAIT_TAKEN_CYCLES]) - turn);
 }
 
 static Exit exit_of(const Block *block, const Instruction *last)
@@ -360,47 +359,47 @@ static void stand_in(Instruction *instruction, const InstructionRow *row)
                                  .address = row->address};
 }
 
-Flaw resolve_block(Lowering *lowering, const Block *block, size_t first)
+/* Fills in lowering->instructions, and notes the code's Flaw. An instruction that the model lacks
+ * gets the cost of a no-operation. */
+static void resolve_block(Lowering *lowering, Code *code)
 {
-    Instruction *instructions =
-        RESERVE(lowering->instructions, lowering->room, first + block->nsites);
+    const Block *block = code->block;
+    Instruction *instructions = RESERVE(lowering->instructions, lowering->room, block->nsites);
     const Plan plan = {.machine = lowering->machine, .instructions = instructions};
-    Flaw flaw = FLAW_NONE;
 
-    for (size_t i = first; i < first + block->nsites; i++) {
-        InstructionRow row = site_row(&block->sites[i - first]);
+    for (uint16_t i = 0; i < block->nsites; i++) {
+        InstructionRow row = site_row(&block->sites[i]);
 
         row.address -= block->skew;
         buf_clear(&lowering->why);
         if (row_resolve(&row, lowering->machine, lowering->extensions, &instructions[i],
                         &lowering->why)) {
-            if (!flaw && !block->irregular && instruction_assumes(&plan, i) & ASSUMES_PLACEHOLDER)
-                flaw = FLAW_PLACEHOLDER, lowering->flawed = i;
+            if (!code->flaw && !block->irregular &&
+                instruction_assumes(&plan, i) & ASSUMES_PLACEHOLDER)
+                code->flaw = FLAW_PLACEHOLDER, code->flawed_site = i;
             continue;
         }
-        flaw = FLAW_UNMODELLED, lowering->flawed = i;
+        code->flaw = FLAW_UNMODELLED, code->flawed_site = i;
         if (!lowering->first_flaw.length)
             buf_puts(&lowering->first_flaw, buf_text(&lowering->why));
         if (!row_resolve(&row, lowering->machine, NULL, &instructions[i], &lowering->why))
             stand_in(&instructions[i], &row);
     }
-    instructions[first + block->nsites - 1].taken = TAKEN_YES; /* so a callee is not left out */
-    return flaw;
+    instructions[block->nsites - 1].taken = TAKEN_YES; /* so a callee is not left out */
 }
 
 Code *lower_block(Lowering *lowering, Block *block)
 {
     Code *code = arena_alloc(&lowering->arena, 1, sizeof *code);
 
-    code->flaw = (uint8_t)resolve_block(lowering, block, 0);
-    code->flawed_site = (uint16_t)(code->flaw ? lowering->flawed : 0);
+    *code = (Code){.block = block,
+                   .start = block->start,
+                   .end = block->end,
+                   .irregular = block->irregular,
+                   .naccesses = block->naccesses,
+                   .tallies = arena_alloc(&lowering->arena, block->nsites, sizeof(Tally))};
+    resolve_block(lowering, code);
     code->exit = block->exit = (uint8_t)exit_of(block, &lowering->instructions[block->nsites - 1]);
-    code->block = block;
-    code->start = block->start;
-    code->end = block->end;
-    code->irregular = block->irregular;
-    code->naccesses = block->naccesses;
-    code->tallies = arena_alloc(&lowering->arena, block->nsites, sizeof(Tally));
     for (const Access *access = block->accesses; access < block->accesses + block->naccesses;
          access++)
         if (!code->tallies[access->site].traffic)
@@ -441,7 +440,7 @@ void lower_as_loop(Lowering *lowering, Code *code)
 {
     const Stages *stages = effects_stages(lowering->effects);
 
-    resolve_block(lowering, code->block, 0);
+    resolve_block(lowering, code);
     lower_ops(lowering, code, true);
     plan_build(&lowering->plan, lowering->machine, lowering->instructions, code->block->nsites);
     effects_rewrite(lowering->effects, &lowering->plan, RUN_LOOP);

@@ -106,7 +106,7 @@ typedef struct Code {
     const uint32_t *entries; /* its keys in the micro-op cache */
     Uop *uops;
     int32_t slots;
-    int32_t renaming; /* the Time of its slots, where the core cannot sustain its width; else 0 */
+    int32_t least_time; /* of its slots, where the core cannot sustain its width; else 0 */
     /* The front end's Time: from the micro-op cache up to the end of the first line of code, from
      * there to the block's end, from the decoders, and to follow its branch. */
     int32_t first_line, other_lines, decoding, bubble;
@@ -125,10 +125,10 @@ typedef struct {
     Extensions *extensions;
     Plan plan;
     Instruction *instructions; /* of the block that was resolved last */
-    size_t room, flawed;       /* the one of them that has the block's Flaw */
-    struct Names *names;       /* by register */
-    const Demand **demands;    /* by usage */
-    size_t ndemands, demands_room;
+    size_t room;
+    struct Names *names;    /* by register */
+    const Demand **demands; /* by usage */
+    size_t ndemands;
     Buf why, first_flaw; /* the cause of the first FLAW_UNMODELLED */
     Arena arena;
 } Lowering;
@@ -136,9 +136,6 @@ typedef struct {
 void lowering_open(Lowering *lowering, Machine *machine, Extensions *extensions);
 void lowering_close(Lowering *lowering);
 
-/* Puts a block's instructions at lowering->instructions + first. One that the model lacks gets the
- * cost of a no-operation. */
-Flaw resolve_block(Lowering *lowering, const Block *block, size_t first);
 /* Sets the block's exit too. */
 Code *lower_block(Lowering *lowering, Block *block);
 /* Gives a block that jumps to itself what the loop engine knows of it. */

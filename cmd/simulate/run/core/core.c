@@ -105,9 +105,8 @@ static void touch_lines(ThreadCore *core, const Code *code, const AccessOps *acc
         const Found found = touch_line(core, code->tallies[access->site].traffic, address,
                                        access->kind & ACCESS_WRITES, counts);
         if (stretch)
-            record(
-                stretch, access,
-                (Touch){address, found, 0, (uint8_t)(left < room ? left : room), (uint8_t)flags});
+            record(stretch, access,
+                   (Touch){address, found, 0, (uint8_t)MIN(left, room), (uint8_t)flags});
         if (__builtin_expect(left <= room, 1))
             return;
         address += room;

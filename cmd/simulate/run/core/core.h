@@ -15,7 +15,8 @@ typedef struct {
     Misses costs; /* only its constants are used */
     Lowering lowering;
     Code **codes; /* by block */
-    Branches *branches;
+    size_t ncodes;
+    Branches *branches; /* apart from the rest, which another thread writes */
     Turnover code;
     const ThreadCore *running;
 } Chip;

@@ -4,8 +4,6 @@
 #include "misses.h"
 #include "wrong_path.h"
 
-#include <stdlib.h>
-
 enum {
     RING = 1024,      /* entries; no queue is longer */
     GRANULE_BITS = 2, /* stores are looked up by 4 bytes */
@@ -92,7 +90,7 @@ static uint32_t queue_size(int wanted, int otherwise)
     return size > 0 && size < RING ? (uint32_t)size : RING - 1;
 }
 
-Pipeline *pipeline_new(const Machine *machine)
+Pipeline *pipeline_new(const Machine *machine, Arena *arena)
 {
     Pipeline *pipeline = xcalloc(1, sizeof *pipeline);
     const int *params = pipeline->params = machine->params;
@@ -100,28 +98,21 @@ Pipeline *pipeline_new(const Machine *machine)
     pipeline->in_order = machine->in_order;
     pipeline->slot = CYCLE / machine->dispatch_width;
     pipeline->retire_slot = machine->retire_width ? CYCLE / machine->retire_width : 0;
-    pipeline->fetch_turn = CYCLE / max_int(1, params[PARAM_UOP_CACHE_PIPES]);
+    pipeline->fetch_turn = CYCLE / MAX(1, params[PARAM_UOP_CACHE_PIPES]);
     pipeline->load_turn = params[PARAM_CACHE_LOADS] ? CYCLE / params[PARAM_CACHE_LOADS] : 0;
-    pipeline->ready = xcalloc(machine->nregisters + 1, sizeof(Time));
+    pipeline->ready = arena_alloc(arena, machine->nregisters + 1, sizeof(Time));
     pipeline->window.size = queue_size(machine->in_order ? 0 : machine->rob_size, 0);
     pipeline->results.size = queue_size(params[PARAM_RESULTS_IN_FLIGHT], 0);
     pipeline->waiting.size = queue_size(params[PARAM_WAITING_OPS], 0);
     pipeline->loads.size = queue_size(params[PARAM_LOADS_IN_FLIGHT], machine->load_queue);
     pipeline->store_queue = queue_size(params[PARAM_STORES_IN_FLIGHT], machine->store_queue);
-    pipeline->debts = xcalloc(machine->nregisters + 1, sizeof(Debt));
-    wrong_path_open(&pipeline->wrong_path, machine->nregisters,
-                    machine->in_order ? 0 : min_time(pipeline->window.size, pipeline->results.size),
-                    pipeline->slot);
+    pipeline->debts = arena_alloc(arena, machine->nregisters + 1, sizeof(Debt));
+    pipeline->wrong_path = (WrongPath){
+        .reach = machine->in_order ? 0 : MIN(pipeline->window.size, pipeline->results.size),
+        .slot = pipeline->slot,
+        .registers = arena_alloc(arena, machine->nregisters + 1, sizeof(struct Early))};
     misses_open(&pipeline->misses, params);
     return pipeline;
-}
-
-void pipeline_free(Pipeline *pipeline)
-{
-    wrong_path_close(&pipeline->wrong_path);
-    free(pipeline->debts);
-    free(pipeline->ready);
-    free(pipeline);
 }
 
 static inline Time queue_opens(const Queue *queue)
@@ -181,7 +172,7 @@ static void wait_for_blockers(Pipeline *pipeline, Time until, Culprit other)
 
         if (oldest->until > pipeline->dispatch)
             charge(pipeline, misses || other.stall != STALL_SPECULATION ? oldest->culprit : other,
-                   oldest->until < until ? oldest->until : until);
+                   min_time(oldest->until, until));
         if (oldest->until >= until)
             return;
     }
@@ -211,8 +202,8 @@ static void follow_branch(Pipeline *pipeline, const Execution *step)
     }
     Time bubble = step->from->bubble;
     if (step->flags & STEP_NEW_TARGET)
-        bubble += (Time)max_int(params[PARAM_SLOW_TARGET_CYCLES], params[PARAM_NEW_TARGET_CYCLES]) *
-                  CYCLE;
+        bubble +=
+            (Time)MAX(params[PARAM_SLOW_TARGET_CYCLES], params[PARAM_NEW_TARGET_CYCLES]) * CYCLE;
     else if (step->flags & STEP_SLOW_TARGET)
         bubble += (Time)params[PARAM_SLOW_TARGET_CYCLES] * CYCLE;
     pipeline->predicted += pipeline->fetch_turn + bubble;
@@ -233,7 +224,6 @@ static void fetch_code(Pipeline *pipeline, const Execution *step)
     if (step->fetch) {
         const Misses *misses = &pipeline->misses;
         const int level = step->fetch & FOUND_LEVEL;
-
         const Time lines = (Time)((code->end - 1) / LINE_BYTES - code->start / LINE_BYTES + 1);
 
         pipeline->arrived = max_time(pipeline->arrived + lines * misses->fetching[level],
@@ -537,8 +527,8 @@ Time pipeline_run(Pipeline *pipeline, const Execution *steps, size_t count, cons
         run_front_end(pipeline, step);
         for (size_t i = 0; i < step->code->nuops; i++)
             touch = run_uop(pipeline, step, i, touch, end);
-        if (pipeline->dispatch < began + step->code->renaming)
-            charge(pipeline, culprit_of(step, 0, STALL_PORT), began + step->code->renaming);
+        if (pipeline->dispatch < began + step->code->least_time)
+            charge(pipeline, culprit_of(step, 0, STALL_PORT), began + step->code->least_time);
         pipeline->last_visit = step->visit;
         if (!(step->flags & STEP_COUNTS))
             continue;

@@ -34,9 +34,8 @@ typedef struct {
     Arena *arena; /* for the Tallies */
 } Ledger;
 
-/* It borrows the machine. */
-Pipeline *pipeline_new(const Machine *machine);
-void pipeline_free(Pipeline *pipeline);
+/* It borrows the machine, and keeps small tables in the arena. The caller frees it. */
+Pipeline *pipeline_new(const Machine *machine, Arena *arena);
 
 /* Runs steps after those that ran before, and returns the Time of those that count. *touches moves
  * on past theirs. With no ledger, nothing is charged. */

@@ -3,7 +3,6 @@
 #include "lib/mem.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define LENGTH_RATIO 3.0 /* of each history to the one before */
 
@@ -20,25 +19,19 @@ enum {
 
 Predictor *predictor_new(const int params[PARAM_COUNT])
 {
-    Predictor *predictor = xcalloc(1, sizeof *predictor);
+    const uint32_t entries = (uint32_t)params[PARAM_PREDICTOR_ENTRIES] / HISTORIES;
+    Predictor *predictor = xcalloc(1, sizeof *predictor + sizeof(uint32_t) * entries * HISTORIES);
 
-    predictor->entries = (uint32_t)params[PARAM_PREDICTOR_ENTRIES] / HISTORIES;
-    predictor->tables = xcalloc((size_t)predictor->entries * HISTORIES, sizeof(uint32_t));
+    predictor->entries = entries;
     predictor->returns_room = (uint32_t)params[PARAM_RETURN_STACK];
     for (int i = 0; i < HISTORIES; i++) {
         predictor->lengths[i] =
             (uint32_t)ceil(params[PARAM_PREDICTOR_HISTORY] / pow(LENGTH_RATIO, HISTORIES - 1 - i));
-        predictor->powers[i] = PATH_FACTOR * PATH_FACTOR;
+        predictor->powers[i] = HASH_FACTOR * HASH_FACTOR;
         for (uint32_t n = 0; n < predictor->lengths[i]; n++)
-            predictor->powers[i] *= PATH_FACTOR;
+            predictor->powers[i] *= HASH_FACTOR;
     }
     return predictor;
-}
-
-void predictor_free(Predictor *predictor)
-{
-    free(predictor->tables);
-    free(predictor);
 }
 
 static inline uint32_t value_of(uint32_t entry)
@@ -83,7 +76,7 @@ bool predictor_consult(Predictor *predictor, uint32_t *base, uint64_t branch, ui
         *base = trained(*base, value) | surprise;
         return surprise;
     }
-    const uint64_t path = (predictor->path * PATH_FACTOR + branch) * PATH_FACTOR;
+    const uint64_t path = (predictor->path * HASH_FACTOR + branch) * HASH_FACTOR;
 #pragma GCC unroll 4
     for (int i = 0; i < HISTORIES; i++) {
         const uint64_t old =

@@ -4,28 +4,27 @@
 #ifndef SIMULATE_RUN_PREDICTOR_H
 #define SIMULATE_RUN_PREDICTOR_H
 
+#include "cmd/simulate/run/stream/hash.h"
+
 #include "lib/model/params.h"
 
 #include <stdbool.h>
-#include <stdint.h>
 
 enum { HISTORIES = 4, PATH_RING = 1024, BASE_BITS = 14, RETURN_RING = 256 };
 
 /* The low bits of an entry of any table: what the branch does, and how sure that is. */
 enum { SURE = 3, VALUE_SHIFT = 2, VALUE_BITS = 16 };
 
-#define PATH_FACTOR UINT64_C(0x9e3779b97f4a7c15)
-
 typedef struct {
     uint64_t path; /* a polynomial hash of all taken branches */
     uint32_t ntaken, entries;
     uint32_t lengths[HISTORIES];
-    uint64_t powers[HISTORIES]; /* PATH_FACTOR to each length plus 2 */
-    uint32_t *tables;
+    uint64_t powers[HISTORIES]; /* HASH_FACTOR to each length plus 2 */
     uint32_t nreturns, returns_held, returns_room;
     uint64_t returns[RETURN_RING];
     uint64_t paths[PATH_RING];     /* the hash after each of the last taken branches */
     uint32_t base[1 << BASE_BITS]; /* by address alone */
+    uint32_t tables[];             /* the entries of each history */
 } Predictor;
 
 /* Most lookups are for branches that mostly go one way, and whose exceptions no history explains.
@@ -37,16 +36,14 @@ typedef struct {
     uint32_t runs, surprises, wrong; /* in this trial: of the counter, and of the tables */
 } Habit;
 
+/* The caller frees it. */
 Predictor *predictor_new(const int params[PARAM_COUNT]);
-void predictor_free(Predictor *predictor);
-
 bool predictor_consult(Predictor *predictor, uint32_t *base, uint64_t branch, uint32_t value);
-
 bool predictor_judge(Predictor *predictor, Habit *habit, uint64_t branch, bool taken);
 
 static inline uint32_t *predictor_base(Predictor *predictor, uint64_t branch)
 {
-    return &predictor->base[branch * PATH_FACTOR >> (64 - BASE_BITS)];
+    return &predictor->base[branch * HASH_FACTOR >> (64 - BASE_BITS)];
 }
 
 /* These predict and learn, and return whether they were wrong. A branch that has never needed its
@@ -61,7 +58,7 @@ static inline bool predictor_misses(Predictor *predictor, Habit *habit, uint64_t
 
 static inline bool predictor_misses_target(Predictor *predictor, uint64_t branch, uint64_t target)
 {
-    const uint32_t value = (uint32_t)(target * PATH_FACTOR >> (64 - VALUE_BITS));
+    const uint32_t value = (uint32_t)(target * HASH_FACTOR >> (64 - VALUE_BITS));
     uint32_t *base = predictor_base(predictor, branch);
 
     return *base != (value << VALUE_SHIFT | SURE) &&
@@ -70,7 +67,7 @@ static inline bool predictor_misses_target(Predictor *predictor, uint64_t branch
 
 static inline void predictor_take(Predictor *predictor, uint64_t branch, uint64_t target)
 {
-    predictor->path = predictor->path * PATH_FACTOR + (branch ^ target << 17);
+    predictor->path = predictor->path * HASH_FACTOR + (branch ^ target << 17);
     predictor->paths[++predictor->ntaken % PATH_RING] = predictor->path;
 }
 

@@ -3,6 +3,8 @@
 #ifndef SIMULATE_RUN_TAGS_H
 #define SIMULATE_RUN_TAGS_H
 
+#include "cmd/simulate/run/stream/hash.h"
+
 #include "lib/mem.h"
 
 #include <stdbool.h>
@@ -54,7 +56,7 @@ static inline WayGroup *set_of(const Tags *tags, uint32_t key)
 
 static inline Lanes print_of(uint32_t key)
 {
-    return (Lanes){0} + (int8_t)(key * 0x9e3779b1U >> 24 | 1);
+    return (Lanes){0} + (int8_t)(hash_of(key, 8) | 1);
 }
 
 /* The key's way, or -1. */
@@ -118,6 +120,12 @@ static ALWAYS_INLINE Use tags_use(const Tags *tags, uint32_t key)
     return tags->ngroups == 1 ? use_groups(tags, 1, key) : tags_use_wide(tags, key);
 }
 
+/* The word of the way that was used. It is not in Use, which must fit in two registers. */
+static inline uint32_t *word_of(const Tags *tags, Use use)
+{
+    return use.tag + tags->nways;
+}
+
 static inline bool tags_hit(const Tags *tags, uint32_t key)
 {
     return tags_use(tags, key).hit;
@@ -141,13 +149,6 @@ static inline uint64_t grace_of(const Tags *tags)
 static inline uint32_t key_of(uint64_t number)
 {
     return (uint32_t)(number ^ number >> 30 << 18) % KEY_MARK | KEY_MARK;
-}
-
-/* Its high bits are as good as random. */
-static inline uint64_t scramble(uint64_t number)
-{
-    number *= 0x9e3779b97f4a7c15U;
-    return (number ^ number >> 29) * 0xbf58476d1ce4e5b9U;
 }
 
 #endif

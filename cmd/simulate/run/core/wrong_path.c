@@ -1,22 +1,9 @@
 #include "wrong_path.h"
 
-#include <stdlib.h>
-
 enum {
     JOIN_BLOCKS = 8,            /* paths that stay apart for longer are taken never to join */
     SHORTEST_WAIT = 20 * CYCLE, /* in less, the wrong path hardly gets to a load */
 };
-
-void wrong_path_open(WrongPath *path, size_t nregisters, int64_t reach, Time slot)
-{
-    *path = (WrongPath){
-        .reach = reach, .slot = slot, .registers = xcalloc(nregisters + 1, sizeof(struct Early))};
-}
-
-void wrong_path_close(WrongPath *path)
-{
-    free(path->registers);
-}
 
 static uint64_t address_of(const Code *code, const Uop *uop)
 {
@@ -35,7 +22,7 @@ static int find_join(WrongPath *path, const Execution *step, const Execution *en
         for (int j = 0; j < JOIN_BLOCKS && step + j < end; j++) {
             if (step[j].code->end == code->end) {
                 path->blocks_apart = j + 1;
-                path->join = code->start > step[j].code->start ? code->start : step[j].code->start;
+                path->join = MAX(code->start, step[j].code->start);
                 return i + 1;
             }
         }

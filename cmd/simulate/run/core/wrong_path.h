@@ -14,10 +14,11 @@ typedef struct {
     Time began, resolved;
 } Guess;
 
+/* Start from {0}, with `reach`, `slot`, and zeros for the registers and one more. */
 typedef struct {
     Guess guesses[GUESSES];
     uint32_t oldest, count;  /* those between them still reach the present op */
-    int64_t position, reach; /* in slots */
+    int64_t position, reach; /* in slots; the second is how far the core can run ahead */
     Time slot;
     int blocks_apart; /* that must start before the paths join, which they do at this address: */
     uint64_t join;
@@ -25,10 +26,6 @@ typedef struct {
         Time ready, early; /* while the register is ready then, it was on the wrong path by then */
     } * registers;
 } WrongPath;
-
-/* `reach` is how many slots the core can run ahead. */
-void wrong_path_open(WrongPath *path, size_t nregisters, int64_t reach, Time slot);
-void wrong_path_close(WrongPath *path);
 
 /* `step` was not the block that was predicted; `end` is that of the steps. `ready` has the time of
  * each register. */

@@ -1,7 +1,5 @@
 #include "batch.h"
 
-#include <stdlib.h>
-
 /* A bad character is not passed, so that the row's end is never overrun. It sets *bad. */
 static inline const char *next_number(const char *text, uint64_t *number, bool *bad)
 {
@@ -104,9 +102,4 @@ const char *batch_decode(Batch *batch, Image *image, const char *text, int64_t w
     batch->nblocks = nblocks;
     batch->instructions = instructions;
     return text;
-}
-
-void batch_free(Batch *batch)
-{
-    free(batch->numbers);
 }

@@ -8,7 +8,7 @@
 
 enum { BATCH_INSTRUCTIONS = 512, LIST_LIMIT = 2048 };
 
-/* Start from {0}. */
+/* Start from {0}, and free `numbers` at the end. */
 typedef struct {
     uint32_t blocks[BATCH_INSTRUCTIONS];
     size_t nblocks;
@@ -25,7 +25,6 @@ const char *batch_decode(Batch *batch, Image *image, const char *text, int64_t w
                          const char **fault);
 /* Reads the number after a mark; NULL if there is none. */
 const char *decode_number(const char *text, uint64_t *number);
-void batch_free(Batch *batch);
 
 static inline bool is_digit_of_events(char c)
 {

@@ -20,7 +20,7 @@ typedef struct Call {
 static void pop_to(CallStack *stack, size_t depth)
 {
     stack->depth = depth;
-    stack->named = stack->named < depth ? stack->named : depth;
+    stack->named = MIN(stack->named, depth);
 }
 
 static inline void push(CallStack *stack, const Block *caller, Way way)
@@ -81,14 +81,13 @@ static uint32_t context_of_call(CallTree *tree, uint32_t parent, const Block *ca
     if (!entry && tree->contexts.count == CONTEXT_LIMIT)
         return parent;
     if (!entry) {
+        size_t count = tree->contexts.count;
         uint32_t earlier = parent;
 
         while (earlier && link_at(&tree->contexts, earlier - 1).block != caller->id)
             earlier = link_at(&tree->contexts, earlier - 1).parent;
         entry = map_add(&tree->contexts, &link, sizeof link);
-        RESERVE(tree->meanings, tree->room, tree->contexts.count);
-        tree->meanings[tree->contexts.count - 1] =
-            earlier ? earlier : (uint32_t)tree->contexts.count;
+        PUSH(tree->meanings, count, earlier ? earlier : (uint32_t)tree->contexts.count);
     }
     return tree->meanings[entry - tree->contexts.entries];
 }

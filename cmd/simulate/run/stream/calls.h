@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
     Map contexts, visits;
     uint32_t *meanings; /* for each entry of `contexts`: its own context, unless it recurs */
-    size_t room;
 } CallTree;
 
 /* A thread's calls that have not returned. Start from {0}. */

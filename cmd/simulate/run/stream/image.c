@@ -1,7 +1,8 @@
 #include "image.h"
 
-#include "lib/events.h"
+#include "hash.h"
 
+#include "lib/events.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
@@ -49,7 +50,7 @@ static const char *intern(Image *image, const char *text, size_t length)
 
 const char *image_intern(Image *image, const char *text)
 {
-    return intern(image, text, strlen(text));
+    return intern(image, TEXT_KEY(text));
 }
 
 static const char *field(const Reader *reader, BlockColumn column)
@@ -154,6 +155,7 @@ static void read_site(Reader *reader)
     const Site site = {read_address(reader, BLOCK_ADDRESS),
                        read_address(reader, BLOCK_FILE_ADDRESS), read_text(reader),
                        kept(reader, BLOCK_SOURCE), read_scope(reader)};
+    const Scope *scope = site.scope;
 
     if (block->nsites == BLOCK_LIMIT)
         die_at(reader->in->at, "a block has more than %d instructions", BLOCK_LIMIT);
@@ -161,7 +163,8 @@ static void read_site(Reader *reader)
         block->start = site.address;
         block->file = kept(reader, BLOCK_FILE);
         block->symbol = kept(reader, BLOCK_SYMBOL);
-        block->owner = outermost(site.scope);
+        block->owner =
+            scope->ncallers ? scope->callers[scope->ncallers - 1].function : scope->function;
         block->is_entry =
             !strcmp(field(reader, BLOCK_OFFSET), "0") && !strstr(block->symbol, ".cold");
         if (reader->image->aligns_functions && *field(reader, BLOCK_OFFSET))
@@ -189,7 +192,7 @@ static void place_block(Reader *reader)
         return;
     const MapEntry *entry = map_add(libraries, key, sizeof key);
     const uint64_t number = (uint64_t)(entry - libraries->entries) + 1;
-    const uint64_t shift = (number * 0x9e3779b97f4a7c15U >> (64 - PLACE_BITS) << PAGE_BITS) - bias;
+    const uint64_t shift = (number * HASH_FACTOR >> (64 - PLACE_BITS) << PAGE_BITS) - bias;
 
     block->start += shift;
     block->end += shift;
@@ -208,21 +211,14 @@ static void keep_block(Reader *reader)
     block->accesses =
         arena_copy(&image->arena, reader->accesses, block->naccesses * sizeof(Access));
     block->sites = arena_copy(&image->arena, reader->sites, block->nsites * sizeof(Site));
-    image->blocks =
-        reserve((void *)image->blocks, &image->blocks_room, image->nblocks + 1, sizeof(Block *));
-    image->blocks[image->nblocks++] = block;
+    PUSH(image->blocks, image->nblocks, block);
     reader->block = (Block){0};
-}
-
-bool is_table_of_blocks(const Tsv *in)
-{
-    return tsv_find(in, "block") >= 0;
 }
 
 void image_read(Image *image, Tsv *in)
 {
     static const char *const names[] = {BLOCK_COLUMNS(AS_NAME)};
-    Reader *reader = xrealloc(NULL, 1, sizeof *reader);
+    OWNED Reader *reader = xrealloc(NULL, 1, sizeof *reader);
 
     reader->image = image;
     reader->in = in;
@@ -249,7 +245,6 @@ void image_read(Image *image, Tsv *in)
     if (reader->block.nsites)
         keep_block(reader);
     buf_free(&reader->key);
-    free(reader);
 }
 
 InstructionRow site_row(const Site *site)

@@ -5,6 +5,7 @@
 
 #include "cmd/simulate/input/row.h"
 
+#include "lib/order.h"
 #include "lib/tsv.h"
 
 enum { BLOCK_LIMIT = 4096, ACCESS_LIMIT = 4096 }; /* instructions and accesses, in one block */
@@ -76,15 +77,14 @@ typedef struct {
 
 typedef struct {
     Block **blocks;
-    size_t nblocks, blocks_room;
+    size_t nblocks;
     uint64_t last_block;   /* that ran, which the next event's difference is from */
     bool aligns_functions; /* set it first, to give blocks their skew */
     Map texts, scopes, libraries;
     Arena arena;
 } Image;
 
-bool is_table_of_blocks(const Tsv *in);
-/* Reads the rest of such a table. A block that cannot be read is fatal, as events rest on it. */
+/* Reads the rest of a table of blocks. One that cannot be read is fatal, as events rest on it. */
 void image_read(Image *image, Tsv *in);
 const char *image_intern(Image *image, const char *text);
 void image_free(Image *image);
@@ -94,12 +94,6 @@ extern const char no_text[];
 
 /* The site as the loop engine takes it. */
 InstructionRow site_row(const Site *site);
-
-/* The function that the code was compiled into. */
-static inline const char *outermost(const Scope *scope)
-{
-    return scope->ncallers ? scope->callers[scope->ncallers - 1].function : scope->function;
-}
 
 /* Where the sites end that have the line and the scope of the first. */
 static inline size_t end_of_line(const Block *block, size_t first)

@@ -47,13 +47,17 @@ void figures_add_sites(Figures *figures, const System *system, const Code *code,
     figures->system_calls += (double)code->block->system_calls;
 }
 
+void figures_add_code(Figures *figures, const System *system, const Code *code)
+{
+    figures_add_sites(figures, system, code, 0, code->block->nsites);
+}
+
 Figures system_figures(const System *system)
 {
     Figures total = {0};
 
-    for (size_t i = 0; i < system->ncodes; i++)
-        figures_add_sites(&total, system, system->chip.codes[i], 0,
-                          system->chip.codes[i]->block->nsites);
+    for (size_t i = 0; i < system->chip.ncodes; i++)
+        figures_add_code(&total, system, system->chip.codes[i]);
     return total;
 }
 
@@ -101,14 +105,13 @@ static void put_assumes(TsvOut *out, const Figures *figures, const char *assumes
 {
     static const char *const words[] = {
         [FLAW_PLACEHOLDER] = "placeholder", [FLAW_UNMODELLED] = "unmodelled"};
-    Buf all = {0};
+    SCOPED(buf_free) Buf all = {0};
 
     buf_puts(&all, assumes);
     for (Flaw flaw = FLAW_PLACEHOLDER; flaw <= FLAW_UNMODELLED; flaw++)
         if (figures_rest_on(figures, flaw))
             buf_printf(&all, "%s%s", all.length ? " " : "", words[flaw]);
     tsv_put(out, buf_text(&all));
-    buf_free(&all);
 }
 
 /* The parts are rounded first, so that they add up as they are written. */

@@ -17,9 +17,16 @@ typedef struct {
     double flawed[FLAW_UNMODELLED + 1];   /* executions of blocks, by their Flaw */
 } Figures;
 
+/* An instruction of a block. */
+typedef struct {
+    const Code *code;
+    size_t site;
+} CodeSite;
+
 /* Adds those of the sites from `first` up to `end`. */
 void figures_add_sites(Figures *figures, const System *system, const Code *code, size_t first,
                        size_t end);
+void figures_add_code(Figures *figures, const System *system, const Code *code);
 Figures system_figures(const System *system);
 /* Adds a share of each figure, which goes by its cause. */
 void figures_add_share(Figures *to, const Figures *from, const double shares[CAUSE_COUNT]);

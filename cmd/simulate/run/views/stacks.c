@@ -1,14 +1,14 @@
-#include "stacks.h"
+/* Deals each block's figures out to the stacks that it ran in, by what its timed visits cost. */
+#include "survey.h"
 
-#include <stdlib.h>
+#include "lib/text.h"
 
 #define LEAST_SHARE 2e-5 /* of the cycles; a colder stack is merged into its caller's */
 #define UNTIMED 1e-6 /* the executions of a visit that was never timed, so that it has a share */
 
-/* A stack of functions' names. StackNode 0 is the empty one, and parents come before their
- * children. */
-typedef struct {
-    uint32_t parent;
+/* A stack of functions' names. */
+typedef struct StackNode {
+    struct StackNode *parent; /* NULL for the empty stack */
     const char *function;
     double cycles; /* its own, and then with its callees' */
     Spot *spot;    /* that shows it */
@@ -21,15 +21,14 @@ typedef struct {
 } Own;
 
 typedef struct {
-    uint32_t node;
+    StackNode *node;
     Own own;
 } Context;
 
 typedef struct {
     Survey *survey;
-    Map children; /* by parent and function; entry n is node n + 1 */
-    StackNode *nodes;
-    size_t room;
+    StackNode root;
+    Map children; /* by parent and function, and each after its parent */
     Context *contexts;
     VisitTally *sums; /* of each block's visits */
 } Tree;
@@ -41,28 +40,19 @@ static bool is_own_source(const char *source, const char *file)
     static const char *const system[] = {"/usr/", "/lib/", "/lib64/", "/rustc/"};
 
     for (size_t i = 0; i < COUNT(system); i++)
-        if (!strncmp(source, system[i], strlen(system[i])) ||
-            (*source != '/' && !strncmp(file, system[i], strlen(system[i]))))
+        if (past_prefix(source, system[i]) || (*source != '/' && past_prefix(file, system[i])))
             return false;
     return *source && !strstr(source, "/.cargo/registry/");
 }
 
-static uint32_t child_of(Tree *tree, uint32_t parent, const char *function)
-{
-    const uintptr_t key[] = {parent, (uintptr_t)function};
-    const size_t known = tree->children.count;
-    const MapEntry *entry = map_add(&tree->children, key, sizeof key);
-
-    if (tree->children.count > known) {
-        RESERVE(tree->nodes, tree->room, known + 2);
-        tree->nodes[known + 1] = (StackNode){parent, function, 0, NULL};
-    }
-    return (uint32_t)(entry - tree->children.entries) + 1;
-}
-
 static void enter_frame(Tree *tree, Context *context, Frame frame, const char *file)
 {
-    context->node = child_of(tree, context->node, frame.function);
+    StackNode *child =
+        map_object(&tree->children, POINTERS(context->node, frame.function), sizeof *child);
+
+    child->parent = context->node;
+    child->function = frame.function;
+    context->node = child;
     if (is_own_source(frame.source, file))
         context->own = (Own){frame, NULL};
     else if (!context->own.callee)
@@ -83,7 +73,7 @@ static void name_contexts(Tree *tree)
     const Playback *playback = tree->survey->playback;
     const Map *links = &playback->tree.contexts;
 
-    tree->contexts = xcalloc(links->count + 1, sizeof *tree->contexts);
+    tree->contexts[0].node = &tree->root;
     for (size_t i = 0; i < links->count; i++) {
         const CallLink link = link_at(links, i);
         const Block *block = playback->image.blocks[link.block];
@@ -105,9 +95,8 @@ static void sum_visits(Tree *tree)
 {
     const Playback *playback = tree->survey->playback;
 
-    tree->sums = xcalloc(playback->image.nblocks + 1, sizeof *tree->sums);
     for (size_t i = 0; i < playback->tree.visits.count; i++) {
-        const VisitTally tally = tally_of(*tree->survey->systems, i);
+        const VisitTally tally = tally_of(tree->survey->system, i);
 
         for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
             tree->sums[link_at(&playback->tree.visits, i).block].by[cause] += tally.by[cause];
@@ -124,7 +113,7 @@ typedef struct {
 
 static void for_each_part(Tree *tree, void (*take)(Tree *, const Part *))
 {
-    const System *system = *tree->survey->systems;
+    const System *system = tree->survey->system;
     const Map *visits = &tree->survey->playback->tree.visits;
 
     for (size_t i = 0; i < visits->count; i++) {
@@ -151,49 +140,58 @@ static void for_each_part(Tree *tree, void (*take)(Tree *, const Part *))
 
 static const double whole[CAUSE_COUNT] = {1, 1, 1, 1, 1};
 
+/* A weighted vote for the majority (Boyer and Moore), which keeps only one candidate. */
+static void spot_offer(Spot *spot, Frame frame, double cycles)
+{
+    const bool same = frame.function == spot->most.function && frame.source == spot->most.source;
+
+    spot->most_cycles += same ? cycles : -cycles;
+    if (spot->most_cycles < 0) {
+        spot->most = frame;
+        spot->most_cycles = -spot->most_cycles;
+    }
+}
+
 static void weigh_part(Tree *tree, const Part *part)
 {
     Survey *survey = tree->survey;
     const double cycles = figures_cycles(&part->figures);
     const Own *own = &part->context.own;
 
-    tree->nodes[part->context.node].cycles += cycles;
+    part->context.node->cycles += cycles;
     if (!own->frame.function)
         return;
-    Spot *own_line = spot_at(survey, &survey->own_lines, own->frame);
+    Spot *own_line = spot_at(survey, RUN_OWN, own->frame.function, own->frame.source);
     figures_add_share(&own_line->figures, &part->figures, whole);
     own_line->inclusive += own->callee ? cycles : 0;
     spot_offer(own_line, (Frame){own->callee ? own->callee : no_text, no_text}, cycles);
-    spot_offer(
-        spot_at(survey, &survey->lines, (Frame){part->site->scope->function, part->site->source}),
-        own->frame, cycles);
+    spot_offer(spot_at(survey, RUN_LINES, part->site->scope->function, part->site->source),
+               own->frame, cycles);
 }
 
 static void show_part(Tree *tree, const Part *part)
 {
-    const StackNode *called = &tree->nodes[part->context.node];
+    const StackNode *called = part->context.node;
 
+    (void)tree;
     figures_add_share(&called->spot->figures, &part->figures, whole);
     for (size_t i = 0; i < part->site->scope->ncallers; i++)
-        called = &tree->nodes[called->parent];
-    if (called->spot != tree->nodes[called->parent].spot)
+        called = called->parent;
+    if (called->spot != called->parent->spot)
         called->spot->calls += part->calls;
 }
 
 /* A function that is on a stack twice counts there once. */
 static void add_inclusive(Tree *tree)
 {
-    Survey *survey = tree->survey;
+    for (size_t i = tree->children.count; i--;) {
+        const StackNode *node = tree->children.entries[i].value, *outer = node->parent;
 
-    for (size_t i = tree->children.count; i; i--) {
-        const StackNode *node = &tree->nodes[i];
-        uint32_t outer = node->parent;
-
-        tree->nodes[outer].cycles += node->cycles;
-        while (outer && tree->nodes[outer].function != node->function)
-            outer = tree->nodes[outer].parent;
+        node->parent->cycles += node->cycles;
+        while (outer && outer->function != node->function)
+            outer = outer->parent;
         if (!outer && node->cycles > 0)
-            spot_at(survey, &survey->functions, (Frame){node->function, no_text})->inclusive +=
+            spot_at(tree->survey, RUN_FUNCTIONS, node->function, no_text)->inclusive +=
                 node->cycles;
     }
 }
@@ -202,30 +200,30 @@ static void add_inclusive(Tree *tree)
 static void choose_stacks(Tree *tree)
 {
     Survey *survey = tree->survey;
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
 
-    for (StackNode *node = tree->nodes + 1; node <= tree->nodes + tree->children.count; node++) {
-        const StackNode *parent = &tree->nodes[node->parent];
+    for (size_t i = 0; i < tree->children.count; i++) {
+        StackNode *node = tree->children.entries[i].value;
+        const Spot *outer = node->spot = node->parent->spot;
 
-        node->spot = parent->spot;
-        if (node->parent && !(node->cycles > tree->nodes->cycles * LEAST_SHARE))
+        if (outer && !(node->cycles > tree->root.cycles * LEAST_SHARE))
             continue;
         buf_clear(&name);
-        if (node->parent)
-            buf_printf(&name, "%s;", parent->spot->frame.function);
+        if (outer)
+            buf_printf(&name, "%s;", outer->frame.function);
         for (const char *c = node->function; *c; c++)
             buf_putc(&name, (char)(*c == ';' ? ':' : *c));
-        node->spot = spot_at(survey, &survey->stacks,
-                             (Frame){arena_strdup(&survey->arena, buf_text(&name)), no_text});
+        node->spot =
+            spot_at(survey, RUN_STACKS, arena_strdup(&survey->arena, buf_text(&name)), no_text);
     }
-    buf_free(&name);
 }
 
 void survey_stacks(Survey *survey)
 {
-    Tree tree = {.survey = survey};
+    OWNED Context *contexts = xcalloc(survey->playback->tree.contexts.count + 1, sizeof *contexts);
+    OWNED VisitTally *sums = xcalloc(survey->playback->image.nblocks, sizeof *sums);
+    Tree tree = {.survey = survey, .contexts = contexts, .sums = sums};
 
-    *RESERVE(tree.nodes, tree.room, 1) = (StackNode){0};
     name_contexts(&tree);
     sum_visits(&tree);
     for_each_part(&tree, weigh_part);
@@ -233,7 +231,4 @@ void survey_stacks(Survey *survey)
     choose_stacks(&tree);
     for_each_part(&tree, show_part);
     map_free(&tree.children);
-    free(tree.nodes);
-    free(tree.contexts);
-    free(tree.sums);
 }

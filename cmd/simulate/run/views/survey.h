@@ -19,7 +19,6 @@ typedef struct {
     double most_cycles;
 } Spot;
 
-/* Start from {0}. */
 typedef struct {
     Map map;     /* by Frame */
     Spot **list; /* the most cycles first, once the survey is done */
@@ -27,23 +26,47 @@ typedef struct {
 
 typedef struct {
     const Playback *playback;
-    System *const *systems; /* the CPU's, then those of its changes */
-    size_t nsystems;
+    System *system; /* the CPU's, which is followed by those of the options' changes */
     Simulator *simulator;
     Buf assumes;
     Figures total;
     bool detailed; /* the rest has been worked out */
-    Spots functions, lines, own_lines;
-    Spots stacks; /* each frame.function is a whole stack */
+    /* By the view that lists them. In RUN_STACKS, each frame.function is a whole stack. */
+    Spots spots[RUN_VIEW_COUNT];
     Arena arena;
 } Survey;
 
-void survey_open(Survey *survey, const Playback *playback, size_t first, Simulator *simulator);
+void survey_open(Survey *survey, const Playback *playback, System *system, Simulator *simulator);
 void survey_close(Survey *survey);
-
+/* Sums and ranks the Spots, which the total does not need, unless that has been done. */
+void survey_detail(Survey *survey);
+/* A part of that: the stacks, the user's own lines, the inclusive cycles of functions, and the own
+ * frame of each line. */
+void survey_stacks(Survey *survey);
 /* It is made if need be. */
-Spot *spot_at(Survey *survey, Spots *spots, Frame frame);
-/* Offers a candidate for `most`. */
-void spot_offer(Spot *spot, Frame frame, double cycles);
+Spot *spot_at(Survey *survey, RunView view, const char *function, const char *source);
+
+/* The cycles of the whole run that a change to the kept stretches saves. */
+double cycles_saved(Survey *survey, Change change);
+/* Takes the misses out of the front end. */
+Change perfect_fetch(const Survey *survey);
+
+/* The views. Each writes the rows of one CPU, and starts them with start_row(). */
+void write_total(Survey *survey, TsvOut *out);
+void write_spots(Survey *survey, RunView view, TsvOut *out);
+void write_code(Survey *survey, TsvOut *out);
+void write_what_ifs(Survey *survey, TsvOut *out);
+void write_run_advice(Survey *survey, TsvOut *out);
+
+static inline void start_row(const Survey *survey, TsvOut *out)
+{
+    tsv_put(out, survey->system->cpu->name);
+}
+
+static inline void put_frame(TsvOut *out, Frame frame)
+{
+    tsv_put(out, frame.function);
+    tsv_put(out, frame.source);
+}
 
 #endif
