@@ -129,8 +129,8 @@ void patch_resource(Model *model, RowPlace from, char *name, const char *field, 
 void patch_register_file(Model *model, RowPlace from, const char *name, const char *field,
                          char *value);
 
-/* resource.c */
-uint64_t resources_matching(const Model *model, const char *pattern);
+/* resource.c. The first gives the set whose names match a pattern. */
+uint64_t resources_matching(const Model *model, const char *text);
 /* The name may be a pattern that one resource matches. An unknown one is fatal. */
 int model_need_resource(Model *model, RowPlace from, const char *name);
 void model_set_members(Model *model, RowPlace from, Resource *group, char *names);

@@ -65,7 +65,7 @@ int64_t trait_parse(Model *model, RowPlace from, Trait trait, char *text)
         return facts_add_formulas(model->facts, from, text, trait == TRAIT_COMPUTES);
     double cycles;
     if (form == FORM_TICKS && parse_real(text, &cycles) && cycles >= 0 && cycles <= CYCLE_LIMIT)
-        return (int)(cycles * TICKS + 0.5);
+        return (int64_t)(cycles * TICKS + 0.5);
     return need_int(from, text, form == FORM_STEP ? -CYCLE_LIMIT : 0,
                     form == FORM_WIDTH ? WIDTH_LIMIT : CYCLE_LIMIT);
 }

@@ -46,16 +46,17 @@ static double find_trip(const System *system, const Code *head, Trip *best)
 static Region region_of(const Trip *trip)
 {
     Region region = {.fields = {[COLUMN_REPEAT] = "loop"}};
-    size_t first = 0;
+    size_t first = 0, room = 0;
 
     for (size_t i = 0; i < trip->count; i++)
         first = trip->codes[i]->start < trip->codes[first]->start ? i : first;
     for (size_t i = first; i < first + trip->count; i++) {
         const Code *code = trip->codes[i % trip->count], *next = trip->codes[(i + 1) % trip->count];
 
+        RESERVE(region.rows, room, region.count + code->block->nsites);
         for (size_t site = 0; site < code->block->nsites; site++) {
-            PUSH(region.rows, region.count, site_row(&code->block->sites[site]));
-            region.rows[region.count - 1].annotation = &no_annotation;
+            region.rows[region.count] = site_row(&code->block->sites[site]);
+            region.rows[region.count++].annotation = &no_annotation;
         }
         InstructionRow *last = &region.rows[region.count - 1];
         last->taken = code->exit == EXIT_NONE    ? TAKEN_UNKNOWN
