@@ -1,6 +1,6 @@
 #include "body.h"
 
-enum { COLD_STEP_LIMIT = 1 << 14, LONGEST_INSTRUCTION = 15 };
+enum { CALLEE_STEP_LIMIT = 100, COLD_STEP_LIMIT = 1 << 14, LONGEST_INSTRUCTION = 15 };
 
 typedef struct {
     const Span *span; /* NULL if the place is unknown */
@@ -12,6 +12,7 @@ typedef struct {
     bool is_name_read, is_code_read;
     bool is_fatal;   /* its name says that it never returns */
     bool is_endless; /* its code has no way out */
+    bool is_opaque;  /* body_of_callee() gives no steps for it */
 } Callee;
 
 /* Lines that did not assemble have the address of the next instruction. A branch leads to the
@@ -130,14 +131,33 @@ static Location far_destination(const Listing *listing, const Step *before)
                   fixup->value + (uint64_t)fixup->addend);
 }
 
-Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call,
-                    size_t limit)
+/* NULL in assembly and listings, whose pieces may have the same addresses. */
+static Callee *callee_at(Listing *listing, Location at)
+{
+    if (!at.span || !listing->image.function)
+        return NULL;
+
+    const uint64_t place[] = {at.span->section, at.address};
+
+    return map_object(&listing->callees, VALUE_KEY(place), sizeof(Callee));
+}
+
+Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call)
 {
     const Location entry = call->has_target || call->leaves ? destination(listing, call)
                                                             : far_destination(listing, before);
-    const Body body = read_function(arena, listing, entry, limit);
+    Callee *callee = callee_at(listing, entry);
 
-    return body.count > 0 && body.steps[0].address == entry.address ? body : (Body){0};
+    if (callee && callee->is_opaque)
+        return (Body){0};
+
+    const Body body = read_function(arena, listing, entry, CALLEE_STEP_LIMIT);
+
+    if (body.count > 0 && body.steps[0].address == entry.address)
+        return body;
+    if (callee)
+        callee->is_opaque = true;
+    return (Body){0};
 }
 
 /* NULL if it has none. */
@@ -229,17 +249,14 @@ static bool has_way_out(Listing *listing, const Span *span, Function function)
 static bool call_returns(Listing *listing, const Step *call, bool may_end)
 {
     const Location to = destination(listing, call);
+    Callee *callee = callee_at(listing, to);
     Function function;
 
-    if (!to.span || !listing->image.function) {
+    if (!callee) {
         const char *name = call->missing ? call->missing : name_at(listing, to);
 
         return !name || !never_returns(name);
     }
-
-    const uint64_t place[] = {to.span->section, to.address};
-    Callee *callee = map_object(&listing->callees, VALUE_KEY(place), sizeof *callee);
-
     if (!callee->is_name_read)
         callee->is_fatal =
             function_at(listing, to, &function) && function.name && never_returns(function.name);

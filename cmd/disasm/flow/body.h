@@ -34,9 +34,8 @@ void body_complete(Body *body, Listing *listing);
  * through a fixed pointer is marked as a tail call. */
 void jump_tables_read(Body *body, Listing *listing);
 /* The function that a call or a jump leads to. It has no steps unless it is in the same file, and
- * has at most `limit`. `before` is the step before the call, or NULL. */
-Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call,
-                    size_t limit);
+ * short. `before` is the step before the call, or NULL. */
+Body body_of_callee(Arena *arena, Listing *listing, const Step *before, const Step *call);
 /* The step at an address, or NONE. Section 0 stands for any, as in a linked file. */
 uint32_t body_find(const Body *body, const Listing *listing, size_t section, uint64_t address);
 

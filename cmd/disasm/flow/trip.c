@@ -1,7 +1,7 @@
 /* Follows a path, into the small functions that it calls. */
 #include "paths.h"
 
-enum { CALLEE_STEP_LIMIT = 100, CALL_DEPTH_LIMIT = 3, FOLLOWED_STEP_LIMIT = 4096 };
+enum { CALL_DEPTH_LIMIT = 3, FOLLOWED_STEP_LIMIT = 4096 };
 
 static bool add_callee(Trip *trip, Listing *listing, int depth);
 
@@ -67,8 +67,7 @@ static bool add_callee(Trip *trip, Listing *listing, int depth)
     if (depth > CALL_DEPTH_LIMIT || trip->count > FOLLOWED_STEP_LIMIT)
         return false;
 
-    Body body =
-        body_of_callee(&arena, listing, trip->count > 1 ? call - 1 : NULL, call, CALLEE_STEP_LIMIT);
+    Body body = body_of_callee(&arena, listing, trip->count > 1 ? call - 1 : NULL, call);
 
     if (body.count == 0)
         return false;

@@ -47,12 +47,10 @@ Binary *binary_open(const char *path)
     const char *fault;
     Binary *binary = binary_of(contents, path, &fault);
 
-    if (!binary) {
+    if (binary)
+        binary->mapped = contents;
+    else
         contents_unmap(contents);
-        return NULL;
-    }
-    binary->mapped = contents;
-    binary->path = arena_strdup(&binary->object.arena, path);
     return binary;
 }
 

@@ -2,9 +2,9 @@
 
 #include "lib/isa/decode/hex.h"
 #include "lib/order.h"
-#include "lib/text.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 enum { SHOWN_BYTES_LIMIT = 32, SHARE_DECIMALS = 3, WEIGHT_DECIMALS = 4 };
 
@@ -43,14 +43,6 @@ const char *rows_unique_name(Rows *rows, const char *name)
 static void put_text(Rows *rows, const char *text)
 {
     tsv_put(&rows->out, text ? text : "");
-}
-
-static void put_real(Rows *rows, bool is_known, double value, int decimals)
-{
-    if (is_known)
-        tsv_put_real(&rows->out, value, decimals);
-    else
-        put_text(rows, NULL);
 }
 
 static void put_number(Rows *rows, bool is_known, uint64_t number)
@@ -134,17 +126,17 @@ static void put_context(Rows *rows, const Listing *listing, const Heading *headi
 {
     const uint64_t alignment = span_of(listing, step)->alignment;
 
-    put_real(rows, heading->has_share, heading->share, SHARE_DECIMALS);
+    tsv_put_real(&rows->out, heading->has_share ? heading->share : NAN, SHARE_DECIMALS);
     put_text(rows, heading->assumes);
     put_text(rows, buf_text(&rows->loop));
     put_number(rows, heading->paths > 0, heading->paths);
-    put_real(rows, heading->weight > 0, heading->weight, WEIGHT_DECIMALS);
+    tsv_put_real(&rows->out, heading->weight > 0 ? heading->weight : NAN, WEIGHT_DECIMALS);
     put_number(rows, heading->is_path && step->flow != FLOW_NEXT && step->flow != FLOW_NOP,
                step->is_taken);
     put_number(rows, alignment > 0, alignment);
     put_text(rows, heading->repeat ? heading->repeat : "loop");
     put_number(rows, true, length);
-    put_real(rows, heading->has_share, step->share, SHARE_DECIMALS + 1);
+    tsv_put_real(&rows->out, heading->has_share ? step->share : NAN, SHARE_DECIMALS + 1);
     put_text(rows, step->hazard);
     put_text(rows, rows->run);
     put_number(rows, heading->trips > 0, heading->trips);
