@@ -12,11 +12,12 @@ Section *sections_add(Sections *sections, const char *name, Span span)
 
 Section *sections_find(const Sections *sections, size_t number)
 {
+    if (number == 0)
+        return NULL;
+
     const size_t i = COUNT_BELOW(sections->at, sections->count, span.section, number);
 
-    return number > 0 && i < sections->count && sections->at[i].span.section == number
-               ? &sections->at[i]
-               : NULL;
+    return i < sections->count && sections->at[i].span.section == number ? &sections->at[i] : NULL;
 }
 
 const Section *object_section_at(const Object *object, const Sections *sections, size_t number,
