@@ -4,9 +4,8 @@
  * A block that takes longer than its chains and the front end explain gives the throughput. */
 #include "fit.h"
 
-#include "trial.h"
+#include "lib/order.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { PROBE_LATENCY = 40 };
@@ -85,7 +84,7 @@ static int mark(Isa *isa, int marks[], RegId reg, int set)
 
     for (size_t i = 0; reg && !whole->constant && i <= whole->subs.count; i++) {
         int *part = &marks[i ? whole->subs.ids[i - 1] : reg];
-        highest = *part > highest ? *part : highest;
+        highest = MAX(highest, *part);
         *part = set < 0 ? *part : set;
     }
     return highest;
@@ -95,12 +94,12 @@ static int mark(Isa *isa, int marks[], RegId reg, int set)
  * that it depends on. The chain runs through the reads that have the highest mark. */
 static unsigned chained_reads(Isa *isa, const Block *block)
 {
-    int *marks = xcalloc(isa_register_count(isa), sizeof *marks), copies = 0;
+    OWNED int *marks = xcalloc(isa_register_count(isa), sizeof *marks);
+    int copies = 0;
     unsigned reads = 0;
 
     for (size_t step = 0; step < 2 * block->count; step++) {
-        const Instruction *next =
-            &block->instructions[step < block->count ? step : step - block->count];
+        const Instruction *next = &block->instructions[step % block->count];
         const Opcode *opcode = next->insn.opcode;
         const size_t nexplicit = (size_t)(opcode->noperands - opcode->ndefs);
         unsigned latest = 0;
@@ -112,8 +111,8 @@ static unsigned chained_reads(Isa *isa, const Block *block)
                                                : opcode->implicit_uses.ids[i - nexplicit],
                                  -1);
             latest = own > highest ? 0 : latest;
-            highest = own > highest ? own : highest;
-            latest |= (unsigned)(own && own == highest) << (i < READ_LIMIT ? i : READ_LIMIT - 1);
+            highest = MAX(highest, own);
+            latest |= (unsigned)(own && own == highest) << MIN(i, READ_LIMIT - 1);
         }
         if (next->form == block->subject) {
             reads |= step < block->count ? 0 : latest;
@@ -125,53 +124,47 @@ static unsigned chained_reads(Isa *isa, const Block *block)
                                    : opcode->implicit_defs.ids[i - opcode->ndefs],
                  highest);
     }
-    free(marks);
     return reads;
 }
 
 /* The cycles of the blocks if their subjects use no port and have this latency. */
-static double *probe(const Trial *trial, const char *known_rows, const char *subjects, int latency)
+static double *probe(const Trial *trial, Parent parent, const Buf *known, const Buf *subjects,
+                     int latency)
 {
-    Buf rows = {0};
+    const char *names = buf_text(subjects);
+    SCOPED(buf_free) Buf rows = {0};
 
-    buf_printf(&rows, "%sopcode\t%s\tlatency\t%d\n", known_rows, subjects, latency);
-    buf_printf(&rows, "opcode\t%s\tresources\tnone\nopcode\t%s\tuops\t1\n", subjects, subjects);
-    buf_printf(&rows, "opcode\t%s\tadvances\tnone\n", subjects);
-    double *cycles = trial_run(trial, rows.data);
-    buf_free(&rows);
-    return cycles;
+    buf_printf(&rows, "%sopcode\t%s\tlatency\t%d\n", buf_text(known), names, latency);
+    buf_printf(&rows, "opcode\t%s\tresources\tnone\nopcode\t%s\tuops\t1\n", names, names);
+    buf_printf(&rows, "opcode\t%s\tadvances\tnone\n", names);
+    return trial_run(trial, parent, rows.data);
 }
 
 /* The blocks are sorted by subject. */
-static Sample *take_samples(const char *cpu, const Forms *forms, Block *const blocks[],
-                            size_t count)
+static Sample *take_samples(Parent parent, const Forms *forms, Block *const blocks[], size_t count)
 {
-    Sample *samples = xcalloc(count + 1, sizeof *samples);
-    Trial trial = trial_open(cpu, blocks, count);
-    Buf known = {0}, subjects = {0};
+    Sample *samples = xcalloc(count, sizeof *samples);
+    SCOPED(trial_close) Trial trial = trial_open(blocks, count);
+    SCOPED(buf_free) Buf known = {0}, subjects = {0};
 
     write_rows(forms, &known);
     for (size_t b = 0; b < count; b++)
         if (b == 0 || blocks[b]->subject != blocks[b - 1]->subject)
             buf_printf(&subjects, " %s", blocks[b]->subject->opcode->name);
-    double *runs[] = {trial_run(&trial, buf_text(&known)), NULL, NULL, NULL};
-    for (int i = 1; i <= 3; i++)
-        runs[i] = probe(&trial, buf_text(&known), buf_text(&subjects), (i - 1) * PROBE_LATENCY);
+    OWNED double *priors = trial_run(&trial, parent, buf_text(&known));
+    OWNED double *floors = probe(&trial, parent, &known, &subjects, 0);
+    OWNED double *slow = probe(&trial, parent, &known, &subjects, PROBE_LATENCY);
+    OWNED double *slower = probe(&trial, parent, &known, &subjects, 2 * PROBE_LATENCY);
     for (size_t b = 0; b < count; b++) {
-        const double links = round((runs[3][b] - runs[2][b]) / PROBE_LATENCY * 12) / 12;
+        const double links = round((slower[b] - slow[b]) / PROBE_LATENCY * 12) / 12;
         samples[b] = (Sample){blocks[b],
                               (double)copies_of(blocks[b], blocks[b]->subject),
-                              runs[0][b],
-                              runs[1][b],
+                              priors[b],
+                              floors[b],
                               links,
-                              runs[2][b] - links * PROBE_LATENCY,
+                              slow[b] - links * PROBE_LATENCY,
                               chained_reads(forms->model->isa, blocks[b])};
     }
-    for (size_t i = 0; i < COUNT(runs); i++)
-        free(runs[i]);
-    trial_close(&trial);
-    buf_free(&known);
-    buf_free(&subjects);
     return samples;
 }
 
@@ -333,20 +326,20 @@ static void judge_throughput(const Forms *forms, Form *form, const Sample *sampl
         const int rank = 1 + 2 * agree(each, prior) + !repeats_source(block);
         if (rank >= best_rank)
             form->timed[THROUGHPUT] = fmin(rank > best_rank ? NAN : form->timed[THROUGHPUT], each);
-        best_rank = rank > best_rank ? rank : best_rank;
+        best_rank = MAX(best_rank, rank);
     }
 }
 
 static int by_subject(const void *left, const void *right)
 {
     const Block *a = *(Block *const *)left, *b = *(Block *const *)right;
-    return a->subject != b->subject ? (a->subject < b->subject ? -1 : 1) : (a > b) - (a < b);
+    return a->subject != b->subject ? COMPARE(a->subject, b->subject) : COMPARE(a, b);
 }
 
-static void judge(const char *cpu, const Forms *forms, Block *blocks[], size_t count)
+static void judge(Parent parent, const Forms *forms, Block *blocks[], size_t count)
 {
     qsort(blocks, count, sizeof *blocks, by_subject);
-    Sample *samples = take_samples(cpu, forms, blocks, count);
+    OWNED Sample *samples = take_samples(parent, forms, blocks, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         Form *form = blocks[first]->subject;
         for (; end < count && blocks[end]->subject == form; end++)
@@ -356,15 +349,13 @@ static void judge(const char *cpu, const Forms *forms, Block *blocks[], size_t c
         form_adopt_timing(forms, form, LATENCY);
         form_adopt_timing(forms, form, THROUGHPUT);
     }
-    free(samples);
 }
 
 /* Helpers are judged first, from the blocks that hold nothing else. */
-void gather_evidence(const char *cpu, Forms *forms, Blocks *blocks)
+void gather_evidence(Parent parent, Forms *forms, Blocks *blocks)
 {
     Block *const first = blocks->items, *const end = first + blocks->count;
-    Block **chosen = xcalloc(blocks->count + 1, sizeof *chosen);
-    bool *helps = xcalloc(forms->count + 1, sizeof *helps);
+    OWNED Block **chosen = xcalloc(blocks->count, sizeof *chosen);
 
     for (Block *block = first; block < end; block++)
         for (size_t i = 0; i < block->count; i++)
@@ -372,22 +363,19 @@ void gather_evidence(const char *cpu, Forms *forms, Blocks *blocks)
     for (Block *block = first; block < end; block++) {
         block->subject = find_subject(block);
         for (size_t i = 0; i < block->count; i++)
-            helps[block->instructions[i].form - forms->items] |=
-                block->instructions[i].form != block->subject;
+            block->instructions[i].form->helps |= block->instructions[i].form != block->subject;
     }
     for (int helpers = 1; helpers >= 0; helpers--) {
         size_t count = 0;
         for (Block *block = first; block < end; block++) {
             const bool alone = copies_of(block, block->subject) == block->count;
-            if (helps[block->subject - forms->items] != helpers)
+            if (block->subject->helps != helpers)
                 continue;
             block->spent = alone;
             block->subject->unheeded |= alone && block->subject->fixed;
             if ((alone || !helpers) && is_ordinary(forms->model, block))
                 chosen[count++] = block;
         }
-        judge(cpu, forms, chosen, count);
+        judge(parent, forms, chosen, count);
     }
-    free(chosen);
-    free(helps);
 }

@@ -38,6 +38,8 @@ static Form describe(Model *model, const Opcode *opcode)
         .fixed = model_has_cases(model, opcode) || resolved.traits[TRAIT_FIT] == FIT_NOTHING,
         .freedom = resolved.traits[TRAIT_FIT],
         .prior = prior,
+        .fitted = prior,
+        .modelled[LATENCY] = prior.latency,
         .timed = {NAN, NAN},
         .at_most = {INFINITY, INFINITY},
     };
@@ -57,36 +59,24 @@ void forms_open(Forms *forms, Model *model)
 {
     Extensions *extensions = extensions_open(model->isa, model->core);
     Cursor rows = table_scan(isa_opcode_table(model->isa), "");
-    size_t capacity = 0, length;
     uint64_t used = 0;
 
     *forms = (Forms){.model = model};
-    for (const char *row; (row = cursor_line(&rows, &length));) {
-        const Opcode *opcode = isa_find_opcode_n(model->isa, row, strcspn(row, "\t\n"));
-        if (!opcode || opcode->flags & OPCODE_PSEUDO || extensions_missing(extensions, opcode))
+    for (const Opcode *opcode; (opcode = next_real_opcode(model->isa, &rows));) {
+        if (extensions_missing(extensions, opcode))
             continue;
-        RESERVE(forms->items, capacity, forms->count + 1);
-        const Form *form = &forms->items[forms->count];
-        forms->items[forms->count++] = describe(model, opcode);
-        for (size_t i = 0; i < form->prior.ports.count; i++)
-            used |= UINT64_C(1) << form->prior.ports.uses[i].resource;
+        PUSH(forms->items, forms->count, describe(model, opcode));
+        used |= ports_used(&forms->items[forms->count - 1].prior.ports);
     }
     extensions_close(extensions);
     port_map_open(&forms->ports, model, used, false);
     for (Form *form = forms->items; form < forms->items + forms->count; form++) {
-        form->modelled[LATENCY] = form->prior.latency;
         form->modelled[THROUGHPUT] = ports_throughput(&forms->ports, &form->prior.ports);
-        form->fitted = form->prior;
         form->plain = plain_form(forms, form);
     }
     for (Form *form = forms->items; form < forms->items + forms->count; form++)
         for (const Form *plain = form; plain; plain = plain->plain)
             form->plainest = plain;
-}
-
-void forms_close(Forms *forms)
-{
-    free(forms->items);
 }
 
 static int by_name(const void *name, const void *form)
@@ -122,8 +112,7 @@ static Ports borrowed_ports(const Forms *forms, const Form *form)
     for (const Form *other = forms->items; other < forms->items + forms->count; other++) {
         const double likeness =
             stem_likeness(&form->name, &other->name) + (form->name.bits == other->name.bits) / 8.0;
-        if (other->prior.ports.count == 1 && memory_access(other) == memory_access(form) &&
-            likeness > most) {
+        if (other->prior.ports.count == 1 && same_access(other, form) && likeness > most) {
             best = other->prior.ports.uses;
             most = likeness;
         }

@@ -20,20 +20,20 @@ typedef struct Form {
     bool fixed;  /* by the core, or by its rows for some operands, which one on all would undo */
     int freedom; /* FIT_*: what the core leaves to its timings */
     Cost prior, fitted;
-    double
-        modelled[QUANTITIES]; /* the cycles that `prior` gives; the throughput is the inverse one */
-    double timed[QUANTITIES]; /* NaN where nothing tells */
-    double at_most[QUANTITIES]; /* from blocks that something else holds back */
+    double modelled[QUANTITIES]; /* the latency and inverse throughput that `prior` gives */
+    double timed[QUANTITIES];    /* NaN where nothing tells */
+    double at_most[QUANTITIES];  /* from blocks that something else holds back */
     Advances timed_advances;
     Latencies timed_results;
     Ports counted; /* from uops points; without any it has no micro-ops */
     bool voted;    /* timed kin have settled its throughput */
     bool unheeded; /* the core or the vote has kept a timing of it from counting */
+    bool helps;    /* in a block that times another form */
     size_t nblocks;
     bool settled; /* `fitted` is final */
 } Form;
 
-/* It owns the forms and borrows the model. */
+/* It borrows the model. Whoever opens it frees the items. */
 typedef struct {
     Model *model;
     PortMap ports;
@@ -42,7 +42,6 @@ typedef struct {
 } Forms;
 
 void forms_open(Forms *forms, Model *model);
-void forms_close(Forms *forms);
 /* NULL for a pseudo-instruction, or one that the CPU lacks. */
 Form *forms_find(const Forms *forms, const char *opcode);
 
@@ -57,9 +56,16 @@ static inline bool is_informed(const Form *form)
     return form->class->valid && form->prior.latency < PLACEHOLDER_LATENCY;
 }
 
-static inline uint32_t memory_access(const Form *form)
+static inline bool same_access(const Form *a, const Form *b)
 {
-    return form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
+    return opcode_access(a->opcode) == opcode_access(b->opcode);
+}
+
+/* Whether the fit has changed its latency, or its ports. */
+static inline bool has_moved(const Form *form, Quantity quantity)
+{
+    return !field_equal(quantity == LATENCY ? FIELD_LATENCY : FIELD_RESOURCES, &form->fitted,
+                        &form->prior);
 }
 
 /* Whether the core lets the fit give the form this figure. */

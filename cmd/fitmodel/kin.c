@@ -5,9 +5,6 @@
  * count, and on another not. */
 #include "fit.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 enum {
     SAME_CLASS,
     SAME_STEM,
@@ -58,7 +55,7 @@ typedef struct {
 typedef struct {
     Quantity quantity;
     double weights[FEATURES];
-    const Form **timed;
+    Form **timed;
     size_t ntimed;
 } Election;
 
@@ -94,8 +91,7 @@ static RegId first_implicit_result(const Form *form)
 /* 0 if the two are no kin. A class that only holds a place says nothing of its opcodes. */
 static uint32_t shared_features(const Form *a, const Form *b, Quantity quantity)
 {
-    if (memory_access(a) != memory_access(b) ||
-        first_implicit_result(a) != first_implicit_result(b))
+    if (!same_access(a, b) || first_implicit_result(a) != first_implicit_result(b))
         return 0;
     const bool same_class = a->class->id == b->class->id && is_informed(a);
     const double likeness = stem_likeness(&a->name, &b->name);
@@ -188,7 +184,7 @@ static void add_gradient(const Election *election, const Ballot *ballot, double 
 /* Gradient ascent, with each step scaled by the size of the slopes so far (AdaGrad). */
 static void learn_weights(Election *election)
 {
-    Ballot *ballots = xcalloc(election->ntimed + 1, sizeof *ballots);
+    OWNED Ballot *ballots = xcalloc(election->ntimed, sizeof *ballots);
     double squares[FEATURES] = {0};
 
     memcpy(election->weights, FIRST_WEIGHTS, sizeof FIRST_WEIGHTS);
@@ -205,7 +201,6 @@ static void learn_weights(Election *election)
             election->weights[f] += STEP_SIZE * slope / sqrt(squares[f] + 1);
         }
     }
-    free(ballots);
 }
 
 /* The heaviest of the votes for the figure that has most weight behind it; NULL without any. */
@@ -273,11 +268,12 @@ static bool is_outvoted(const Election *election, const Form *form)
     return witnesses && for_model > MAJORITY * for_timing;
 }
 
-static void elect(Forms *forms, Quantity quantity)
+void generalise(Forms *forms, Quantity quantity)
 {
     Form *const end = forms->items + forms->count;
-    Election election = {.quantity = quantity, .timed = xcalloc(forms->count + 1, sizeof(Form *))};
-    bool *outvoted = xcalloc(forms->count + 1, sizeof *outvoted);
+    OWNED Form **timed = xcalloc(forms->count, sizeof *timed);
+    OWNED bool *outvoted = xcalloc(forms->count, sizeof *outvoted);
+    Election election = {.quantity = quantity, .timed = timed};
 
     for (Form *form = forms->items; form < end; form++)
         if (!form->fixed && !isnan(form->timed[quantity]) &&
@@ -285,13 +281,15 @@ static void elect(Forms *forms, Quantity quantity)
             election.timed[election.ntimed++] = form;
     learn_weights(&election);
     for (size_t i = 0; i < election.ntimed; i++)
-        outvoted[election.timed[i] - forms->items] = is_outvoted(&election, election.timed[i]);
-    for (Form *form = forms->items; form < end; form++)
-        if (outvoted[form - forms->items]) {
-            form->unheeded = true;
-            form->timed[quantity] = form->modelled[quantity];
-            form->timed_results = quantity == LATENCY ? (Latencies){0} : form->timed_results;
-        }
+        outvoted[i] = is_outvoted(&election, timed[i]);
+    for (size_t i = 0; i < election.ntimed; i++) {
+        if (!outvoted[i])
+            continue;
+        timed[i]->unheeded = true;
+        timed[i]->timed[quantity] = timed[i]->modelled[quantity];
+        if (quantity == LATENCY)
+            timed[i]->timed_results = (Latencies){0};
+    }
     for (Form *form = forms->items; form < end; form++) {
         if (form->fixed)
             continue;
@@ -300,12 +298,4 @@ static void elect(Forms *forms, Quantity quantity)
         else if (!follows_plain_form(form, quantity))
             estimate(forms, &election, form);
     }
-    free(election.timed);
-    free(outvoted);
-}
-
-void generalise(Forms *forms)
-{
-    elect(forms, LATENCY);
-    elect(forms, THROUGHPUT);
 }

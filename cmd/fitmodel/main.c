@@ -1,12 +1,9 @@
 /* fitmodel: turns timings into the rows of a patch that make a core's model agree with them. */
-#include "fit.h"
 
 #include "lib/cli.h"
-#include "lib/text.h"
-#include "structure/save.h"
 #include "structure/structure.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 static const Cli CLI = {
     "fitmodel",
@@ -23,20 +20,18 @@ static void report(const Forms *forms, size_t ntimings, Buf *text)
 
     for (const Form *form = forms->items; form < forms->items + forms->count; form++) {
         timed += !isnan(form->timed[LATENCY]) || !isnan(form->timed[THROUGHPUT]);
-        changed += form->fitted.latency != form->prior.latency ||
-                   !ports_equal(&form->fitted.ports, &form->prior.ports);
+        changed += has_moved(form, LATENCY) || has_moved(form, THROUGHPUT);
     }
     buf_printf(text,
                "# fitmodel wrote this for %s from %zu timings. Of its %zu opcodes, %zu were timed "
-               "alone and %zu "
-               "change.\n",
+               "alone and %zu change.\n",
                forms->model->cpu, ntimings, forms->count, timed, changed);
 }
 
 static void warn_of_unheeded(const Forms *forms)
 {
     enum { NAMED = 8 };
-    Buf names = {0};
+    SCOPED(buf_free) Buf names = {0};
     size_t count = 0;
 
     for (const Form *form = forms->items; form < forms->items + forms->count; form++)
@@ -49,16 +44,15 @@ static void warn_of_unheeded(const Forms *forms)
                 "the patch does not follow the timings of %s: the core fixes their figures, "
                 "or similar opcodes outvote them",
                 names.data);
-    buf_free(&names);
 }
 
 int main(int argc, char *argv[])
 {
     const char *cpu = "native";
     bool saves = false;
-    Blocks blocks = {0};
-    Probes probes = {0};
-    Buf text = {0};
+    SCOPED(blocks_free) Blocks blocks = {0};
+    SCOPED(probes_free) Probes probes = {0};
+    SCOPED(buf_free) Buf text = {0};
     Forms forms;
 
     for (int option; (option = cli_next(&CLI, argc, argv)) != -1;) {
@@ -74,10 +68,9 @@ int main(int argc, char *argv[])
     Points points = {
         .cpu = model->cpu, .take = probes_take, .context = &probes, .catalog.core = model};
     for (int i = optind; i < argc || i == optind; i++) {
-        Input input;
+        SCOPED(input_close) Input input;
         input_open(&input, argv + i, i < argc, false);
         timings_read(&input, &forms, &blocks, &points);
-        input_close(&input);
     }
     if (saves)
         check_origin(&probes);
@@ -93,10 +86,11 @@ int main(int argc, char *argv[])
                 nlost, model->cpu);
 
     if (blocks.count)
-        gather_evidence(cpu, &forms, &blocks);
-    generalise(&forms);
+        gather_evidence((Parent){cpu, false}, &forms, &blocks);
+    generalise(&forms, LATENCY);
+    generalise(&forms, THROUGHPUT);
     if (blocks.count)
-        fit_mixes(cpu, &forms, &blocks);
+        fit_mixes((Parent){cpu, false}, &forms, &blocks);
     follow_plain_forms(&forms);
 
     warn_of_unheeded(&forms);
@@ -106,10 +100,7 @@ int main(int argc, char *argv[])
         nprobes || saves ? fit_structure(cpu, model, &probes, saves, &text) : STATUS_DONE;
     if (!saves)
         printf("kind\tname\tfield\tvalue%s\n%s", nprobes ? "\twhen" : "", buf_text(&text));
-    probes_free(&probes);
-    buf_free(&text);
-    blocks_free(&blocks);
-    forms_close(&forms);
+    free(forms.items);
     model_close(model);
     return finish(status);
 }

@@ -4,9 +4,7 @@
 #include "fit.h"
 
 #include "lib/model/resource.h"
-#include "trial.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { ROUNDS = 3, CHANGE_LIMIT = 12, LEAST_MIXES = 3 };
@@ -157,7 +155,7 @@ static bool is_member(const Form *form, const Form *leader, Grouping grouping)
 
     return is_free(form) && same_class &&
            (grouping == BY_CLASS || !strcmp(form->name.stem, leader->name.stem)) &&
-           (grouping != BY_ACCESS || memory_access(form) == memory_access(leader));
+           (grouping != BY_ACCESS || same_access(form, leader));
 }
 
 static void gather(Group *group, Form *leader, Grouping grouping, const Mix *mixes, size_t count,
@@ -185,13 +183,11 @@ static void gather(Group *group, Form *leader, Grouping grouping, const Mix *mix
 
 static void sweep(Forms *forms, const Mix *mixes, size_t count, Grouping grouping)
 {
-    Group group = {forms,
-                   xcalloc(forms->count, sizeof(Form *)),
-                   xcalloc(count, sizeof(Mix *)),
-                   xcalloc(forms->count, sizeof(Ports)),
-                   0,
-                   0};
-    bool *done = xcalloc(forms->count, sizeof *done);
+    OWNED Form **members = xcalloc(forms->count, sizeof *members);
+    OWNED const Mix **holders = xcalloc(count, sizeof *holders);
+    OWNED Ports *before = xcalloc(forms->count, sizeof *before);
+    OWNED bool *done = xcalloc(forms->count, sizeof *done);
+    Group group = {forms, members, holders, before, 0, 0};
 
     for (Form *form = forms->items; form < forms->items + forms->count; form++) {
         if (!form->nblocks || !is_free(form) || done[form - forms->items])
@@ -201,22 +197,20 @@ static void sweep(Forms *forms, const Mix *mixes, size_t count, Grouping groupin
              changes < CHANGE_LIMIT && group.nmixes >= LEAST_MIXES && improve(&group);)
             changes++;
     }
-    free(group.members);
-    free(group.mixes);
-    free(group.before);
-    free(done);
 }
 
 /* One scale for all: the mean over the mixes, since that of one changes with its ports. */
-static void calibrate(const Trial *trial, const Forms *forms, Mix *mixes, size_t count)
+static void calibrate(Parent parent, const Forms *forms, Block *const blocks[], Mix *mixes,
+                      size_t count)
 {
-    Buf rows = {0};
+    SCOPED(trial_close) Trial trial = trial_open(blocks, count);
+    SCOPED(buf_free) Buf rows = {0};
     double sum = 0, known = 0;
 
     write_rows(forms, &rows);
-    double *simulated = trial_run(trial, buf_text(&rows));
+    OWNED double *simulated = trial_run(&trial, parent, buf_text(&rows));
     buf_puts(&rows, "opcode\t*\tresources\tnone\nopcode\t*\tuops\t1\n");
-    double *floors = trial_run(trial, rows.data);
+    OWNED double *floors = trial_run(&trial, parent, rows.data);
     for (size_t i = 0; i < count; i++) {
         mixes[i].floor = floors[i];
         const double ratio = log(simulated[i] / ideal_cycles(forms, &mixes[i]));
@@ -225,9 +219,6 @@ static void calibrate(const Trial *trial, const Forms *forms, Mix *mixes, size_t
     }
     for (size_t i = 0; i < count; i++)
         mixes[i].scale = exp(sum / fmax(1, known));
-    free(simulated);
-    free(floors);
-    buf_free(&rows);
 }
 
 static Mix mix_of(const Block *block, Arena *arena)
@@ -245,10 +236,10 @@ static Mix mix_of(const Block *block, Arena *arena)
     return mix;
 }
 
-void fit_mixes(const char *cpu, Forms *forms, Blocks *blocks)
+void fit_mixes(Parent parent, Forms *forms, Blocks *blocks)
 {
-    Block **chosen = xcalloc(blocks->count + 1, sizeof *chosen);
-    Mix *mixes = xcalloc(blocks->count + 1, sizeof *mixes);
+    OWNED Block **chosen = xcalloc(blocks->count, sizeof *chosen);
+    OWNED Mix *mixes = xcalloc(blocks->count, sizeof *mixes);
     size_t count = 0;
 
     for (Block *block = blocks->items; block < blocks->items + blocks->count; block++) {
@@ -257,13 +248,10 @@ void fit_mixes(const char *cpu, Forms *forms, Blocks *blocks)
         chosen[count] = block;
         mixes[count++] = mix_of(block, &blocks->arena);
     }
-    Trial trial = trial_open(cpu, chosen, count);
-    if (count)
-        calibrate(&trial, forms, mixes, count);
-    for (int round = 0; round < ROUNDS && count; round++)
+    if (!count)
+        return;
+    calibrate(parent, forms, chosen, mixes, count);
+    for (int round = 0; round < ROUNDS; round++)
         for (Grouping grouping = 0; grouping < (round ? GROUPINGS : BY_MNEMONIC); grouping++)
             sweep(forms, mixes, count, grouping);
-    trial_close(&trial);
-    free(chosen);
-    free(mixes);
 }

@@ -6,9 +6,8 @@
 static void adopt_latency(Form *form, const Subject *subject)
 {
     const Sample *sample = &subject->samples[LATENCY];
-    const bool moved = !subject_agrees(subject, &subject->prior, LATENCY);
 
-    if (*subject->when[LATENCY] || (!sample->count && !moved))
+    if (*subject->when[LATENCY] || (!sample->count && !subject_moved(subject, LATENCY)))
         return;
     form->timed[LATENCY] =
         sample->count && !subject->fitted.advances.known && !subject->harmful[LATENCY]
@@ -63,20 +62,17 @@ static void adopt_ports(const Forms *forms, Form *form, const Subject *subject)
 
 size_t adopt_points(Forms *forms, Points *points)
 {
-    Estimates estimates = {0};
     size_t used = 0;
 
     judge_points(points, (Tolerance){.absolute = 0.1});
-    estimate_from_points(&estimates, points, 1);
-    for (const Subject *subject = estimates.subjects;
-         subject < estimates.subjects + estimates.count; subject++) {
+    const Estimates all = estimate_from_points(points, 1);
+    for (const Subject *subject = all.subjects; subject < all.subjects + all.count; subject++) {
         Form *form = forms_find(forms, subject->opcode->name);
-        used += form ? subject->npoints : 0;
         if (!form)
             continue;
+        used += subject->npoints;
         if (form->fixed || form->class->id != subject->class->id) {
-            form->unheeded |= !subject_agrees(subject, &subject->prior, LATENCY) ||
-                              !subject_agrees(subject, &subject->prior, THROUGHPUT);
+            form->unheeded |= subject_moved(subject, LATENCY) || subject_moved(subject, THROUGHPUT);
             continue;
         }
         adopt_latency(form, subject);
@@ -86,6 +82,5 @@ size_t adopt_points(Forms *forms, Points *points)
         form_adopt_timing(forms, form, LATENCY);
         form_adopt_timing(forms, form, THROUGHPUT);
     }
-    estimates_free(&estimates);
     return points->count - used;
 }

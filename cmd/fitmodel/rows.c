@@ -2,6 +2,7 @@
 #include "fit.h"
 
 #include "lib/fit/rows.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -11,7 +12,7 @@ static int by_class(const void *left, const void *right)
 {
     const Form *a = *(const Form *const *)left, *b = *(const Form *const *)right;
 
-    return a->class->id != b->class->id ? a->class->id - b->class->id : (a > b) - (a < b);
+    return a->class->id != b->class->id ? a->class->id - b->class->id : COMPARE(a, b);
 }
 
 static int by_value(const void *left, const void *right)
@@ -19,17 +20,14 @@ static int by_value(const void *left, const void *right)
     const Row *a = *(const Row *const *)left, *b = *(const Row *const *)right;
     const double figure_a = strtod(a->value, NULL), figure_b = strtod(b->value, NULL);
 
-    if (a->field != b->field)
-        return a->field < b->field ? -1 : 1;
-    if (a->by_class != b->by_class)
-        return b->by_class - a->by_class;
-    if (figure_a != figure_b)
-        return figure_a < figure_b ? -1 : 1;
+    ORDER_BY(a->field, b->field);
+    ORDER_BY(b->by_class, a->by_class);
+    ORDER_BY(figure_a, figure_b);
     return a->value != b->value ? strcmp(a->value, b->value)
                                 : strcmp(a->subject->opcode->name, b->subject->opcode->name);
 }
 
-static void put_rows(const Row *const rows[], size_t count, Buf *text)
+static void put_rows(Row *const rows[], size_t count, Buf *text)
 {
     for (size_t i = 0; i < count;) {
         const Row *first = rows[i];
@@ -47,9 +45,9 @@ static void put_rows(const Row *const rows[], size_t count, Buf *text)
 
 void write_rows(const Forms *forms, Buf *text)
 {
-    const Form **sorted = (const Form **)xcalloc(forms->count + 1, sizeof *sorted);
-    Subject *subjects = xcalloc(forms->count + 1, sizeof *subjects);
-    Rows rows = {0};
+    OWNED const Form **sorted = xcalloc(forms->count, sizeof *sorted);
+    OWNED Subject *subjects = xcalloc(forms->count, sizeof *subjects);
+    SCOPED(rows_free) Rows rows = {0};
 
     for (size_t i = 0; i < forms->count; i++)
         sorted[i] = &forms->items[i];
@@ -66,7 +64,4 @@ void write_rows(const Forms *forms, Buf *text)
     if (rows.count)
         qsort((void *)rows.list, rows.count, sizeof *rows.list, by_value);
     put_rows(rows.list, rows.count, text);
-    rows_free(&rows);
-    free(subjects);
-    free((void *)sorted);
 }

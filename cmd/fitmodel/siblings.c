@@ -1,16 +1,13 @@
 /* x86's memory, broadcast and masked forms do the work of a plain form, and are seldom timed. */
 #include "fit.h"
 
-#include <math.h>
-
-enum {
-    VECTOR_LOAD_EXTRA = 4
-}; /* the most cycles by which a vector's load is slower than an integer's */
+/* The most cycles by which a vector's load is slower than an integer's. */
+enum { VECTOR_LOAD_EXTRA = 4 };
 
 bool follows_plain_form(const Form *form, Quantity quantity)
 {
     const Form *plain = form->plain;
-    return plain && (memory_access(plain) == memory_access(form) || quantity == LATENCY) &&
+    return plain && (same_access(plain, form) || quantity == LATENCY) &&
            isinf(form->at_most[quantity]);
 }
 
@@ -21,7 +18,7 @@ static double extra_latency(const Model *model, const Form *form, const Form *pl
     const double load = model->params[PARAM_LOAD_LATENCY];
     double advance = 0;
 
-    if (memory_access(form) == memory_access(plain))
+    if (same_access(form, plain))
         return fmax(0, extra);
     for (size_t i = 0; i < form->class->nadvances; i++)
         advance = fmax(advance, form->class->advances[i].cycles);
@@ -31,7 +28,7 @@ static double extra_latency(const Model *model, const Form *form, const Form *pl
 /* Its own path to memory, if the plain form has none, and the plain form's ports. */
 static Ports joined_ports(const Forms *forms, const Form *form, const Form *plain)
 {
-    const bool adds_access = memory_access(form) != memory_access(plain);
+    const bool adds_access = !same_access(form, plain);
     const Ports *own = &form->fitted.ports, *theirs = &plain->fitted.ports;
     Ports ports = {
         (int)fmax(1, own->uops + theirs->uops - plain->prior.ports.uops), own->fused, 0, {{0}}};
@@ -49,8 +46,7 @@ static Ports joined_ports(const Forms *forms, const Form *form, const Form *plai
 static bool is_known(const Form *form, Quantity quantity)
 {
     return form && (!isnan(form->timed[quantity]) || is_known(form->plain, quantity) ||
-                    (quantity == LATENCY ? form->fitted.latency != form->prior.latency
-                                         : !ports_equal(&form->fitted.ports, &form->prior.ports)));
+                    has_moved(form, quantity));
 }
 
 /* The sources in registers are needed only when the load is done, which some classes do not say. */
@@ -61,8 +57,7 @@ static void follow_latency(const Model *model, Form *form, const Form *plain)
 
     form_set_latency(form, fmin(plain->fitted.latency + extra, form->at_most[LATENCY]));
     const double load = form->fitted.latency - form->plainest->fitted.latency;
-    if (load < 1 || form->class->nadvances ||
-        memory_access(form) == memory_access(form->plainest) ||
+    if (load < 1 || form->class->nadvances || same_access(form, form->plainest) ||
         !form_allows(form, LATENCY, form->fitted.latency))
         return;
     for (int i = opcode->ndefs; i < opcode->noperands && i - opcode->ndefs < READ_LIMIT; i++) {
@@ -81,8 +76,7 @@ static void follow(Forms *forms, Form *form)
     if (!plain)
         return;
     follow(forms, plain);
-    if (memory_access(form) != memory_access(plain) &&
-        !ports_compute(&forms->ports, &form->prior.ports))
+    if (!same_access(form, plain) && !ports_compute(&forms->ports, &form->prior.ports))
         return;
     if (isnan(form->timed[LATENCY]) && !(form->opcode->flags & OPCODE_STORE) &&
         is_known(plain, LATENCY))

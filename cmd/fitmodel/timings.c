@@ -1,21 +1,11 @@
-#include "timings.h"
+/* The input: blocks of instructions with their cycles, points, or tables of opcodes. */
+#include "fit.h"
 
 #include "lib/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { BLOCK_LIMIT = 1000 }; /* instructions; a longer block says nothing of any one of them */
-
-/* A block while its rows are read. */
-typedef struct {
-    const Forms *forms;
-    Blocks *blocks;
-    Instruction *instructions;
-    size_t count, capacity;
-    double measured;
-    bool open, sound;
-} Reader;
 
 /* NaN for a timing that failed, and with a message for a field that is no number. */
 static double read_cycles(const Tsv *in, int column)
@@ -30,90 +20,70 @@ static double read_cycles(const Tsv *in, int column)
     return cycles > 0 && isfinite(cycles) ? cycles : NAN;
 }
 
-static void begin_block(Reader *reader, double measured)
+/* A block that cannot be used loses its time. */
+static void add_instruction(const Forms *forms, Arena *arena, Block *block, Instruction next)
 {
-    reader->count = 0;
-    reader->measured = measured;
-    reader->open = true;
-    reader->sound = !isnan(measured);
-}
+    SCOPED(buf_free) Buf why = {0};
 
-static void add_instruction(Reader *reader, const char *notation, const char *prefixes,
-                            const char *bytes)
-{
-    Arena *arena = &reader->blocks->arena;
-    Instruction next = {0};
-    Buf why = {0};
-
-    reader->sound = reader->sound && reader->count < BLOCK_LIMIT &&
-                    insn_parse(reader->forms->model->isa, notation, prefixes, &next.insn, &why) &&
-                    (next.form = forms_find(reader->forms, next.insn.opcode->name));
-    buf_free(&why);
-    if (!reader->sound)
+    if (isnan(block->measured) || block->count == BLOCK_LIMIT ||
+        !insn_parse(forms->model->isa, next.notation, next.prefixes, &next.insn, &why) ||
+        !(next.form = forms_find(forms, next.insn.opcode->name))) {
+        block->measured = NAN;
         return;
-    next.notation = arena_strdup(arena, notation);
-    next.prefixes = arena_strdup(arena, prefixes);
-    next.bytes = arena_strdup(arena, bytes);
-    RESERVE(reader->instructions, reader->capacity, reader->count + 1);
-    reader->instructions[reader->count++] = next;
-}
-
-static void end_block(Reader *reader)
-{
-    Blocks *blocks = reader->blocks;
-
-    if (reader->open && reader->sound && reader->count) {
-        RESERVE(blocks->items, blocks->capacity, blocks->count + 1);
-        blocks->items[blocks->count++] = (Block){
-            .instructions = arena_copy(&blocks->arena, reader->instructions,
-                                       reader->count * sizeof(Instruction)),
-            .count = reader->count,
-            .measured = reader->measured,
-        };
-    } else {
-        blocks->nskipped += reader->open;
     }
-    reader->open = false;
+    next.notation = arena_strdup(arena, next.notation);
+    next.prefixes = arena_strdup(arena, next.prefixes);
+    next.bytes = arena_strdup(arena, next.bytes);
+    block->instructions[block->count++] = next;
 }
 
-static void read_regions(Reader *reader, Tsv *in)
+static void keep_block(Blocks *blocks, Block block)
 {
-    const int instruction = tsv_need(in, "instruction", "disasm"),
-              region = tsv_need(in, "region", "disasm");
+    if (isnan(block.measured)) {
+        blocks->nskipped++;
+        return;
+    }
+    block.instructions =
+        arena_copy(&blocks->arena, block.instructions, block.count * sizeof(Instruction));
+    PUSH(blocks->items, blocks->count, block);
+}
+
+static void read_regions(Tsv *in, const Forms *forms, Blocks *blocks)
+{
+    const int instruction = tsv_need(in, "instruction", "disasm");
+    const int region = tsv_need(in, "region", "disasm");
     const int measured = tsv_need(in, "measured", "measure"), index = tsv_find(in, "index");
     const int prefixes = tsv_find(in, "prefixes"), bytes = tsv_find(in, "bytes");
-    Buf name = {0};
+    OWNED Instruction *room = xrealloc(NULL, BLOCK_LIMIT, sizeof *room);
 
-    while (tsv_row(in)) {
-        if (!reader->open || strcmp(buf_text(&name), in->fields[region]) != 0 ||
-            !strcmp(tsv_get(in, index), "0")) {
-            end_block(reader);
-            begin_block(reader, read_cycles(in, measured));
-            buf_clear(&name);
-            buf_puts(&name, in->fields[region]);
-        }
-        add_instruction(reader, in->fields[instruction], tsv_get(in, prefixes), tsv_get(in, bytes));
+    for (bool more = tsv_row(in); more;) {
+        OWNED char *name = xstrdup(in->fields[region]);
+        Block block = {room, .measured = read_cycles(in, measured)};
+        do {
+            add_instruction(forms, &blocks->arena, &block,
+                            (Instruction){.notation = in->fields[instruction],
+                                          .prefixes = tsv_get(in, prefixes),
+                                          .bytes = tsv_get(in, bytes)});
+            more = tsv_row(in);
+        } while (more && !strcmp(name, in->fields[region]) && strcmp(tsv_get(in, index), "0") != 0);
+        keep_block(blocks, block);
     }
-    end_block(reader);
-    buf_free(&name);
 }
 
 void timings_read(Input *input, const Forms *forms, Blocks *blocks, Points *points)
 {
-    Reader reader = {.forms = forms, .blocks = blocks};
-    const Tsv *in = &input->rows;
+    Tsv *in = &input->rows;
 
-    input_allow_several(input);
+    in->several = true;
     do {
-        input->rows.keeps_malformed = false;
+        in->keeps_malformed = false;
         if (tsv_find(in, "mode") >= 0 && tsv_find(in, "instruction") < 0)
             points_read(points, input);
         else if (tsv_find(in, "opcode") >= 0 && tsv_find(in, "instruction") < 0)
             die_at(in->at, "a table of opcodes needs the column latency, throughput or uops");
         else
-            read_regions(&reader, &input->rows);
+            read_regions(in, forms, blocks);
     } while (input_next_table(input));
-    free(reader.instructions);
 }
 
 void blocks_free(Blocks *blocks)

@@ -1,11 +1,11 @@
-#include "trial.h"
+/* Runs simulate on blocks. */
+#include "fit.h"
 
 #include "lib/scratch.h"
 #include "lib/text.h"
 
 #include <errno.h>
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,9 +16,9 @@ static void restart(FILE *file)
         die("cannot write a temporary file: %s", strerror(errno));
 }
 
-Trial trial_open(const char *cpu, Block *const blocks[], size_t count)
+Trial trial_open(Block *const blocks[], size_t count)
 {
-    const Trial trial = {cpu, open_nameless(), count, false};
+    const Trial trial = {open_nameless(), count};
     TsvOut out = tsv_writer(trial.stream);
 
     fputs("region\tindex\tinstruction\tprefixes\tbytes\n", trial.stream);
@@ -39,7 +39,8 @@ void trial_close(Trial *trial)
 }
 
 /* The simulate beside this program, since that reads the same models. */
-static _Noreturn void become_simulate(const Trial *trial, FILE *patch, FILE *result, FILE *messages)
+static _Noreturn void become_simulate(const Trial *trial, Parent parent, FILE *patch, FILE *result,
+                                      FILE *messages)
 {
     char self[PATH_MAX] = "";
     Buf program = {0}, patch_path = {0};
@@ -51,9 +52,9 @@ static _Noreturn void become_simulate(const Trial *trial, FILE *patch, FILE *res
     dup2(fileno(trial->stream), STDIN_FILENO);
     dup2(fileno(result), STDOUT_FILENO);
     dup2(fileno(messages), STDERR_FILENO);
-    if (!trial->fitted)
+    if (!parent.fitted)
         setenv(UNFITTED_SETTING, "1", 1);
-    execl(program.data, "simulate", "-u", "loop", "-m", trial->cpu, "-p", patch_path.data, NULL);
+    execl(program.data, "simulate", "-u", "loop", "-m", parent.cpu, "-p", patch_path.data, NULL);
     fprintf(stderr, "%s: %s\n", program.data, strerror(errno));
     _exit(STATUS_TROUBLE);
 }
@@ -70,9 +71,9 @@ static _Noreturn void report_failure(FILE *messages)
 
 static double *read_cycles(FILE *result, size_t count)
 {
-    double *cycles = xcalloc(count + 1, sizeof *cycles);
+    double *cycles = xcalloc(count, sizeof *cycles);
     char path[32], *paths[] = {path};
-    Tsv in;
+    SCOPED(tsv_close) Tsv in;
 
     for (size_t b = 0; b < count; b++)
         cycles[b] = NAN;
@@ -84,11 +85,10 @@ static double *read_cycles(FILE *result, size_t count)
         if (parse_int(in.fields[region], 0, (int64_t)count - 1, &b) &&
             !parse_real(in.fields[figure], &cycles[b]))
             cycles[b] = NAN;
-    tsv_close(&in);
     return cycles;
 }
 
-double *trial_run(const Trial *trial, const char *rows)
+double *trial_run(const Trial *trial, Parent parent, const char *rows)
 {
     int status;
 
@@ -100,7 +100,7 @@ double *trial_run(const Trial *trial, const char *rows)
     restart(trial->stream);
     const pid_t child = fork();
     if (child == 0)
-        become_simulate(trial, patch, result, messages);
+        become_simulate(trial, parent, patch, result, messages);
     if (child < 0 || waitpid(child, &status, 0) < 0)
         die("cannot run simulate: %s", strerror(errno));
     if (status != 0)

@@ -1,13 +1,15 @@
 #include "findings.h"
 
+#include <stdlib.h>
+
 void findings_make(Findings *findings)
 {
     points_read(&findings->points, &findings->in);
     judge_points(&findings->points, findings->tolerance);
-    propose_patch(&findings->proposal, &findings->points, findings->min_points);
-    usage_apply(&findings->usage, &findings->points);
-    find_causes(&findings->causes, &findings->proposal, &findings->points);
-    group_points(&findings->points, &findings->groups);
+    propose_patch(findings);
+    usage_apply(findings);
+    find_causes(findings);
+    group_points(findings);
 }
 
 size_t write_patch(const Findings *findings, const Model *only, FILE *file)
@@ -15,19 +17,18 @@ size_t write_patch(const Findings *findings, const Model *only, FILE *file)
     static const char *const names[] = {"cpu", "kind",   "name",   "field",    "value", "when",
                                         "old", "points", "spread", "measured", "class"};
     TsvOut out = tsv_writer(file);
-    Buf when = {0};
+    SCOPED(buf_free) Buf when = {0};
     size_t nrows = 0;
 
     tsv_put_row(&out, names, COUNT(names));
-    for (size_t i = 0; i < findings->proposal.count; i++) {
-        const Change *change = findings->proposal.changes[i];
+    for (size_t i = 0; i < findings->nchanges; i++) {
+        const Change *change = findings->changes[i];
         const ClassEntry *entry = subject_entry(change->subject);
         const Sample *evidence = &change->evidence;
         if ((only && (entry->model != only || *change->when)) || !is_wanted(findings, change))
             continue;
         nrows++;
-        buf_clear(&when);
-        buf_puts(&when, change->when);
+        buf_format(&when, "%s", change->when);
         if (change->scope == ON_CLASS
                 ? entry->name_is_shared
                 : change->subject->points[0]->snippet.variant && !change->trait)
@@ -47,17 +48,24 @@ size_t write_patch(const Findings *findings, const Model *only, FILE *file)
         tsv_put(&out, change->scope == ON_PROCESSOR ? "" : entry->class->name);
         tsv_end(&out);
     }
-    buf_free(&when);
     return nrows;
 }
 
 void findings_free(Findings *findings)
 {
-    changes_free(&findings->changes);
-    causes_free(&findings->causes);
-    proposal_free(&findings->proposal);
-    groups_free(&findings->groups);
+    for (size_t i = 0; i < findings->ncauses; i++) {
+        buf_free(&findings->causes[i]->classes);
+        buf_free(&findings->causes[i]->opcodes);
+    }
+    for (size_t i = 0; i < findings->ngroups; i++) {
+        buf_free(&findings->groups[i]->opcodes);
+        buf_free(&findings->groups[i]->fixes);
+    }
+    free(findings->changes);
+    map_free(&findings->usage);
+    map_free(&findings->subjects);
+    map_free(&findings->topics);
+    rows_free(&findings->rows);
     points_free(&findings->points);
     input_close(&findings->in);
-    usage_free(&findings->usage);
 }

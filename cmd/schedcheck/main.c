@@ -4,9 +4,6 @@
 #include "lib/scratch.h"
 #include "lib/text.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const Cli cli = {
     .name = "schedcheck",
     .options = "b:e:f:k:m:n:p:qr:u:v:x",
@@ -115,7 +112,7 @@ static void parse_flags(int argc, char *argv[], Options *options, Findings *find
             findings->tolerance.relative = cli_real(option, optarg, 0, 1e6) / 100;
             break;
         case 'u':
-            usage_read(&findings->usage, optarg);
+            usage_read(findings, optarg);
             break;
         case 'v':
             add_views(options, optarg);
@@ -154,6 +151,21 @@ static void open_model(Points *points)
     catalog_model(&points->catalog, points->cpu, "", false, &why);
 }
 
+/* Counts, by cause, the mismatches that the patch does not mend. */
+static void warn_of_omissions(const Points *points)
+{
+    SCOPED(map_free) Map reasons = {0};
+
+    for (size_t i = 0; i < points->count; i++)
+        if (points->points[i].no_fix)
+            ++*(size_t *)map_object(&reasons, TEXT_KEY(points->points[i].no_fix), sizeof(size_t));
+    for (size_t i = 0; i < reasons.count; i++) {
+        const size_t count = *(const size_t *)reasons.entries[i].value;
+        warn_at(NOWHERE, "left out %zu point%s: %s", count, count == 1 ? "" : "s",
+                reasons.entries[i].key);
+    }
+}
+
 static void warn_of_gaps(const Findings *findings, const Options *options)
 {
     const Points *points = &findings->points;
@@ -165,13 +177,18 @@ static void warn_of_gaps(const Findings *findings, const Options *options)
                 points->first_reason);
     for (size_t i = 0; i < counters->count; i++) {
         const Counters *list = counters->entries[i].value;
-        if (list->complaint && counters_can_judge(list))
+        if (list->complaint && list->can_judge)
             warn_at(NOWHERE, "%s; the other counters are judged", list->complaint);
     }
-    if (wants(options, show_patch) || wants(options, show_tablegen)) {
-        if (!findings->only)
-            warn_of_omissions(findings);
-        warn_of_borrowing(findings);
+    if (!wants(options, show_patch) && !wants(options, show_tablegen))
+        return;
+    if (!findings->only)
+        warn_of_omissions(points);
+    for (size_t i = 0; i < points->catalog.nllvm; i++) {
+        const Model *model = points->catalog.llvm[i];
+        if (strcmp(model->cpu, model->name) != 0)
+            warn_at(NOWHERE, "%s only borrows the model of %s; in LLVM, a change reaches both",
+                    model->cpu, model->name);
     }
 }
 
@@ -192,12 +209,12 @@ static bool has_mismatch(const Findings *findings, const Options *options)
 /* A check that saw nothing must not pass. */
 static int check(const Findings *findings, const Options *options)
 {
-    const size_t *counts = findings->changes.counts;
+    const size_t *counts = findings->outcomes;
 
-    if (!findings->groups.groups.count && !findings->points.nprobes)
+    if (!findings->ngroups && !findings->points.nprobes)
         fail_at(NOWHERE, "-x: no point could be judged");
     else if (options->baseline &&
-             counts[OUTCOME_NEW] + counts[OUTCOME_GONE] == findings->changes.topics.count)
+             counts[OUTCOME_NEW] + counts[OUTCOME_GONE] == findings->topics.count)
         fail_at(NOWHERE, "-x: the points have no opcode and mode in common with the baseline");
     if (findings->in.rows.ends_mid_line)
         fail_at(findings->in.rows.at,
@@ -216,21 +233,19 @@ int main(int argc, char *argv[])
     if (findings.points.cpu)
         check_cpu(findings.points.cpu);
     if (options.baseline)
-        changes_read_baseline(&findings.changes, options.baseline);
+        baseline_read(&findings, options.baseline);
 
     const bool converts = wants(&options, show_tablegen) && findings.points.catalog.npatches;
-    if (input_open(&findings.in, argv + optind, argc - optind, converts)) {
-        if (wants(&options, show_points))
-            findings.points.rows = spool_open(findings.in.rows.ncolumns);
+    findings.points.keeps_rows = wants(&options, show_points);
+    if (input_open(&findings.in, argv + optind, argc - optind, converts))
         findings_make(&findings);
-    } else {
+    else
         open_model(&findings.points);
-    }
-    if (findings.only > findings.causes.count)
+    if (findings.only > findings.ncauses)
         die("-f: there is no finding %zu; -v findings lists the %zu that there are", findings.only,
-            findings.causes.count);
+            findings.ncauses);
     if (options.baseline)
-        changes_compare(&findings.changes, &findings.points);
+        baseline_compare(&findings);
 
     for (size_t i = 0; i < options.nviews; i++) {
         if (i)

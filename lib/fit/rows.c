@@ -102,18 +102,18 @@ static const Subject *elect(Model *model, const Subject class[], size_t count, F
     return winner;
 }
 
-static const Row *add_row(Rows *rows, const Model *model, Row row, const Cost *cost)
+/* A row without a condition has the value that the subject costs for any operands. */
+static const Row *add_row(Rows *rows, const Model *model, Row row)
 {
-    Buf text = {0};
+    const Cost *cost = *row.when ? &row.subject->fitted : general_cost(row.subject, row.field);
+    SCOPED(buf_free) Buf text = {0};
 
     field_spell(row.field, model, row.subject->class, cost, &text);
     if (!text.length)
         buf_puts(&text, "none");
     row.value = map_add(&rows->values, text.data, text.length)->key;
-    row.number = rows->count;
-    buf_free(&text);
-    RESERVE(rows->list, rows->capacity, rows->count + 1);
-    return rows->list[rows->count++] = arena_copy(&rows->arena, &row, sizeof row);
+    PUSH(rows->list, rows->count, arena_copy(&rows->arena, &row, sizeof row));
+    return rows->list[rows->count - 1];
 }
 
 void rows_choose(Rows *rows, Model *model, Subject class[], size_t count, Field field)
@@ -121,7 +121,7 @@ void rows_choose(Rows *rows, Model *model, Subject class[], size_t count, Field 
     const Subject *winner = elect(model, class, count, field);
     const Cost value = winner ? winner->fitted : (Cost){0};
     const Row *class_row =
-        winner ? add_row(rows, model, (Row){winner, field, true, "", NULL, 0}, &value) : NULL;
+        winner ? add_row(rows, model, (Row){winner, field, true, .when = ""}) : NULL;
 
     for (Subject *subject = class; subject < class + count; subject++) {
         const char *when = subject->when[field_quantity(field)];
@@ -129,12 +129,10 @@ void rows_choose(Rows *rows, Model *model, Subject class[], size_t count, Field 
             subject->fitted = *when ? subject->fitted : cost_with(subject, field, &value);
             subject->rows[field] = class_row;
         } else if (winner || is_changed(subject, field)) {
-            subject->rows[field] = add_row(rows, model, (Row){subject, field, false, "", NULL, 0},
-                                           general_cost(subject, field));
+            subject->rows[field] = add_row(rows, model, (Row){subject, field, .when = ""});
         }
         if (*when && !field_equal(field, &subject->fitted, &subject->prior))
-            subject->rows[field] =
-                add_row(rows, model, (Row){subject, field, false, when, NULL, 0}, &subject->fitted);
+            subject->rows[field] = add_row(rows, model, (Row){subject, field, .when = when});
     }
 }
 

@@ -3,21 +3,21 @@
 #ifndef FIT_ROWS_H
 #define FIT_ROWS_H
 
-#include "estimate/subject.h"
+#include "estimate/estimate.h"
 
 typedef struct Row {
     const Subject *subject; /* whose `fitted` has the value; for a class, one that it reaches */
     Field field;
     bool by_class;
-    const char *when;  /* a condition on the operands, or "" */
-    const char *value; /* as a patch has it; the same pointer for the same text */
-    size_t number;     /* its place in the list */
+    const char *when;      /* a condition on the operands, or "" */
+    const char *value;     /* as a patch has it; the same pointer for the same text */
+    struct Change *change; /* from schedcheck */
 } Row;
 
 /* It owns the rows. Start from {0}. */
 typedef struct {
-    const Row **list;
-    size_t count, capacity;
+    Row **list;
+    size_t count;
     Map values;
     Arena arena;
 } Rows;

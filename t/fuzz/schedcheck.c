@@ -14,14 +14,14 @@ static void run_all(void *context)
     Findings *findings = &run->findings;
 
     input_open(&findings->in, &run->path, 1, false);
-    findings->points.rows = spool_open(findings->in.rows.ncolumns);
+    findings->points.keeps_rows = true;
     findings_make(findings);
     show_points(findings);
     show_classes(findings);
     show_findings(findings);
     show_patch(findings);
     show_omitted(findings);
-    changes_compare(&findings->changes, &findings->points);
+    baseline_compare(findings);
     show_changes(findings);
     /* It goes over every opcode of a model, which would take most of the time. */
     if (findings->points.count % 64 == 7)
@@ -32,7 +32,7 @@ static void read_baseline(void *context)
 {
     Run *run = context;
 
-    changes_read_baseline(&run->findings.changes, run->path);
+    baseline_read(&run->findings, run->path);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,6 +1,5 @@
 /* Properties of the idealized pressure and of the fits, over every class of every model. */
-#include "lib/fit/estimate/counts.h"
-#include "lib/fit/model/pressure.h"
+#include "lib/fit/estimate/estimate.h"
 #include "random.h"
 
 #include <math.h>

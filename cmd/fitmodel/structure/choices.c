@@ -1,4 +1,6 @@
-#include "choices.h"
+/* Fits what only whole loops show, such as widths, fusion and forwarding. It tries the choices of
+ * probes/ARCH-choices.tsv among the models, and a few for each resource, one at a time. */
+#include "structure.h"
 
 #include "lib/model/patch_file.h"
 #include "lib/text.h"
@@ -21,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Choice *items;
-    size_t count, capacity;
+    size_t count;
     size_t room; /* for resources */
     Parent parent;
     Buf *rows; /* of the patch, where those of the choices come after `length` bytes */
@@ -31,9 +33,8 @@ typedef struct {
 
 static Choice *add_choice(Choices *choices)
 {
-    RESERVE(choices->items, choices->capacity, choices->count + 1);
-    choices->items[choices->count] = (Choice){.count = 1};
-    return &choices->items[choices->count++];
+    PUSH(choices->items, choices->count, (Choice){.count = 1});
+    return &choices->items[choices->count - 1];
 }
 
 static void put_row(Buf *rows, char *const row[], const char *value)
@@ -44,12 +45,11 @@ static void put_row(Buf *rows, char *const row[], const char *value)
 
 static void read_choices(Choices *choices, const char *arch)
 {
-    Buf name = {0}, path = {0};
+    SCOPED(buf_free) Buf name = {0}, path = {0};
     Choice *choice = NULL;
     PatchFile file;
 
-    buf_printf(&name, "%s-choices", arch);
-    table_path(&path, "probes", name.data);
+    table_path(&path, "probes", buf_format(&name, "%s-choices", arch));
     for (patch_file_open(&file, path.data); patch_file_row(&file);) {
         char *values = file.row[PATCH_VALUE];
 
@@ -66,8 +66,6 @@ static void read_choices(Choices *choices, const char *arch)
             put_row(&choice->options[choice->count++], file.row, value + (*value == '*'));
         }
     }
-    buf_free(&name);
-    buf_free(&path);
 }
 
 static void put_roles(Buf *rows, const Resource *resource, int roles)

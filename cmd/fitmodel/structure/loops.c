@@ -1,10 +1,10 @@
-#include "loops.h"
+/* The timed loops, and how far simulate is off on them. Every third random loop is held out. */
+#include "structure.h"
 
 #include "lib/isa/decode/hex.h"
 #include "lib/isa/loop_walk.h"
 #include "lib/scratch.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum { HELD_OUT_EVERY = 3, LONGEST_INSTRUCTION = 15 };
@@ -18,7 +18,7 @@ static const double PROBE_WEIGHT = 3;
 static void write_loop(TsvOut *out, InsnReader *reader, const TimedProbe *probe, size_t number)
 {
     const Decoded *decoded = &reader->decoded;
-    Buf bytes = {0};
+    SCOPED(buf_free) Buf bytes = {0};
 
     if (hex_decode(&bytes, probe->snippet))
         die("the snippet of a probe is not hex: %s", probe->snippet);
@@ -41,7 +41,6 @@ static void write_loop(TsvOut *out, InsnReader *reader, const TimedProbe *probe,
     }
     if (walk.rest.size > 0)
         die("a probe is no code for %s: %s", isa_name(reader->isa), probe->snippet);
-    buf_free(&bytes);
 }
 
 static bool is_random(const TimedProbe *probe)
@@ -58,10 +57,9 @@ static bool is_in_set(const TimedProbe *probe, LoopSet set)
 
 void loops_open(Loops *loops, const ProbeList *probes, LoopSet set, const char *arch)
 {
-    InsnReader reader;
+    SCOPED(insn_reader_close) InsnReader reader;
 
-    *loops = (Loops){(const TimedProbe **)xcalloc(probes->count + 1, sizeof *loops->probes),
-                     {.stream = open_nameless()}};
+    *loops = (Loops){xcalloc(probes->count, sizeof *loops->probes), {.stream = open_nameless()}};
     TsvOut out = tsv_writer(loops->trial.stream);
     fputs("region\tindex\taddress\ttarget\talignment\tinstruction\tprefixes\tbytes\ttaken\n",
           loops->trial.stream);
@@ -73,7 +71,6 @@ void loops_open(Loops *loops, const ProbeList *probes, LoopSet set, const char *
             loops->probes[loops->trial.count++] = probe;
         }
     }
-    insn_reader_close(&reader);
 }
 
 void loops_close(Loops *loops)
@@ -85,20 +82,16 @@ void loops_close(Loops *loops)
 /* A loop that the model cannot run counts as wholly wrong. */
 Score loops_score(const Loops *loops, Parent parent, const char *rows)
 {
-    Trial trial = loops->trial;
+    const size_t count = loops->trial.count;
+    OWNED double *cycles = trial_run(&loops->trial, parent, rows);
     Score score = {0};
-
-    trial.cpu = parent.cpu;
-    trial.fitted = parent.fitted;
-    double *cycles = trial_run(&trial, rows);
-    for (size_t i = 0; i < trial.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         const double ratio = cycles[i] / loops->probes[i]->cycles;
 
         score.error += isnan(ratio) ? 1 : fabs(ratio - 1);
         score.misfit +=
             fmin(fabs(log(ratio)), WORST_MISFIT) * (is_random(loops->probes[i]) ? 1 : PROBE_WEIGHT);
     }
-    score.error = trial.count ? score.error / (double)trial.count : NAN;
-    free(cycles);
+    score.error = count ? score.error / (double)count : NAN;
     return score;
 }

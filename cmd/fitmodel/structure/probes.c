@@ -1,15 +1,9 @@
-#include "probes.h"
+#include "structure.h"
 
 #include "lib/isa/hints.h"
 #include "lib/text.h"
 
-#include <math.h>
 #include <stdlib.h>
-
-static const char *field(const Tsv *in, const char *name)
-{
-    return tsv_get(in, tsv_find(in, name));
-}
 
 static void note_origin(Probes *probes, const char **origin, const char *name)
 {
@@ -19,28 +13,26 @@ static void note_origin(Probes *probes, const char **origin, const char *name)
         *origin = "";
 }
 
-bool probes_take(void *context, const Tsv *in)
+bool probes_take(void *context, const PointRow *row)
 {
     Probes *probes = context;
-    const char *setup = field(in, "setup");
     TimedProbe probe = {0};
     size_t length;
 
-    note_origin(probes, &probes->machine, field(in, "machine"));
-    note_origin(probes, &probes->cpu, field(in, "cpu"));
-    if (strcmp(field(in, "mode"), "structure") != 0)
+    note_origin(probes, &probes->machine, row->machine);
+    note_origin(probes, &probes->cpu, row->cpu);
+    if (strcmp(row->mode, "structure") != 0)
         return false;
-    if (!parse_real(field(in, "value"), &probe.cycles) || !isfinite(probe.cycles) ||
-        probe.cycles <= 0 || !parse_real(field(in, "amount"), &probe.amount) ||
-        !hint_int(setup, "offset", 0, INT16_MAX, &probe.offset)) {
+    if (!parse_real(row->value, &probe.cycles) || !isfinite(probe.cycles) || probe.cycles <= 0 ||
+        !parse_real(row->amount, &probe.amount) ||
+        !hint_int(row->setup, "offset", 0, INT16_MAX, &probe.offset)) {
         probes->nfailed++;
         return true;
     }
-    ProbeList *list = hint_find(setup, "trips", &length) ? &probes->sweeps : &probes->loops;
-    probe.name = arena_strdup(&probes->arena, field(in, "probe"));
-    probe.snippet = arena_strdup(&probes->arena, field(in, "snippet"));
-    RESERVE(list->items, list->capacity, list->count + 1);
-    list->items[list->count++] = probe;
+    ProbeList *list = hint_find(row->setup, "trips", &length) ? &probes->sweeps : &probes->loops;
+    probe.name = arena_strdup(&probes->arena, row->probe);
+    probe.snippet = arena_strdup(&probes->arena, row->snippet);
+    PUSH(list->items, list->count, probe);
     return true;
 }
 

@@ -1,4 +1,5 @@
-#include "save.h"
+/* Saves a fitted core as this machine's own, which `native` then means. */
+#include "structure.h"
 
 #include "lib/model/host.h"
 
@@ -9,7 +10,7 @@
 
 void check_origin(const Probes *probes)
 {
-    Arena arena = {0};
+    SCOPED(arena_free) Arena arena = {0};
 
     if (!probes->machine || strcmp(probes->machine, host_identity(CPUINFO, &arena)) != 0)
         die("-w saves the core of this machine, so it needs points that measure has timed here, on "
@@ -19,7 +20,6 @@ void check_origin(const Probes *probes)
     diag_mute(false);
     if (strcmp(probes->cpu, cpu) != 0)
         die("-w saves the core of this machine's %s, and not all points were timed on that", cpu);
-    arena_free(&arena);
 }
 
 /* Those that are missing become private, as the XDG specification asks. */
@@ -33,11 +33,11 @@ static void make_folders(char *path)
     }
 }
 
-void save_core(const char *parent, bool fitted, const char *rows)
+void save_core(Parent parent, const char *rows)
 {
-    Arena arena = {0};
+    SCOPED(arena_free) Arena arena = {0};
     const char *identity = host_identity(CPUINFO, &arena);
-    Buf path = {0}, draft = {0};
+    SCOPED(buf_free) Buf path = {0}, draft = {0};
 
     if (!host_saved_core(identity, &path))
         die("cannot save the core: neither XDG_CONFIG_HOME nor HOME is set");
@@ -51,7 +51,7 @@ void save_core(const char *parent, bool fitted, const char *rows)
                         "core\t\t%s\t%s\n"
                         "core\t\tmachine\t%s\n"
                         "core\t\tchecked\tloops timed on this machine\n%s",
-                        fitted ? "from" : "from_unfitted", parent, identity, rows) > 0;
+                        parent.fitted ? "from" : "from_unfitted", parent.cpu, identity, rows) > 0;
 
     if (!file || fclose(file) != 0 || !written || rename(draft.data, path.data) != 0) {
         const int cause = errno;
@@ -60,7 +60,4 @@ void save_core(const char *parent, bool fitted, const char *rows)
         die("cannot write %s: %s", path.data, strerror(cause));
     }
     fprintf(stderr, "fitmodel: saved %s, which simulate now uses without -m\n", path.data);
-    buf_free(&path);
-    buf_free(&draft);
-    arena_free(&arena);
 }

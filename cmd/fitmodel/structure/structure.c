@@ -1,9 +1,5 @@
 #include "structure.h"
 
-#include "choices.h"
-#include "save.h"
-#include "sweeps.h"
-
 enum { FEWEST_HELD_OUT = 20 };
 
 int fit_structure(const char *cpu, const Model *model, const Probes *probes, bool saves, Buf *rows)
@@ -34,7 +30,7 @@ int fit_structure(const char *cpu, const Model *model, const Probes *probes, boo
                 "now %.1f%%\n",
                 held_out->trial.count, 100 * before, 100 * after);
     if (saves && after <= before) {
-        save_core(parent.cpu, parent.fitted, buf_text(rows));
+        save_core(parent, buf_text(rows));
     } else if (saves) {
         fputs("fitmodel: the core is not saved, since that is worse\n", stderr);
         status = STATUS_FOUND;

@@ -1,8 +1,7 @@
-#include "sweeps.h"
+/* Fits the sizes, latencies and bandwidths that show as steps in the sweeps. */
+#include "structure.h"
 
 #include "lib/fit/probes.h"
-
-#include <math.h>
 
 enum { PASSES = 4, REACH = 16 }; /* a value stays within this factor of the core's */
 

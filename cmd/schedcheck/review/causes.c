@@ -2,9 +2,9 @@
  * that matters most in a unit shows what is wrong. If that is an error which unrelated instructions
  * share, such as a port that the model has forgotten, all units with it are one finding. Otherwise
  * the finding is the operation, in all its widths and forms. */
-#include "causes.h"
+#include "cmd/schedcheck/findings.h"
 
-#include "lib/model/resource.h"
+#include "lib/order.h"
 #include "lib/text.h"
 
 #include <ctype.h>
@@ -26,8 +26,7 @@ typedef struct Unit {
 } Unit;
 
 typedef struct {
-    const Proposal *proposal;
-    Points *points;
+    Findings *findings;
     Map units, keys; /* both to a Unit */
     Map worst;       /* a unit and a subject -> the weight of its worst point */
     Buf text;
@@ -84,7 +83,7 @@ static bool register_form_is_right(const Finder *finder, const Subject *subject)
 
     for (const Opcode *plainer; (plainer = plainer_opcode(model->isa, opcode));)
         opcode = plainer;
-    const Subject *plain = proposal_subject(finder->proposal, model, opcode);
+    const Subject *plain = map_get(&finder->findings->subjects, POINTERS(model, opcode));
     return plain && !(opcode->flags & OPCODE_LOAD) && plain->fitted.latency == plain->prior.latency;
 }
 
@@ -103,31 +102,22 @@ static bool is_needed_early(const Point *point)
 /* The name of the one resource that `a` uses and `b` does not, or NULL. */
 static const char *only_in(const Model *model, const Ports *a, const Ports *b)
 {
-    uint64_t resources = 0;
+    const uint64_t resources = ports_used(a) & ~ports_used(b);
 
-    for (size_t i = 0; i < a->count; i++)
-        resources |= UINT64_C(1) << a->uses[i].resource;
-    for (size_t i = 0; i < b->count; i++)
-        resources &= ~(UINT64_C(1) << b->uses[i].resource);
     return __builtin_popcountll(resources) == 1 ? model->resources[__builtin_ctzll(resources)].name
                                                 : NULL;
 }
 
 static uint64_t ports_span(const Subject *subject)
 {
-    const Ports *ports = &subject->prior.ports;
-    uint64_t span = 0;
-
-    for (const Use *use = ports->uses; use < ports->uses + ports->count; use++)
-        span |= resource_span(subject_entry(subject)->model, use->resource);
-    return span;
+    return ports_behind(subject_entry(subject)->model, ports_used(&subject->prior.ports));
 }
 
 /* Whether most register forms with the same latency on these ports have moved alike. */
 static bool latency_moved_widely(const Finder *finder, const Subject *subject)
 {
     enum { QUORUM = 200 }; /* more than the forms of one operation */
-    const Estimates *all = &finder->proposal->estimates;
+    const Estimates *all = &finder->findings->estimates;
     const uint64_t span = ports_span(subject);
     size_t alike = 0, timed = 0;
 
@@ -215,7 +205,7 @@ static void name_shared_error(const Finder *finder, const Unit *unit, Buf *text)
                    strchr(subject->name.form, 'k') ? "a mask, or what it merges," : "a register");
         return;
     } else if (loads && fabs(more) <= 3 &&
-               (!strncmp(subject->name.stem, "MOV", 3) ||
+               (past_prefix(subject->name.stem, "MOV") ||
                 register_form_is_right(finder, subject))) {
         buf_printf(text, "a load takes %.0f cycle%s %s than the model says", fabs(more),
                    fabs(more) < 1.5 ? "" : "s", more > 0 ? "more" : "less");
@@ -236,13 +226,13 @@ static void name_operation(const Subject *subject, Buf *text)
     for (size_t i = 0; i < length; i++)
         if (!isdigit((unsigned char)stem[i]))
             buf_putc(text, stem[i]);
-    buf_puts(text, strncmp(subject->name.form, "_F", 2) ? "" : "_F");
+    buf_puts(text, past_prefix(subject->name.form, "_F") ? "_F" : "");
 }
 
 /* WriteShiftCLLd and WriteFAdd64Y are WriteShiftCL and WriteFAdd. */
 static void name_write(const SchedClass *class, Buf *text)
 {
-    size_t length = strncmp(class->name, "Write", strlen("Write")) ? 0 : strcspn(class->name, "_");
+    size_t length = past_prefix(class->name, "Write") ? strcspn(class->name, "_") : 0;
 
     length -= length > 2 && !strncmp(class->name + length - 2, "Ld", 2) ? 2 : 0;
     while (length && strchr("XYZ0123456789", class->name[length - 1]))
@@ -278,7 +268,7 @@ static void place_unit(Finder *finder, Unit *unit)
     unit->score *= unit->example ? trust_in(unit->example, unit->npoints) : 0;
     name_shared_error(finder, unit, &finder->text);
     if (finder->text.length)
-        unit->shared = points_intern(finder->points, finder->text.data);
+        unit->shared = points_intern(&finder->findings->points, finder->text.data);
     else
         name_operation(subject_of(unit), &finder->text);
     join(finder, unit);
@@ -319,76 +309,69 @@ static const char *title_of(Finder *finder, const Unit *unit)
     } else {
         buf_printf(text, "%s%s", subject->opcode->name, strchr(unit->lead->words, ':'));
     }
-    return points_intern(finder->points, text->data);
+    return points_intern(&finder->findings->points, text->data);
 }
 
 static int weightiest_first(const void *left, const void *right)
 {
     const Cause *a = *(const Cause *const *)left, *b = *(const Cause *const *)right;
 
-    return a->score != b->score ? (a->score > b->score ? -1 : 1) : (a->rank < b->rank ? -1 : 1);
+    ORDER_BY(b->score, a->score);
+    return COMPARE(a->rank, b->rank);
 }
 
-static void list_members(Finder *finder, Proposal *proposal)
+static void list_members(Finder *finder)
 {
-    Map seen = {0};
+    const Findings *findings = finder->findings;
+    SCOPED(map_free) Map seen = {0};
 
-    for (size_t i = 0; i < proposal->count; i++) {
-        Change *change = proposal->changes[i];
+    for (size_t i = 0; i < findings->nchanges; i++) {
+        Change *change = findings->changes[i];
         const ClassEntry *entry = subject_entry(change->subject);
         Cause *cause = change->cause = root_of(unit_of(finder, change))->cause;
         if (map_is_new(&seen, POINTERS(cause, entry)))
-            list_add_word(&cause->classes, entry->text.label);
+            list_add_word(&cause->classes, entry->label);
         cause->nrows++;
     }
-    for (size_t i = 0; i < proposal->estimates.count; i++)
-        for (EACH_POINT(point, &proposal->estimates.subjects[i]))
+    for (size_t i = 0; i < findings->estimates.count; i++)
+        for (EACH_POINT(point, &findings->estimates.subjects[i]))
             if (point->change &&
                 map_is_new(&seen, POINTERS(point->change->cause, point->snippet.opcode)))
                 list_add_word(&point->change->cause->opcodes, point->snippet.opcode->name);
-    map_free(&seen);
 }
 
-void find_causes(Causes *causes, Proposal *proposal, Points *points)
+void find_causes(Findings *findings)
 {
-    Finder finder = {.proposal = proposal, .points = points};
+    Finder finder = {.findings = findings};
+    Arena *arena = &findings->points.arena;
 
-    for (size_t i = 0; i < proposal->count; i++)
-        unit_of(&finder, proposal->changes[i]);
-    for (size_t i = 0; i < proposal->estimates.count; i++)
-        for (EACH_POINT(point, &proposal->estimates.subjects[i]))
+    for (size_t i = 0; i < findings->nchanges; i++)
+        unit_of(&finder, findings->changes[i]);
+    for (size_t i = 0; i < findings->estimates.count; i++)
+        for (EACH_POINT(point, &findings->estimates.subjects[i]))
             if (point->change)
                 weigh_point(&finder, point);
     for (size_t i = 0; i < finder.units.count; i++)
         place_unit(&finder, finder.units.entries[i].value);
-    causes->ranked = (Cause **)arena_alloc(&causes->arena, finder.units.count + 1, sizeof(Cause *));
+    findings->causes = arena_alloc(arena, finder.units.count, sizeof(Cause *));
     for (size_t i = 0; i < finder.units.count; i++) {
         Unit *unit = finder.units.entries[i].value, *root = root_of(unit);
         if (!root->cause) {
-            const Cause cause = {causes->count, .lead = root->lead,
+            const Cause cause = {findings->ncauses, .lead = root->lead,
                                  .title = title_of(&finder, root),
                                  .fix = root->example ? root->example->fix : root->lead->words};
-            root->cause = causes->ranked[causes->count++] =
-                arena_copy(&causes->arena, &cause, sizeof cause);
+            root->cause = findings->causes[findings->ncauses++] =
+                arena_copy(arena, &cause, sizeof cause);
         }
         root->cause->score += unit->score;
         root->cause->npoints += unit->npoints;
     }
-    list_members(&finder, proposal);
-    qsort((void *)causes->ranked, causes->count, sizeof(Cause *), weightiest_first);
-    for (size_t i = 0; i < causes->count; i++)
-        causes->ranked[i]->rank = i + 1;
+    list_members(&finder);
+    qsort(findings->causes, findings->ncauses, sizeof(Cause *), weightiest_first);
+    for (size_t i = 0; i < findings->ncauses; i++)
+        findings->causes[i]->rank = i + 1;
     map_free(&finder.units);
     map_free(&finder.keys);
     map_free(&finder.worst);
     buf_free(&finder.text);
-}
-
-void causes_free(Causes *causes)
-{
-    for (size_t i = 0; i < causes->count; i++) {
-        buf_free(&causes->ranked[i]->classes);
-        buf_free(&causes->ranked[i]->opcodes);
-    }
-    arena_free(&causes->arena);
 }

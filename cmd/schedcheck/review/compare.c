@@ -1,28 +1,25 @@
-#include "compare.h"
+/* Compares the judged points with those of an earlier run, opcode by opcode. */
+#include "cmd/schedcheck/findings.h"
 
-#include "lib/fit/points/topic.h"
+#include "lib/order.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#define AS_OUTCOME_NAME(constant, name) name,
-const char *const outcome_names[] = {OUTCOMES(AS_OUTCOME_NAME)};
-
-static Difference *difference_of(Changes *changes, const char *topic)
+static Difference *difference_of(Findings *findings, const char *topic)
 {
-    return map_object(&changes->topics, topic, strlen(topic), sizeof(Difference));
+    return map_object(&findings->topics, TEXT_KEY(topic), sizeof(Difference));
 }
 
 /* `figures` are the value, the expected one and the distance. */
-static void add_to_run(Changes *changes, RunSummary *run, Verdict verdict, const double figures[3],
+static void add_to_run(Points *points, RunSummary *run, Verdict verdict, const double figures[3],
                        const char *cpu, const char *file)
 {
     double *means[] = {&run->value, &run->expected, &run->distance};
 
     if (!run->points++) {
-        run->cpu = map_add(&changes->words, cpu, strlen(cpu))->key;
-        run->file = map_add(&changes->words, file, strlen(file))->key;
+        run->cpu = points_intern(points, cpu);
+        run->file = points_intern(points, file);
     }
     if (verdict == VERDICT_UNKNOWN)
         return;
@@ -32,43 +29,34 @@ static void add_to_run(Changes *changes, RunSummary *run, Verdict verdict, const
         *means[i] += (figures[i] - *means[i]) / (double)run->judged;
 }
 
-static Verdict read_verdict(const Tsv *in, int column)
+void baseline_read(Findings *findings, char *path)
 {
-    for (Verdict verdict = 0; verdict <= VERDICT_ERROR; verdict++)
-        if (!strcmp(tsv_get(in, column), verdict_names[verdict]))
-            return verdict;
-    fail_at(in->at, "\"%s\" is not a verdict", tsv_get(in, column));
-    return VERDICT_ERROR;
-}
-
-void changes_read_baseline(Changes *changes, char *path)
-{
-    Tsv in;
-    Buf topic = {0};
+    SCOPED(tsv_close) Tsv in;
+    SCOPED(buf_free) Buf topic = {0};
+    PointRow row;
 
     tsv_open(&in, &path, 1);
     const int verdict_column = tsv_need(&in, "verdict", "schedcheck");
     const int columns[] = {tsv_need(&in, "value", "yaml2tsv"),
                            tsv_need(&in, "expected", "schedcheck"),
                            tsv_need(&in, "distance", "schedcheck")};
-    const int cpu = tsv_find(&in, "cpu"), file = tsv_find(&in, "file");
-    const TopicColumns topic_at = topic_columns(&in);
-    while (tsv_row(&in)) {
-        const Verdict verdict = read_verdict(&in, verdict_column);
+    for (point_row_open(&row, &in); tsv_row(&in);) {
+        const int verdict =
+            find_name(verdict_names, COUNT(verdict_names), in.fields[verdict_column]);
         double figures[COUNT(columns)] = {NAN, NAN, NAN};
-        point_topic(&in, &topic_at, &topic);
-        if (verdict == VERDICT_ERROR || !topic.length)
+        if (verdict < 0)
+            fail_at(in.at, "\"%s\" is not a verdict", in.fields[verdict_column]);
+        point_row_load(&row, &in);
+        if (verdict < 0 || verdict == VERDICT_ERROR || !*point_topic(&row, &topic))
             continue;
         for (size_t i = 0; i < COUNT(columns); i++)
-            if (*tsv_get(&in, columns[i]) && !parse_real(tsv_get(&in, columns[i]), &figures[i]))
-                fail_at(in.at, "\"%s\" is not a number", tsv_get(&in, columns[i]));
-        add_to_run(changes, &difference_of(changes, topic.data)->old, verdict, figures,
-                   tsv_get(&in, cpu), file < 0 ? in.at.file : tsv_get(&in, file));
+            if (*in.fields[columns[i]] && !parse_real(in.fields[columns[i]], &figures[i]))
+                fail_at(in.at, "\"%s\" is not a number", in.fields[columns[i]]);
+        add_to_run(&findings->points, &difference_of(findings, topic.data)->old, (Verdict)verdict,
+                   figures, row.cpu, row.file);
     }
     if (in.ends_mid_line)
         fail_at(in.at, "the last row has no newline, so the baseline may be cut off");
-    buf_free(&topic);
-    tsv_close(&in);
 }
 
 Verdict run_verdict(const RunSummary *run)
@@ -113,9 +101,9 @@ static int most_important_first(const void *left, const void *right)
     const Difference *a = *(const Difference *const *)left, *b = *(const Difference *const *)right;
     const double first = a->point ? a->point->usage : 0, second = b->point ? b->point->usage : 0;
 
-    if (a->outcome != b->outcome)
-        return a->outcome < b->outcome ? -1 : 1;
-    return first != second ? (first > second ? -1 : 1) : strcmp(a->topic, b->topic);
+    ORDER_BY(a->outcome, b->outcome);
+    ORDER_BY(second, first);
+    return strcmp(a->topic, b->topic);
 }
 
 /* Which of a topic's points stands for it: the higher, the better. */
@@ -127,38 +115,32 @@ static int merit(const Point *point)
                                       : 3 + (point->verdict == VERDICT_MISMATCH) + !!point->fix;
 }
 
-void changes_compare(Changes *changes, const Points *points)
+void baseline_compare(Findings *findings)
 {
+    Points *points = &findings->points;
     Comparison comparison;
 
     for (size_t i = 0; i < points->count; i++) {
         const Point *point = &points->points[i];
         if (point->verdict == VERDICT_ERROR || !*point->topic)
             continue;
-        Difference *d = difference_of(changes, point->topic);
+        Difference *d = difference_of(findings, point->topic);
         double figures[] = {point->value, point->expected, NAN};
         if (point_is_judged(point)) {
             compare_point(point, &comparison);
             figures[2] = comparison_distance(&comparison);
         }
-        add_to_run(changes, &d->new, point->verdict, figures,
+        add_to_run(points, &d->new, point->verdict, figures,
                    point->snippet.entry ? point->snippet.entry->model->cpu : "", point->file);
         if (merit(point) > merit(d->point))
             d->point = point;
     }
-    const size_t count = changes->topics.count;
-    changes->rows = (Difference **)arena_alloc(&changes->arena, count, sizeof *changes->rows);
+    const size_t count = findings->topics.count;
+    findings->differences = arena_alloc(&points->arena, count, sizeof(Difference *));
     for (size_t i = 0; i < count; i++) {
-        Difference *d = changes->rows[i] = changes->topics.entries[i].value;
-        d->topic = changes->topics.entries[i].key;
-        changes->counts[d->outcome = outcome_of(d)]++;
+        Difference *d = findings->differences[i] = findings->topics.entries[i].value;
+        d->topic = findings->topics.entries[i].key;
+        findings->outcomes[d->outcome = outcome_of(d)]++;
     }
-    qsort((void *)changes->rows, count, sizeof *changes->rows, most_important_first);
-}
-
-void changes_free(Changes *changes)
-{
-    map_free(&changes->topics);
-    map_free(&changes->words);
-    arena_free(&changes->arena);
+    qsort(findings->differences, count, sizeof(Difference *), most_important_first);
 }

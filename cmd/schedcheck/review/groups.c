@@ -1,4 +1,6 @@
-#include "groups.h"
+#include "cmd/schedcheck/findings.h"
+
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -10,7 +12,7 @@ static bool is_stray(const Point *point)
            (!*point->cluster || !strcmp(point->cluster, "noise"));
 }
 
-static void join_group(Points *points, Groups *groups, Point *point)
+static void join_group(Map *groups, Arena *arena, Point *point)
 {
     const uintptr_t key[] = {(uintptr_t)point->snippet.entry,
                              (uintptr_t)point->cluster,
@@ -24,23 +26,21 @@ static void join_group(Points *points, Groups *groups, Point *point)
                              point->probe.kind ? (uintptr_t)point->snippet.chain.results : 0,
                              is_stray(point) ? 1U + (point->value > point->expected) : 0,
                              is_stray(point) ? (uintptr_t)point->no_fix : 0};
-    Group *group = point->group = map_object(&groups->groups, key, sizeof key, sizeof *group);
+    MapEntry *slot = map_add(groups, key, sizeof key);
     const size_t ncounts = point->counters ? point->counters->count : 0;
 
-    if (!group->first)
-        *group = (Group){.first = point,
-                         .min = point->value,
-                         .max = point->value,
-                         .counts = arena_alloc(&points->arena, ncounts, sizeof(double))};
+    if (!slot->value) {
+        const Group first = {point, .counts = arena_alloc(arena, ncounts, sizeof(double))};
+        slot->value = arena_copy(arena, &first, sizeof first);
+    }
+    Group *group = point->group = slot->value;
+    sample_add(&group->values, point, point->value);
 
     /* Running means, which huge values cannot overflow. */
-    const double count = (double)++group->count;
-    group->mean += (point->value - group->mean) / count;
+    const double count = (double)group->values.count;
     group->expected += (point->expected - group->expected) / count;
     group->patched +=
         ((isnan(point->patched) ? point->expected : point->patched) - group->patched) / count;
-    group->min = fmin(group->min, point->value);
-    group->max = fmax(group->max, point->value);
     for (size_t i = 0; i < ncounts; i++)
         group->counts[i] += (point->counts[i] - group->counts[i]) / count;
 }
@@ -48,15 +48,16 @@ static void join_group(Points *points, Groups *groups, Point *point)
 static void judge_group(Points *points, Group *group)
 {
     Comparison comparison;
-    Buf differs = {0};
+    SCOPED(buf_free) Buf differs = {0};
 
-    compare_values(group->first, group->mean, group->expected, group->counts, &comparison);
+    compare_values(group->first, &group->first->snippet.entry->cost.ports, group->values.mean,
+                   group->expected, group->counts, &comparison);
     group->verdict = group->first->chainless
                          ? VERDICT_OK
                          : comparison_verdict(&comparison, group->first->tolerance, &differs);
     group->distance = comparison_distance(&comparison);
     group->differs = points_intern(points, buf_text(&differs));
-    buf_free(&differs);
+    group->patched = fabs(group->patched - group->expected) > 1e-9 ? group->patched : NAN;
 }
 
 static void rank_point(Group *group, const Point *point, Map *seen)
@@ -84,53 +85,41 @@ static int most_important_first(const void *left, const void *right)
 {
     const Group *a = *(const Group *const *)left, *b = *(const Group *const *)right;
 
-    if (a->verdict != b->verdict)
-        return a->verdict < b->verdict ? -1 : 1;
+    ORDER_BY(a->verdict, b->verdict);
     if (a->cause != b->cause)
         return a->cause && (!b->cause || a->cause->rank < b->cause->rank) ? -1 : 1;
-    if (a->score != b->score)
-        return a->score > b->score ? -1 : 1;
-    if (a->verdict == VERDICT_MISMATCH && a->usage != b->usage)
-        return a->usage > b->usage ? -1 : 1;
-    if (a->distance != b->distance)
-        return a->distance > b->distance ? -1 : 1;
-    return a->first < b->first ? -1 : a->first > b->first;
+    ORDER_BY(b->score, a->score);
+    if (a->verdict == VERDICT_MISMATCH)
+        ORDER_BY(b->usage, a->usage);
+    ORDER_BY(b->distance, a->distance);
+    return COMPARE(a->first, b->first);
 }
 
-void group_points(Points *points, Groups *groups)
+void group_points(Findings *findings)
 {
-    Map seen = {0};
+    Points *points = &findings->points;
+    SCOPED(map_free) Map groups = {0};
+    SCOPED(map_free) Map seen = {0};
 
     for (size_t i = 0; i < points->count; i++)
         if (point_is_judged(&points->points[i]))
-            join_group(points, groups, &points->points[i]);
-    const size_t count = groups->groups.count;
-    groups->ranked = (Group **)arena_alloc(&points->arena, count, sizeof *groups->ranked);
+            join_group(&groups, &points->arena, &points->points[i]);
+    const size_t count = findings->ngroups = groups.count;
+    Group **ranked = findings->groups = arena_alloc(&points->arena, count, sizeof *ranked);
     for (size_t i = 0; i < count; i++)
-        judge_group(points, groups->ranked[i] = groups->groups.entries[i].value);
+        judge_group(points, ranked[i] = groups.entries[i].value);
     for (size_t i = 0; i < points->count; i++)
         if (points->points[i].group)
             rank_point(points->points[i].group, &points->points[i], &seen);
-    map_free(&seen);
     for (size_t i = 0; i < count; i++) {
-        Group *group = groups->ranked[i];
+        Group *group = ranked[i];
         group->score *= trust_in(group->first, group->nfixed);
         if (group->fixes.length || group->verdict != VERDICT_MISMATCH)
             group->set_aside = "";
         else if (!group->set_aside)
             group->set_aside = "the difference is within the noise";
     }
-    qsort((void *)groups->ranked, count, sizeof *groups->ranked, most_important_first);
+    qsort(ranked, count, sizeof *ranked, most_important_first);
     for (size_t i = 0; i < count; i++)
-        groups->ranked[i]->rank = i + 1;
-}
-
-void groups_free(Groups *groups)
-{
-    for (size_t i = 0; i < groups->groups.count; i++) {
-        Group *group = groups->groups.entries[i].value;
-        buf_free(&group->opcodes);
-        buf_free(&group->fixes);
-    }
-    map_free(&groups->groups);
+        ranked[i]->rank = i + 1;
 }

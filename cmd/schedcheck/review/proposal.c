@@ -1,21 +1,17 @@
-#include "proposal.h"
-
-#include <stdlib.h>
+/* The patch for LLVM's model, and what it does for each point. */
+#include "cmd/schedcheck/findings.h"
 
 const char *const scope_names[] = {"opcode", "class", "processor"};
 
 typedef struct {
-    Proposal *proposal;
-    Points *points;
-    Change **of_row; /* by the row's number */
-    size_t capacity;
+    Findings *findings;
     Change *width, *trait; /* the last row for a dispatch width, and for a trait */
     Buf text;
 } Proposer;
 
 static const char *keep_text(Proposer *p)
 {
-    const char *text = points_intern(p->points, buf_text(&p->text));
+    const char *text = points_intern(&p->findings->points, buf_text(&p->text));
 
     buf_clear(&p->text);
     return text;
@@ -24,18 +20,18 @@ static const char *keep_text(Proposer *p)
 /* `what` says in words what changes. */
 static Change *add_change(Proposer *p, Change change, const char *what)
 {
-    Proposal *proposal = p->proposal;
+    Findings *findings = p->findings;
 
     buf_puts(&p->text, scope_names[change.scope]);
     if (change.scope != ON_PROCESSOR)
         buf_printf(&p->text, " %s",
-                   change.scope == ON_CLASS ? subject_entry(change.subject)->text.label
+                   change.scope == ON_CLASS ? subject_entry(change.subject)->label
                                             : change.subject->opcode->name);
     buf_printf(&p->text, ": %s", what);
     change.words = keep_text(p);
-    RESERVE(proposal->changes, proposal->capacity, proposal->count + 1);
-    return proposal->changes[proposal->count++] =
-               arena_copy(&proposal->arena, &change, sizeof change);
+    Change *kept = arena_copy(&findings->points.arena, &change, sizeof change);
+    PUSH(findings->changes, findings->nchanges, kept);
+    return kept;
 }
 
 static const char *spell(Proposer *p, const Subject *subject, Field field, const Cost *cost)
@@ -158,9 +154,9 @@ static const char *name_idiom(Proposer *p, Point *point)
         if (needs_no_port && point->change->evidence.count == 1) {
             change = *point->change;
             change.field = field_names[FIELD_RESOURCES];
-            change.special = arena_alloc(&p->proposal->arena, 1, sizeof(Cost));
+            change.special = arena_alloc(&p->findings->points.arena, 1, sizeof(Cost));
             change.value = "none";
-            change.old = snippet->entry->text.resources;
+            change.old = snippet->entry->resources;
             add_change(p, change, "equal sources need no port");
         }
         return words;
@@ -173,7 +169,8 @@ static const char *name_idiom(Proposer *p, Point *point)
         !tolerates(point->tolerance, point->value, whole))
         return NULL;
     change.field = field_names[FIELD_LATENCY];
-    change.special = arena_copy(&p->proposal->arena, &(Cost){.latency = whole}, sizeof(Cost));
+    change.special =
+        arena_copy(&p->findings->points.arena, &(Cost){.latency = whole}, sizeof(Cost));
     change.value = spell(p, point->subject, FIELD_LATENCY, change.special);
     change.old = spell(p, point->subject, FIELD_LATENCY, &point->subject->prior);
     point->patched = whole;
@@ -184,10 +181,9 @@ static bool differs_in_operations(const Point *point)
 {
     double expected[COUNTER_LIMIT];
 
-    if (point->counters)
-        counters_expect(point->counters, point->snippet.entry->model, &point->subject->prior.ports,
-                        expected);
-    for (size_t i = 0; point->counters && i < point->counters->count; i++) {
+    counters_expect(point->counters, point->snippet.entry->model, &point->subject->prior.ports,
+                    expected);
+    for (size_t i = 0; i < point->counters->count; i++) {
         const CounterKind kind = point->counters->list[i].kind;
         if ((kind == COUNTS_MICRO_OPS || kind == COUNTS_INSTRUCTIONS) &&
             fabs(point->counts[i] - expected[i]) > 0.1)
@@ -214,7 +210,7 @@ static const char *why_unmended(const Point *point)
         return subject->unmended[point_quantity(point)];
     if (point->mode == MODE_LATENCY && point->probe.kind && miss > 0.15 + NEAR_ENOUGH * point->net)
         return "no latencies and read advances fit all of the opcode's operands";
-    return differs_in_operations(point)
+    return point->counters && differs_in_operations(point)
                ? "the counter counts operations, so it says nothing of cycles"
                : "the difference is within the noise";
 }
@@ -243,7 +239,7 @@ static const char *name_rows(Proposer *p, Point *point)
         if (field_quantity(field) != point_quantity(point) || !subject->rows[field] ||
             field_equal(field, &subject->fitted, &subject->prior))
             continue;
-        point->change = p->of_row[subject->rows[field]->number];
+        point->change = subject->rows[field]->change;
         buf_printf(&p->text, "%s%s", p->text.length ? "; " : "", point->change->words);
     }
     return point->change ? keep_text(p) : NULL;
@@ -274,7 +270,8 @@ static const char *name_width(Proposer *p, Point *point)
 
 static double helper_shift(const Proposer *p, const Point *point, const Opcode *opcode)
 {
-    const Subject *helper = proposal_subject(p->proposal, point->snippet.entry->model, opcode);
+    const Subject *helper =
+        map_get(&p->findings->subjects, POINTERS(point->snippet.entry->model, opcode));
 
     return helper
                ? cost_result(helper->class, &helper->fitted, 0) - result_latency(helper->class, 0)
@@ -303,28 +300,27 @@ static void explain(Proposer *p, Point *point)
 
 static void settle_class(Proposer *p, Subject class[], size_t count)
 {
-    Rows *rows = &p->proposal->rows;
+    Model *model = subject_entry(class)->model;
+    Rows *rows = &p->findings->rows;
 
     for (Field field = 0; field < FIELD_COUNT; field++) {
         size_t next = rows->count;
-        rows_choose(rows, subject_entry(class)->model, class, count, field);
-        for (RESERVE(p->of_row, p->capacity, rows->count + 1); next < rows->count; next++)
-            p->of_row[next] = describe_row(p, rows->list[next]);
+        for (rows_choose(rows, model, class, count, field); next < rows->count; next++)
+            rows->list[next]->change = describe_row(p, rows->list[next]);
         for (const Subject *subject = class; subject < class + count; subject++)
             if (subject->rows[field])
-                cite(p->of_row[subject->rows[field]->number], subject, field);
+                cite(subject->rows[field]->change, subject, field);
     }
-    for (const Subject *subject = class; subject < class + count; subject++)
-        map_add(&p->proposal->subjects, POINTERS(subject_entry(subject)->model, subject->opcode))
-            ->value = (void *)subject;
+    for (Subject *subject = class; subject < class + count; subject++)
+        map_add(&p->findings->subjects, POINTERS(model, subject->opcode))->value = subject;
 }
 
-void propose_patch(Proposal *proposal, Points *points, size_t min_points)
+void propose_patch(Findings *findings)
 {
-    Proposer p = {.proposal = proposal, .points = points};
-    Estimates *estimates = &proposal->estimates;
+    Proposer p = {.findings = findings};
+    Estimates *estimates = &findings->estimates;
 
-    estimate_from_points(estimates, points, min_points);
+    *estimates = estimate_from_points(&findings->points, findings->min_points);
     for (size_t at = 0, count; at < estimates->count; at += count) {
         count = estimates_class_size(estimates, &estimates->subjects[at]);
         settle_class(&p, &estimates->subjects[at], count);
@@ -332,22 +328,5 @@ void propose_patch(Proposal *proposal, Points *points, size_t min_points)
     for (size_t i = 0; i < estimates->count; i++)
         for (EACH_POINT(point, &estimates->subjects[i]))
             explain(&p, point);
-    free((void *)p.of_row);
     buf_free(&p.text);
-}
-
-const Subject *proposal_subject(const Proposal *proposal, const Model *model, const Opcode *opcode)
-{
-    const MapEntry *found = map_find(&proposal->subjects, POINTERS(model, opcode));
-
-    return found ? found->value : NULL;
-}
-
-void proposal_free(Proposal *proposal)
-{
-    estimates_free(&proposal->estimates);
-    rows_free(&proposal->rows);
-    free((void *)proposal->changes);
-    map_free(&proposal->subjects);
-    arena_free(&proposal->arena);
 }

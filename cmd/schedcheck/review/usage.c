@@ -1,10 +1,7 @@
-#include "usage.h"
+/* How much real code uses each opcode. */
+#include "cmd/schedcheck/findings.h"
 
 #include "lib/text.h"
-#include "lib/tsv.h"
-
-#include <math.h>
-#include <string.h>
 
 /* With a profile, a region's share of the time is spread over its instructions. */
 static double weight_of(const Tsv *in, int share, int length)
@@ -20,10 +17,10 @@ static double weight_of(const Tsv *in, int share, int length)
     return parse_real(tsv_get(in, length), &rows) && rows >= 1 ? percent / rows : percent;
 }
 
-void usage_read(Usage *usage, char *path)
+void usage_read(Findings *findings, char *path)
 {
-    const double before = usage->total;
-    Tsv in;
+    const double before = findings->total_usage;
+    SCOPED(tsv_close) Tsv in;
 
     tsv_open(&in, &path, 1);
     const int instruction = tsv_need(&in, "instruction", "disasm");
@@ -33,56 +30,50 @@ void usage_read(Usage *usage, char *path)
         if (!*text)
             continue;
         const double weight = weight_of(&in, share, length);
-        *(double *)map_object(&usage->counts, text, strcspn(text, " "), sizeof weight) += weight;
-        usage->total += weight;
+        *(double *)map_object(&findings->usage, text, strcspn(text, " "), sizeof weight) += weight;
+        findings->total_usage += weight;
     }
-    if (usage->total <= before)
+    if (findings->total_usage <= before)
         die_at((Place){path, 0}, "there are no instructions to count");
-    tsv_close(&in);
 }
 
-static double shipped_usage(Usage *usage, const char *arch, const char *opcode)
+/* `tables` has a Table for each architecture, which is zeroed if none ships. */
+static double shipped_usage(Map *tables, Arena *arena, const char *arch, const char *opcode)
 {
-    const size_t known = usage->shipped.count;
-    Table *table = map_object(&usage->shipped, arch, strlen(arch), sizeof *table);
+    const size_t known = tables->count;
+    Table *table = map_object(tables, TEXT_KEY(arch), sizeof *table);
     char *fields[2];
     double count;
 
-    if (usage->shipped.count > known && table_exists(arch, "usage"))
+    if (tables->count > known && table_exists(arch, "usage"))
         table_open(table, arch, "usage", "opcode\tper_million");
     if (!table->data)
         return 0;
     Cursor row = table_find(table, opcode);
-    if (!cursor_next(&row, &usage->arena, fields, COUNT(fields)))
+    if (!cursor_next(&row, arena, fields, COUNT(fields)))
         return 0;
     if (!parse_real(fields[1], &count) || !isfinite(count))
         die_at(cursor_place(&row), "\"%s\" is not a count", fields[1]);
     return count;
 }
 
-static double usage_of(Usage *usage, const Isa *isa, const char *opcode)
+void usage_apply(Findings *findings)
 {
-    if (usage->total <= 0)
-        return shipped_usage(usage, isa_name(isa), opcode);
-    const MapEntry *count = map_find(&usage->counts, opcode, strlen(opcode));
-    return count ? 1e6 * *(const double *)count->value / usage->total : 0;
-}
+    Points *points = &findings->points;
+    SCOPED(map_free) Map tables = {0};
 
-void usage_apply(Usage *usage, Points *points)
-{
     for (size_t i = 0; i < points->count; i++) {
-        const Snippet *snippet = &points->points[i].snippet;
-        if (snippet->entry)
-            points->points[i].usage =
-                usage_of(usage, snippet->entry->model->isa, snippet->opcode->name);
+        Point *point = &points->points[i];
+        if (!point->snippet.entry)
+            continue;
+        const char *opcode = point->snippet.opcode->name;
+        const double *count = map_get(&findings->usage, TEXT_KEY(opcode));
+        if (findings->total_usage <= 0)
+            point->usage = shipped_usage(&tables, &points->arena,
+                                         isa_name(point->snippet.entry->model->isa), opcode);
+        else if (count)
+            point->usage = 1e6 * *count / findings->total_usage;
     }
-}
-
-void usage_free(Usage *usage)
-{
-    for (size_t i = 0; i < usage->shipped.count; i++)
-        table_close(usage->shipped.entries[i].value);
-    map_free(&usage->shipped);
-    map_free(&usage->counts);
-    arena_free(&usage->arena);
+    for (size_t i = 0; i < tables.count; i++)
+        table_close(tables.entries[i].value);
 }

@@ -1,4 +1,4 @@
-#include "definitions.h"
+#include "tablegen.h"
 
 #include "lib/text.h"
 
@@ -59,7 +59,7 @@ const char *spell_figures(Definitions *d, const Model *model, const Cost *cost)
 
 static const char *define(Definitions *d, const char *name, char *body)
 {
-    map_add(&d->names, name, strlen(name))->value = body;
+    map_add(&d->names, TEXT_KEY(name))->value = body;
     return name;
 }
 
@@ -170,10 +170,4 @@ void definitions_print(Definitions *d)
         qsort(d->names.entries, d->names.count, sizeof *d->names.entries, by_key);
     for (size_t i = 0; i < d->names.count; i++)
         printf("def %s : %s\n", d->names.entries[i].key, (const char *)d->names.entries[i].value);
-}
-
-void definitions_free(Definitions *d)
-{
-    map_free(&d->names);
-    arena_free(&d->arena);
 }

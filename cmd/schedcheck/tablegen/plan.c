@@ -1,29 +1,26 @@
-#include "plan.h"
+#include "tablegen.h"
 
 #include "lib/scratch.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* The proposal goes the way of any patch, so that there is one reading of what its rows mean. */
 static Model *open_patched(const Findings *findings, const Model *like)
 {
     const Catalog *catalog = &findings->points.catalog;
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
     Model *model = model_open(like->cpu, isa_name(like->isa), &text);
     FILE *file = open_nameless();
 
     for (size_t i = 0; i < catalog->npatches; i++)
         model_patch(model, catalog->patches[i]);
     const size_t nrows = write_patch(findings, like, file);
-    buf_printf(&text, "/dev/fd/%d", fileno(file));
     if (fflush(file) != 0)
         die("cannot keep the patch in a temporary file; see TMPDIR");
     if (nrows)
-        model_patch(model, text.data);
+        model_patch(model, buf_format(&text, "/dev/fd/%d", fileno(file)));
     fclose(file);
-    buf_free(&text);
     return model;
 }
 
@@ -59,41 +56,24 @@ static const Record *sole_write(const EditPlan *plan, const OpcodeEdit *opcode)
                : NULL;
 }
 
+/* A patch that someone wrote is `exact`: the opcodes that it leaves out stay. */
 static void add_opcode(EditPlan *plan, const Opcode *opcode, bool exact)
 {
     const Resolved before = resolve_opcode(plan->before, opcode->name);
-    OpcodeEdit *edit = &plan->opcodes[plan->nopcodes];
+    OpcodeEdit edit = {.name = opcode->name,
+                       .variant = before.variant,
+                       .before = before.class,
+                       .after = resolve_opcode(plan->after, opcode->name).class,
+                       .record = records_of_class(&plan->records, opcode->class_id)};
 
-    *edit = (OpcodeEdit){.name = opcode->name,
-                         .variant = before.variant,
-                         .before = before.class,
-                         .after = resolve_opcode(plan->after, opcode->name).class,
-                         .record = records_of_class(&plan->records, opcode->class_id)};
-    if (!edit->after->valid)
+    if (!edit.after->valid)
         return;
-    edit->write = sole_write(plan, edit);
-    edit->old = whole_costs(plan, plan->before, edit->before);
-    edit->new = whole_costs(plan, plan->after, edit->after);
+    edit.write = sole_write(plan, &edit);
+    edit.old = whole_costs(plan, plan->before, edit.before);
+    edit.new = whole_costs(plan, plan->after, edit.after);
     for (Field field = 0; field < FIELD_COUNT; field++)
-        edit->firm[field] = exact || !field_equal(field, &edit->old, &edit->new);
-    plan->nopcodes++;
-}
-
-/* A patch that someone wrote is taken to the letter: the opcodes that it leaves out stay. */
-static void list_opcodes(EditPlan *plan, bool exact)
-{
-    const Table *table = isa_opcode_table(plan->before->isa);
-    size_t count = 0, length;
-
-    for (Cursor row = table_scan(table, ""); cursor_line(&row, &length);)
-        count++;
-    plan->opcodes = xcalloc(count, sizeof *plan->opcodes);
-    Cursor row = table_scan(table, "");
-    for (const char *line; (line = cursor_line(&row, &length));) {
-        const Opcode *opcode = isa_find_opcode_n(plan->before->isa, line, strcspn(line, "\t"));
-        if (opcode && !(opcode->flags & OPCODE_PSEUDO))
-            add_opcode(plan, opcode, exact);
-    }
+        edit.firm[field] = exact || !field_equal(field, &edit.old, &edit.new);
+    PUSH(plan->opcodes, plan->nopcodes, edit);
 }
 
 static int by_name(const void *name, const void *opcode)
@@ -144,7 +124,7 @@ static bool opcode_reads_differ(const OpcodeEdit *opcode)
 /* The opcodes that a record gives their costs. */
 typedef struct {
     OpcodeEdit **list;
-    size_t count, capacity;
+    size_t count;
 } Members;
 
 /* The value that most of the members insist on. The present one has `head_start` more votes, gets
@@ -200,8 +180,7 @@ static void add_edit(EditPlan *plan, const Record *record, const Members *member
 
     for (size_t i = members->count; i-- > 0;)
         like = costs_are_equal(&members->list[i]->new, costs) ? members->list[i] : like;
-    RESERVE(plan->edits, plan->edits_capacity, plan->nedits + 1);
-    plan->edits[plan->nedits++] = (RecordEdit){record, like, members->count, *costs};
+    PUSH(plan->edits, plan->nedits, (RecordEdit){record, like, members->count, *costs});
 }
 
 static bool is_bystander(const OpcodeEdit *opcode, const Record *write, Field field)
@@ -210,50 +189,36 @@ static bool is_bystander(const OpcodeEdit *opcode, const Record *write, Field fi
            record_includes(opcode->record, write);
 }
 
-/* An opcode that has the write as a part, in a sequence or beside others, votes for it to stay. */
-static void settle_write(EditPlan *plan, const Record *write, const Members *members)
+/* An opcode that has a write as a part, in a sequence or beside others, votes for it to stay. An
+ * InstRW whose opcodes such an edit would move needs a write of its own. */
+static void settle_record(EditPlan *plan, const Record *record, const Members *members)
 {
+    const bool is_write = record->kind != RECORD_OVERRIDE;
+    const size_t nothers = is_write ? plan->nopcodes : 0;
     const Cost *old = &members->list[0]->old;
     Cost costs = *old;
+    bool disturbed = false;
 
     for (Field field = 0; field < FIELD_COUNT; field++) {
         size_t bystanders = 0;
         if (elect(members, field, 0) == old)
             continue;
-        for (size_t i = 0; i < plan->nopcodes; i++)
-            bystanders += is_bystander(&plan->opcodes[i], write, field);
+        for (size_t i = 0; i < nothers; i++)
+            bystanders += is_bystander(&plan->opcodes[i], record, field);
         field_copy(field, &costs, elect(members, field, bystanders));
-        for (size_t i = 0; !field_equal(field, &costs, old) && i < plan->nopcodes; i++)
-            plan->opcodes[i].disturbed |= is_bystander(&plan->opcodes[i], write, field);
+        for (size_t i = 0; !field_equal(field, &costs, old) && i < nothers; i++)
+            plan->opcodes[i].disturbed |= is_bystander(&plan->opcodes[i], record, field);
     }
-    if (!costs_are_equal(&costs, old))
-        add_edit(plan, write, members, &costs);
-    follow(members, &costs);
-}
-
-/* Only for an InstRW with one result: the latencies of several do not follow from the Cost. */
-static void settle_override(EditPlan *plan, const Record *override, const Members *members)
-{
-    const Cost *old = &members->list[0]->old;
-    Cost costs = *old;
-    bool disturbed = false;
-
-    for (Field field = 0; field < FIELD_COUNT; field++)
-        field_copy(field, &costs, elect(members, field, 0));
-    for (size_t i = 0; i < members->count; i++) {
+    for (size_t i = 0; !is_write && i < members->count; i++) {
         disturbed |= members->list[i]->disturbed;
         members->list[i]->disturbed = false;
     }
     if (disturbed || !costs_are_equal(&costs, old))
-        add_edit(plan, override, members, &costs);
+        add_edit(plan, record, members, &costs);
     follow(members, &costs);
 }
 
-static const Record *write_of(const OpcodeEdit *opcode)
-{
-    return opcode->write;
-}
-
+/* Only an InstRW with one result: the latencies of several do not follow from the Cost. */
 static const Record *override_of(const OpcodeEdit *opcode)
 {
     return !opcode->write && !opcode->variant && opcode->before->nlatencies < 2 && opcode->record &&
@@ -262,31 +227,29 @@ static const Record *override_of(const OpcodeEdit *opcode)
                : NULL;
 }
 
-static void settle_records(EditPlan *plan, const Record *(*record_of)(const OpcodeEdit *),
-                           void (*settle)(EditPlan *, const Record *, const Members *))
+static void settle_records(EditPlan *plan, bool writes)
 {
-    Map records = {0};
+    SCOPED(map_free) Map records = {0};
 
     for (OpcodeEdit *opcode = plan->opcodes; opcode != plan->opcodes + plan->nopcodes; opcode++) {
-        if (!record_of(opcode))
+        const Record *record = writes ? opcode->write : override_of(opcode);
+        if (!record)
             continue;
-        Members *members = map_object(&records, POINTERS(record_of(opcode)), sizeof *members);
-        RESERVE(members->list, members->capacity, members->count + 1);
-        members->list[members->count++] = opcode;
+        Members *members = map_object(&records, POINTERS(record), sizeof *members);
+        PUSH(members->list, members->count, opcode);
     }
     for (size_t i = 0; i < records.count; i++) {
         const Members *members = records.entries[i].value;
-        settle(plan, record_of(members->list[0]), members);
-        free((void *)members->list);
+        settle_record(plan, writes ? members->list[0]->write : members->list[0]->record, members);
+        free(members->list);
     }
-    map_free(&records);
 }
 
 /* A row with a condition becomes a variant, in an InstRW of the opcode's own. */
 static void add_cases(EditPlan *plan, const Findings *findings, const Model *model)
 {
-    for (size_t i = 0; i < findings->proposal.count; i++) {
-        const Change *change = findings->proposal.changes[i];
+    for (size_t i = 0; i < findings->nchanges; i++) {
+        const Change *change = findings->changes[i];
         OpcodeEdit *opcode = change->special && subject_entry(change->subject)->model == model &&
                                      is_wanted(findings, change)
                                  ? find_opcode(plan, change->subject->opcode)
@@ -310,12 +273,14 @@ void edit_plan_make(EditPlan *plan, const Findings *findings, const Model *model
     *plan = (EditPlan){.before = model_open(model->cpu, isa_name(model->isa), &why),
                        .after = open_patched(findings, model)};
     records_read(&plan->records, plan->before);
-    list_opcodes(plan, findings->points.catalog.npatches > 0);
+    Cursor rows = table_scan(isa_opcode_table(plan->before->isa), "");
+    for (const Opcode *opcode; (opcode = next_real_opcode(plan->before->isa, &rows));)
+        add_opcode(plan, opcode, findings->points.catalog.npatches > 0);
     add_confirmations(plan, &findings->points, model);
     for (OpcodeEdit *opcode = plan->opcodes; opcode != plan->opcodes + plan->nopcodes; opcode++)
-        follow(&(Members){&opcode, 1, 1}, &opcode->old);
-    settle_records(plan, write_of, settle_write);
-    settle_records(plan, override_of, settle_override);
+        follow(&(Members){&opcode, 1}, &opcode->old);
+    settle_records(plan, true);
+    settle_records(plan, false);
     for (size_t i = 0; i < plan->nopcodes; i++)
         plan->opcodes[i].settled &= !plan->opcodes[i].disturbed;
     add_cases(plan, findings, model);

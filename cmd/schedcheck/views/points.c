@@ -1,100 +1,49 @@
-#include "lib/fit/estimate/counts.h"
-#include "lib/text.h"
+/* The input's rows, with the judgement of each. */
 #include "views.h"
+
+#include "lib/text.h"
 
 #include <stdlib.h>
 
-#define POINT_COLUMNS(X)                                                                           \
-    X(CLASS, "class")                                                                              \
-    X(EXPECTED, "expected")                                                                        \
-    X(DELTA, "delta")                                                                              \
-    X(VERDICT, "verdict")                                                                          \
-    X(DISTANCE, "distance")                                                                        \
-    X(REASON, "reason")                                                                            \
-    X(CLASS_VERDICT, "class_verdict")                                                              \
-    X(CLASS_DISTANCE, "class_distance")                                                            \
-    X(CLASS_ID, "class_id")                                                                        \
-    X(TOLERANCE, "tolerance")                                                                      \
-    X(VARIANT, "variant")                                                                          \
-    X(MODEL_VALID, "model_valid")                                                                  \
-    X(MODEL_UOPS, "model_uops")                                                                    \
-    X(MODEL_LATENCIES, "model_latencies")                                                          \
-    X(MODEL_RTHROUGHPUT, "model_rthroughput")                                                      \
-    X(MODEL_RESOURCES, "model_resources")                                                          \
-    X(MODEL_PRESSURE, "model_pressure")                                                            \
-    X(EXPECTED_MEASUREMENTS, "expected_measurements")                                              \
-    X(DIFFERS, "differs")                                                                          \
-    X(CLASS_DIFFERS, "class_differs")                                                              \
-    X(ARTEFACT, "artefact")                                                                        \
-    X(FIX, "fix")                                                                                  \
-    X(NO_FIX, "no_fix")                                                                            \
-    X(CPU, "cpu") /* written only under -m */                                                      \
-    X(GROUP, "group")                                                                              \
-    X(CLASS_LABEL, "class_label")                                                                  \
-    X(CLASS_SET_ASIDE, "class_set_aside")                                                          \
-    X(CLASS_FIX, "class_fix")                                                                      \
-    X(USAGE, "usage")                                                                              \
-    X(CLASS_USAGE, "class_usage")                                                                  \
-    X(CLASS_SCORE, "class_score")                                                                  \
-    X(CHAIN, "chain")                                                                              \
-    X(IDENTIFIED, "identified")                                                                    \
-    X(PATCHED, "patched")                                                                          \
-    X(CLASS_PATCHED, "class_patched")                                                              \
-    X(FINDING, "finding")                                                                          \
-    X(CAUSE, "cause")                                                                              \
-    X(FINDING_SCORE, "finding_score")                                                              \
-    X(MEASURED_RESOURCES, "measured_resources")
+enum { CELL_LIMIT = 40 };
 
-#define AS_NAME(constant, name) name,
-enum { POINT_COLUMNS(AS_CONSTANT) COLUMN_COUNT };
-
-/* A row's own cells, and the room for those that are made for it. */
+/* A row's own cells with their columns, and the room for those that are made for it. */
 typedef struct {
-    const char *cells[COLUMN_COUNT];
-    char numbers[COLUMN_COUNT][NUMBER_SIZE];
+    size_t count;
+    const char *names[CELL_LIMIT], *cells[CELL_LIMIT];
+    char numbers[CELL_LIMIT][NUMBER_SIZE];
     Buf expectations, differs, tolerance, chain, resources;
 } Cells;
 
-static void set_number(Cells *row, size_t column, double value, int decimals)
+/* NULL and NaN give an empty cell. */
+static void add_text(Cells *row, const char *name, const char *text)
 {
-    row->cells[column] = isnan(value) ? "" : format_real(row->numbers[column], value, decimals);
+    row->names[row->count] = name;
+    row->cells[row->count++] = text ? text : "";
 }
 
-static void fill_class(Cells *row, const Point *point)
+static void add_number(Cells *row, const char *name, double value, int decimals)
 {
-    const ClassEntry *entry = point->snippet.entry;
-
-    row->cells[CLASS] = entry->class->name;
-    row->cells[CLASS_ID] = entry->text.id;
-    row->cells[CLASS_LABEL] = entry->text.label;
-    row->cells[VARIANT] = point->snippet.variant ? "1" : "0";
-    row->cells[MODEL_VALID] = entry->class->valid ? "1" : "0";
-    row->cells[MODEL_UOPS] = entry->text.uops;
-    row->cells[MODEL_LATENCIES] = entry->text.latencies;
-    row->cells[MODEL_RTHROUGHPUT] = entry->text.rthroughput;
-    row->cells[MODEL_RESOURCES] = entry->text.resources;
-    row->cells[MODEL_PRESSURE] = entry->text.pressure;
-    set_number(row, USAGE, point->usage, 2);
-    buf_clear(&row->chain);
-    if (point->mode == MODE_LATENCY)
-        chain_spell(entry->model->isa, point->snippet.opcode, point->snippet.chain, &row->chain);
-    row->cells[CHAIN] = buf_text(&row->chain);
+    add_text(row, name, isnan(value) ? "" : format_real(row->numbers[row->count], value, decimals));
 }
 
-static void fill_group(Cells *row, const Group *group)
+/* Empties the list for the next row; its text stays until something is added. */
+static void add_list(Cells *row, const char *name, Buf *list)
 {
-    row->cells[CLASS_VERDICT] = verdict_names[group->verdict];
-    row->cells[CLASS_DIFFERS] = group->differs;
-    row->cells[CLASS_SET_ASIDE] = group->set_aside;
-    row->cells[CLASS_FIX] = buf_text(&group->fixes);
-    set_number(row, CLASS_DISTANCE, group->distance, DECIMALS);
-    set_number(row, GROUP, (double)group->rank, 0);
-    set_number(row, CLASS_USAGE, group->usage, 2);
-    set_number(row, CLASS_PATCHED, group_patched(group), DECIMALS);
-    set_number(row, CLASS_SCORE, group->score, DECIMALS);
+    add_text(row, name, buf_text(list));
+    buf_clear(list);
 }
 
-static void fill_resources(Cells *row, const Point *point)
+static void spell_tolerance(Tolerance tolerance, Buf *text)
+{
+    char number[NUMBER_SIZE];
+
+    buf_puts(text, format_real(number, tolerance.absolute, 2 * DECIMALS));
+    if (tolerance.relative > 0)
+        buf_printf(text, " or %s%%", format_real(number, 100 * tolerance.relative, DECIMALS));
+}
+
+static void spell_resources(const Point *point, Buf *text)
 {
     const ClassEntry *entry = point->snippet.entry;
     Cost cost = entry->cost;
@@ -102,84 +51,80 @@ static void fill_resources(Cells *row, const Point *point)
     if (point->verdict == VERDICT_MISMATCH)
         cost.ports = ports_for_counts(point, &cost.ports, point->counts);
     records_name_resources(&entry->facts->records, entry->model, entry->class, &cost.ports);
-    buf_clear(&row->resources);
-    field_spell(FIELD_RESOURCES, entry->model, entry->class, &cost, &row->resources);
-    row->cells[MEASURED_RESOURCES] = buf_text(&row->resources);
+    field_spell(FIELD_RESOURCES, entry->model, entry->class, &cost, text);
 }
 
-static void fill_judgement(Cells *row, const Point *point)
+/* Fills the row's lists, and returns the point's distance from the model. */
+static double spell_lists(Cells *row, const Point *point)
 {
+    const Snippet *snippet = &point->snippet;
     Comparison comparison;
 
-    compare_point(point, &comparison);
-    set_number(row, DISTANCE, comparison_distance(&comparison), DECIMALS);
-    set_number(row, PATCHED, point->patched, DECIMALS);
-    row->cells[ARTEFACT] = point->artefact;
+    spell_tolerance(point->tolerance, &row->tolerance);
+    if (snippet->entry && point->mode == MODE_LATENCY)
+        chain_spell(snippet->entry->model->isa, snippet->opcode, snippet->chain, &row->chain);
+    if (!point_is_judged(point))
+        return point->verdict <= VERDICT_OK ? fabs(point->value - point->expected) : NAN;
     if (point->counters)
-        fill_resources(row, point);
-
-    buf_clear(&row->expectations);
+        spell_resources(point, &row->resources);
+    compare_point(point, &comparison);
     for (size_t i = 0; i < comparison.count; i++)
         list_add_pair(&row->expectations, comparison.names[i], comparison.expected[i]);
-    row->cells[EXPECTED_MEASUREMENTS] = buf_text(&row->expectations);
-    if (point->verdict == VERDICT_OK)
-        return;
-
-    buf_clear(&row->differs);
-    comparison_verdict(&comparison, point->tolerance, &row->differs);
-    row->cells[DIFFERS] = buf_text(&row->differs);
-    row->cells[FIX] = point->fix;
-    if (!point->change)
-        return;
-    set_number(row, FINDING, (double)point->change->cause->rank, 0);
-    set_number(row, FINDING_SCORE, point->change->cause->score, DECIMALS);
-    row->cells[CAUSE] = point->change->cause->title;
+    if (point->verdict != VERDICT_OK)
+        comparison_verdict(&comparison, point->tolerance, &row->differs);
+    return comparison_distance(&comparison);
 }
 
-static void fill_tolerance(Cells *row, Tolerance tolerance)
+static void fill_row(Cells *row, const Points *points, const Point *point)
 {
-    char number[NUMBER_SIZE];
+    const ClassEntry *entry = point->snippet.entry;
+    const Group *group = point->group;
+    const bool valid = entry && entry->class->valid, wrong = point->verdict == VERDICT_MISMATCH;
+    const Cause *cause = wrong && point->change ? point->change->cause : NULL;
+    const double expected = point->verdict <= VERDICT_OK ? point->expected : NAN;
+    const double distance = spell_lists(row, point);
 
-    buf_clear(&row->tolerance);
-    buf_puts(&row->tolerance, format_real(number, tolerance.absolute, 2 * DECIMALS));
-    if (tolerance.relative > 0)
-        buf_printf(&row->tolerance, " or %s%%",
-                   format_real(number, 100 * tolerance.relative, DECIMALS));
-    row->cells[TOLERANCE] = row->tolerance.data;
-}
-
-static void fill_row(Cells *row, const Findings *findings, const Point *point)
-{
-    memset((void *)row->cells, 0, sizeof row->cells);
-    row->cells[CPU] = findings->points.cpu;
-    row->cells[VERDICT] = verdict_names[point->verdict];
-    row->cells[REASON] = point->reason;
-    row->cells[IDENTIFIED] = point->identified;
-    fill_tolerance(row, point->tolerance);
-    if (point->verdict <= VERDICT_OK) {
-        set_number(row, EXPECTED, point->expected, DECIMALS);
-        set_number(row, DELTA, point->value - point->expected, DECIMALS);
-        set_number(row, DISTANCE, fabs(point->value - point->expected), DECIMALS);
-        row->cells[NO_FIX] = point->verdict == VERDICT_OK ? NULL : point->no_fix;
-    }
-    if (!point->snippet.entry)
-        return;
-    fill_class(row, point);
-    if (point_is_judged(point)) {
-        fill_group(row, point->group);
-        fill_judgement(row, point);
-    }
-}
-
-/* Copies the cells that are written. */
-static size_t select_cells(const Points *points, const char *const cells[], const char *written[])
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        if (i != CPU || points->cpu)
-            written[count++] = cells[i] ? cells[i] : "";
-    return count;
+    row->count = 0;
+    add_text(row, "class", entry ? entry->class->name : "");
+    add_number(row, "expected", expected, DECIMALS);
+    add_number(row, "delta", point->value - expected, DECIMALS);
+    add_text(row, "verdict", verdict_names[point->verdict]);
+    add_number(row, "distance", distance, DECIMALS);
+    add_text(row, "reason", point->reason);
+    add_text(row, "class_verdict", group ? verdict_names[group->verdict] : "");
+    add_number(row, "class_distance", group ? group->distance : NAN, DECIMALS);
+    add_number(row, "class_id", entry ? (double)entry->class->id : NAN, 0);
+    add_list(row, "tolerance", &row->tolerance);
+    add_text(row, "variant", !entry ? "" : point->snippet.variant ? "1" : "0");
+    add_text(row, "model_valid", !entry ? "" : valid ? "1" : "0");
+    add_number(row, "model_uops", valid ? (double)entry->cost.ports.uops : NAN, 0);
+    add_text(row, "model_latencies", entry ? entry->latencies : "");
+    add_number(row, "model_rthroughput", valid ? entry->rthroughput : NAN, DECIMALS);
+    add_text(row, "model_resources", entry ? entry->resources : "");
+    add_text(row, "model_pressure", entry ? entry->pressure : "");
+    add_list(row, "expected_measurements", &row->expectations);
+    add_list(row, "differs", &row->differs);
+    add_text(row, "class_differs", group ? group->differs : "");
+    add_text(row, "artefact", point->artefact);
+    add_text(row, "fix", wrong ? point->fix : "");
+    add_text(row, "no_fix", wrong ? point->no_fix : "");
+    if (points->cpu)
+        add_text(row, "cpu", points->cpu);
+    add_number(row, "group", group ? (double)group->rank : NAN, 0);
+    add_text(row, "class_label", entry ? entry->label : "");
+    add_text(row, "class_set_aside", group ? group->set_aside : "");
+    add_text(row, "class_fix", group ? buf_text(&group->fixes) : "");
+    add_number(row, "usage", entry ? point->usage : NAN, 2);
+    add_number(row, "class_usage", group ? group->usage : NAN, 2);
+    add_number(row, "class_score", group ? group->score : NAN, DECIMALS);
+    add_list(row, "chain", &row->chain);
+    add_text(row, "identified", point->identified);
+    add_number(row, "patched", group ? point->patched : NAN, DECIMALS);
+    add_number(row, "class_patched", group ? group->patched : NAN, DECIMALS);
+    add_number(row, "finding", cause ? (double)cause->rank : NAN, 0);
+    add_text(row, "cause", cause ? cause->title : "");
+    add_number(row, "finding_score", cause ? cause->score : NAN, DECIMALS);
+    add_list(row, "measured_resources", &row->resources);
 }
 
 /* The row of an opcode alone stands for all that time it among blockers, as an ordinary uops point.
@@ -197,24 +142,22 @@ static void put_counts(const Tsv *in, const Point *point, char *fields[])
 
 void show_points(const Findings *findings)
 {
-    static const char *const names[] = {POINT_COLUMNS(AS_NAME)};
     const Points *points = &findings->points;
-    const char *written[COLUMN_COUNT];
     const Tsv *in = &findings->in.rows;
-    char **fields = (char **)xcalloc(in->ncolumns, sizeof *fields);
+    OWNED char **fields = xcalloc(in->ncolumns, sizeof *fields);
+    SCOPED(buf_free) Buf text = {0};
     TsvFilter filter;
     Cells row = {0};
 
-    spool_rewind(points->rows);
-    tsv_filter_open(&filter, in, written, select_cells(points, names, written));
+    fill_row(&row, points, &(Point){.verdict = VERDICT_ERROR}); /* any point gives the names */
+    tsv_filter_open(&filter, in, row.names, row.count);
     for (size_t n = 0; n < points->count; n++) {
-        fill_row(&row, findings, &points->points[n]);
-        select_cells(points, row.cells, written);
-        memcpy((void *)fields, (const void *)spool_next(points->rows),
-               in->ncolumns * sizeof *fields);
-        if (points->points[n].inferred)
-            put_counts(in, &points->points[n], fields);
-        tsv_filter_row(&filter, fields, written);
+        const Point *point = &points->points[n];
+        points_next_row(points, point, &text, fields);
+        if (point->inferred)
+            put_counts(in, point, fields);
+        fill_row(&row, points, point);
+        tsv_filter_row(&filter, fields, row.cells);
     }
     tsv_filter_close(&filter);
     buf_free(&row.expectations);
@@ -222,5 +165,4 @@ void show_points(const Findings *findings)
     buf_free(&row.tolerance);
     buf_free(&row.chain);
     buf_free(&row.resources);
-    free((void *)fields);
 }

@@ -2,11 +2,11 @@
  * text can be pasted and builds. */
 #include "views.h"
 
-#include "cmd/schedcheck/tablegen/definitions.h"
+#include "cmd/schedcheck/tablegen/tablegen.h"
 #include "lib/model/resource.h"
+#include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { LINE_WIDTH = 100 };
 
@@ -27,7 +27,7 @@ enum { TRAITS, WRITES, OVERRIDES, SPLITS, VARIANTS, UNPLACED, PASTE, SECTION_COU
 static Item *item_for(Definitions *d, Section *section, const char *place, const char *head)
 {
     const char *key = TEXT(d, "%s\t%s", head, place);
-    Item *item = map_object(&section->items, key, strlen(key), sizeof *item);
+    Item *item = map_object(&section->items, TEXT_KEY(key), sizeof *item);
 
     item->place = place;
     item->head = head;
@@ -61,7 +61,7 @@ static size_t section_for(const OpcodeEdit *opcode)
         return VARIANTS;
     if (opcode->record)
         return opcode->record->kind == RECORD_OVERRIDE ? SPLITS : PASTE;
-    return strncmp(opcode->before->name, "Write", strlen("Write")) == 0 ? PASTE : UNPLACED;
+    return past_prefix(opcode->before->name, "Write") ? PASTE : UNPLACED;
 }
 
 static void add_opcode(Section sections[], Definitions *d, const OpcodeEdit *opcode)
@@ -148,8 +148,8 @@ static void print_machine(const EditPlan *plan)
 static void add_traits(Section *section, Definitions *d, const Findings *findings,
                        const Model *model)
 {
-    for (size_t i = 0; i < findings->proposal.count; i++) {
-        const Change *row = findings->proposal.changes[i];
+    for (size_t i = 0; i < findings->nchanges; i++) {
+        const Change *row = findings->changes[i];
         if (subject_entry(row->subject)->model != model || !is_wanted(findings, row) ||
             !row->trait || row->special || row->scope == ON_PROCESSOR)
             continue;
@@ -203,7 +203,7 @@ static void print_plan(const Findings *findings, const Model *model, const EditP
     printf("// Proposed by schedcheck for %s.\n", model->cpu);
     if (findings->only)
         printf("// Finding %zu: %s.\n", findings->only,
-               findings->causes.ranked[findings->only - 1]->title);
+               findings->causes[findings->only - 1]->title);
     if (strcmp(model->cpu, model->name) != 0)
         printf("// WARNING: it only borrows the model of %s, which would change too.\n",
                model->name);
@@ -212,22 +212,19 @@ static void print_plan(const Findings *findings, const Model *model, const EditP
     for (size_t i = 0; i < PASTE; i++)
         print_section(&sections[i], "// ");
     print_additions(plan, &definitions, &sections[PASTE]);
-    definitions_free(&definitions);
+    map_free(&definitions.names);
+    arena_free(&definitions.arena);
 }
 
 void show_tablegen(const Findings *findings)
 {
-    const Map *models = &findings->points.catalog.models;
-    EditPlan plan;
+    const Catalog *catalog = &findings->points.catalog;
 
-    for (size_t i = 0, shown = 0; i < models->count; i++) {
-        const Model *model = models->entries[i].value;
-        if (!model)
-            continue;
-        if (shown++)
+    for (size_t i = 0; i < catalog->nllvm; i++) {
+        SCOPED(edit_plan_free) EditPlan plan;
+        if (i)
             putchar('\n');
-        edit_plan_make(&plan, findings, model);
-        print_plan(findings, model, &plan);
-        edit_plan_free(&plan);
+        edit_plan_make(&plan, findings, catalog->llvm[i]);
+        print_plan(findings, catalog->llvm[i], &plan);
     }
 }

@@ -1,10 +1,9 @@
-/* Counts do not say which groups of ports gave them, so this is a local search: from the model's
- * entry, and from an entry without the ports that were counted. */
-#include "counts.h"
+/* From the counts of a uops point back to cycles on a model's resources. Counts do not say which
+ * groups of ports gave them, so this is a local search: from the model's entry, and from an entry
+ * without the ports that were counted. */
+#include "estimate.h"
 
 #include "lib/model/resource.h"
-
-#include <math.h>
 
 enum { STEP_LIMIT = 200 };
 enum { FEW = 6 }; /* a step moves up to so many cycles of a use, or all of them */
@@ -46,10 +45,9 @@ uint64_t counted_resources(const Model *model, const Counters *counters)
 {
     uint64_t ports = 0, counted = 0;
 
-    for (const Counter *counter = counters->list; counter < counters->list + counters->count;
-         counter++)
-        for (uint64_t rest = counts_cycles(counter) ? counter->resources : 0; rest;)
-            ports |= resource_span(model, take_resource(&rest));
+    for (size_t i = 0; i < counters->count; i++)
+        if (counts_cycles(&counters->list[i]))
+            ports |= ports_behind(model, counters->list[i].resources);
     for (size_t i = 0; i < model->nresources; i++)
         counted |= (uint64_t) !(resource_span(model, i) & ~ports) << i;
     return counted;

@@ -73,7 +73,7 @@ void keep_if_harmless(Subject *subject, Quantity quantity)
     char *when = subject->when[quantity];
     const char *harm = NULL;
 
-    if (subject_agrees(subject, &subject->prior, quantity))
+    if (!subject_moved(subject, quantity))
         return;
     if (lacks_indexed_point(subject, quantity))
         spare(subject, &(Point){.probe.variety = INDEXED}, when, sizeof subject->when[0]);

@@ -22,11 +22,6 @@ static const char bypass_the_cache[] =
     "*MOVNT*mr MOVNTS[SD] *MASKMOV[DQ]* MOVDIR* CLFLUSH* CLWB CLZERO*";
 static const char ELIMINATED[] = "the core skips the instruction at renaming, for these registers";
 
-static int dispatch_width(const Point *point)
-{
-    return point->snippet.entry->model->params[PARAM_DISPATCH_WIDTH];
-}
-
 static int path_latency(const Point *point, Chain chain)
 {
     const ClassEntry *entry = point->snippet.entry;
@@ -44,7 +39,8 @@ static bool is_implausible(const Point *point)
     if (point->value > fmin(PLAUSIBLE_LIMIT, fmax(SUSPECT_LIMIT, 10 * expected)))
         return true;
     /* Even an instruction that is fused or eliminated takes its turn at dispatch. */
-    return point->value < 0.5 / dispatch_width(point) && point->probe.kind != PROBE_PAIR;
+    return point->value < 0.5 / point->snippet.entry->model->params[PARAM_DISPATCH_WIDTH] &&
+           point->probe.kind != PROBE_PAIR;
 }
 
 /* Whether a latency is just what the model gives for the operands that the chain runs through. */
@@ -97,7 +93,6 @@ static bool waits_for_itself(const Point *point, double latency)
     const Snippet *snippet = &point->snippet;
     const SchedClass *class = snippet->entry->class;
     const Chain all = snippet->own_chain, implicit = chain_implicit(snippet->opcode, all);
-    const uint32_t updates = OPCODE_LOAD | OPCODE_STORE;
 
     /* A table does not show its snippets. */
     if (snippet->bare)
@@ -109,8 +104,8 @@ static bool waits_for_itself(const Point *point, double latency)
     if (name_matches(snippet->opcode->name, "*_FrST0 *_FPrST0 ST_Frr") &&
         point->value > point->expected)
         return true;
-    if ((snippet->opcode->flags & updates) == updates && point->value > point->expected &&
-        point->value * snippet->copies <= STORE_FORWARDING)
+    if (opcode_access(snippet->opcode) == (OPCODE_LOAD | OPCODE_STORE) &&
+        point->value > point->expected && point->value * snippet->copies <= STORE_FORWARDING)
         return true;
     return (implicit.reads && !snippet_is_mixed(snippet) &&
             keeps_pace(point, path_latency(point, implicit), 1, latency)) ||

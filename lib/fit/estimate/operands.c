@@ -35,19 +35,16 @@ static int slowest_pair(const Subject *subject, uint64_t reads, uint64_t results
  * and 15 cycles after the divisor and the dividend, and 18 after its upper half, takes 15. */
 static int measured_result(const Subject *subject, size_t result, int slowest)
 {
-    int cycles[READ_LIMIT];
+    double cycles[READ_LIMIT];
     size_t count = 0;
 
     for (size_t read = 0; read < READ_LIMIT; read++) {
         const int own = slowest_pair(subject, UINT64_C(1) << read, UINT64_C(1) << result);
-        if (own < 0 || slowest_pair(subject, UINT64_C(1) << read, UINT64_MAX) < 0.9 * slowest)
-            continue;
-        size_t at = count++;
-        for (; at && cycles[at - 1] > own; at--)
-            cycles[at] = cycles[at - 1];
-        cycles[at] = own;
+        if (own >= 0 && slowest_pair(subject, UINT64_C(1) << read, UINT64_MAX) >= 0.9 * slowest)
+            cycles[count++] = own;
     }
-    return count ? cycles[count / 2] : slowest_pair(subject, UINT64_MAX, UINT64_C(1) << result);
+    return count ? (int)median_of(cycles, count)
+                 : slowest_pair(subject, UINT64_MAX, UINT64_C(1) << result);
 }
 
 static void fit_results(const Subject *subject, Cost *cost)

@@ -2,7 +2,7 @@
 #ifndef FIT_STAGES_H
 #define FIT_STAGES_H
 
-#include "subject.h"
+#include "estimate.h"
 
 enum { WIDTHS = 3 }; /* up to 128 bits, 256 and 512 */
 

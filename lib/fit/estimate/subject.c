@@ -1,4 +1,4 @@
-#include "subject.h"
+#include "estimate.h"
 
 /* Long timings are not trusted to be better than this, unless repeats bear them out. */
 static const double RELATIVE_NOISE = 0.02;
@@ -56,12 +56,4 @@ void subject_revert(Subject *subject, Quantity quantity)
     for (Field field = 0; field < FIELD_COUNT; field++)
         if (field_quantity(field) == quantity)
             field_copy(field, &subject->fitted, &subject->prior);
-}
-
-bool subject_agrees(const Subject *subject, const Cost *cost, Quantity quantity)
-{
-    for (Field field = 0; field < FIELD_COUNT; field++)
-        if (field_quantity(field) == quantity && !field_equal(field, &subject->fitted, cost))
-            return false;
-    return true;
 }

@@ -1,7 +1,5 @@
 #include "stages.h"
 
-#include <stdlib.h>
-
 /* Another thread on the core slows a throughput snippet by any factor up to about this. */
 static const double DISTURBANCE = 2.2;
 /* As fractions of a value: how near to it a lone timing must be, how near most of several, and
@@ -31,12 +29,6 @@ static size_t count_believed(const Subject *subject, Quantity quantity)
     return count;
 }
 
-static double modelled(const Subject *subject, Quantity quantity)
-{
-    return cost_figure(subject->points[0], quantity == LATENCY ? MODE_LATENCY : MODE_THROUGHPUT,
-                       &subject->prior);
-}
-
 /* Even a timing with a small spread may have met a unit that was still waking up, and then most
  * forms of the instruction are faster. Under a cycle, the length of an encoding may be what counts:
  * then a few forms that reach the model, of any scalar width, show that the ports are not at fault.
@@ -44,14 +36,15 @@ static double modelled(const Subject *subject, Quantity quantity)
 void weigh_against_kin(Subject *subject, Quantity quantity)
 {
     const Sample *own = &subject->samples[quantity];
-    const double present = modelled(subject, quantity), fast = own->mean - 2 * sample_slack(own);
+    const double present = subject_figure(subject, quantity, &subject->prior);
+    const double fast = own->mean - 2 * sample_slack(own);
     size_t faster = 0, as_slow = 0, at_model = 0;
 
     if (!own->repeated || own->mean <= present)
         return;
     for (const Subject *kin = subject->next_kin; kin != subject; kin = kin->next_kin) {
         const Sample *sample = &kin->samples[quantity];
-        const bool alike = modelled(kin, quantity) == present;
+        const bool alike = subject_figure(kin, quantity, &kin->prior) == present;
         const bool same_width = kin->name.bits == subject->name.bits;
         if (!sample->count || !(same_width || (kin->name.bits < 128 && subject->name.bits < 128)))
             continue;
@@ -72,7 +65,7 @@ static Tally count_votes(const Subject class[], size_t count, const Subject *sub
         const Sample *sample = &other->samples[quantity];
         const size_t believed = count_believed(other, quantity);
         tally.voters += believed && !other->unmended[quantity];
-        tally.support += subject_agrees(other, &subject->fitted, quantity) ? believed : 0;
+        tally.support += costs_agree(quantity, &other->fitted, &subject->fitted) ? believed : 0;
         tally.on += is_exact(sample->mean, value, PILE) ? sample->count : 0;
         tally.near += is_exact(sample->mean, value, SMEAR) ? sample->count : 0;
     }
@@ -84,9 +77,8 @@ static const char *lack_of_support(const Subject class[], size_t count, const Su
                                    Quantity quantity)
 {
     const Sample *own = &subject->samples[quantity];
-    const Mode mode = quantity == LATENCY ? MODE_LATENCY : MODE_THROUGHPUT;
-    const double value = cost_figure(subject->points[0], mode, &subject->fitted);
-    const double present = modelled(subject, quantity);
+    const double value = subject_figure(subject, quantity, &subject->fitted);
+    const double present = subject_figure(subject, quantity, &subject->prior);
     const Tally tally = count_votes(class, count, subject, quantity, value);
     const bool lone = tally.support == 1;
     bool repeated = own->repeated;
@@ -118,13 +110,12 @@ static const char *lack_of_support(const Subject class[], size_t count, const Su
 
 void drop_unsupported(Subject class[], size_t count, Quantity quantity)
 {
-    const char **reasons = (const char **)xcalloc(count, sizeof *reasons);
+    OWNED const char **reasons = xcalloc(count, sizeof *reasons);
 
     for (size_t i = 0; i < count; i++)
-        if (!subject_agrees(&class[i], &class[i].prior, quantity))
+        if (subject_moved(&class[i], quantity))
             reasons[i] = lack_of_support(class, count, &class[i], quantity);
     for (size_t i = 0; i < count; i++)
         if (reasons[i])
             subject_doubt(&class[i], quantity, reasons[i]);
-    free((void *)reasons);
 }

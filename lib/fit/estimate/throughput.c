@@ -1,6 +1,5 @@
 #include "stages.h"
 
-#include "counts.h"
 #include "lib/isa/patterns.h"
 #include "lib/model/resource.h"
 
@@ -38,18 +37,15 @@ void habits_learn(Habits *habits, const Subject subjects[], size_t count)
 
     *habits = (Habits){.model = subject_entry(subjects)->model};
     for (; own < count && subject_entry(&subjects[own])->model == habits->model; own++)
-        for (size_t use = 0; use < subjects[own].prior.ports.count; use++)
-            habits
-                ->shares[width_of(&subjects[own])][subjects[own].prior.ports.uses[use].resource] +=
-                1 / (double)count;
+        for (uint64_t rest = ports_used(&subjects[own].prior.ports); rest;)
+            habits->shares[width_of(&subjects[own])][take_resource(&rest)] += 1 / (double)count;
     habits->dispatch_width = find_dispatch_width(subjects, own);
 }
 
 /* The means of the believed uops points. Counts under other names than the first one's cannot be
  * averaged with those. */
 typedef struct {
-    const Point *like;        /* the first */
-    const Counters *counters; /* NULL without such points */
+    const Point *like; /* the first; NULL without such points */
     double means[COUNTER_LIMIT], slack;
     Sample uops;
     bool unstable;
@@ -65,15 +61,13 @@ static Counts gather_counts(const Subject *subject)
             continue;
         if (!isnan(point->value))
             sample_add(&counts.uops, point, point->value);
-        if (!counts.like) {
-            counts.like = point;
-            counts.counters = point->counters;
-        }
-        for (size_t i = 0; point->counters == counts.counters && i < point->counters->count; i++)
+        counts.like = counts.like ? counts.like : point;
+        for (size_t i = 0; point->counters == counts.like->counters && i < point->counters->count;
+             i++)
             sample_add(&samples[i], point,
                        counter_is_judged(&point->counters->list[i]) ? point->counts[i] : 0);
     }
-    for (size_t i = 0; counts.counters && i < counts.counters->count; i++) {
+    for (size_t i = 0; counts.like && i < counts.like->counters->count; i++) {
         const double absolute = samples[i].tolerance.absolute, own = sample_slack(&samples[i]);
         counts.means[i] = samples[i].mean;
         counts.unstable |= sample_is_unstable(&samples[i]);
@@ -86,29 +80,20 @@ static Counts gather_counts(const Subject *subject)
 static bool fit_counts(const Model *model, const Counts *counts, Ports *ports)
 {
     const Sample *uops = &counts->uops;
+    const Point *like = counts->like;
 
     if (uops->count && fabs(uops->mean - ports->uops) > sample_slack(uops) &&
         fabs(uops->mean - round(uops->mean)) <= fmax(sample_slack(uops), NEAR_ENOUGH * uops->mean))
         ports->uops = (int)lround(fmin(uops->mean, UOP_LIMIT));
-    if (counts_misfit(model, ports, counts->counters, counts->means) > counts->slack)
-        *ports = ports_for_counts(counts->like, ports, counts->means);
+    if (counts_misfit(model, ports, like->counters, counts->means) > counts->slack)
+        *ports = ports_for_counts(like, ports, counts->means);
     /* Blockers miss a unit such as a divider, which the time alone shows. */
-    const Point *like = counts->like;
     if (like->inferred && like->snippet.entry->rthroughput <= (1 + 2 * NEAR_ENOUGH) * like->alone &&
         like->snippet.entry->rthroughput >= (1 - 2 * NEAR_ENOUGH) * like->alone &&
         cost_figure(like, MODE_THROUGHPUT, &(Cost){.ports = *ports}) <
             (1 - 2 * NEAR_ENOUGH) * like->alone)
         return false;
-    return counts_misfit(model, ports, counts->counters, counts->means) <= 2 * counts->slack;
-}
-
-static uint64_t integer_dividers(const Model *model)
-{
-    uint64_t dividers = 0;
-
-    for (size_t r = 0; r < model->nresources; r++)
-        dividers |= (uint64_t)name_matches(model->resources[r].name, "*[!P]Divider") << r;
-    return dividers;
+    return counts_misfit(model, ports, like->counters, counts->means) <= 2 * counts->slack;
 }
 
 /* A division that takes less than half of the model's time is no longer the microcode that the
@@ -135,10 +120,9 @@ static void drop_microcode(const Subject *subject, const PortMap *map, Ports *po
 /* It is the divider that holds a division up, even where the class has forgotten it. */
 static void wait_for_divider(const Model *model, double cycles, Ports *ports)
 {
-    for (uint64_t rest = integer_dividers(model); rest;) {
-        const size_t divider = take_resource(&rest);
-        ports_add(ports, divider, round(cycles) - ports_within(model, ports, divider));
-    }
+    for (size_t r = 0; r < model->nresources; r++)
+        if (name_matches(model->resources[r].name, "*[!P]Divider"))
+            ports_add(ports, r, round(cycles) - ports_within(model, ports, r));
 }
 
 /* Takes back the cycles that a fit has added to loads or stores, and says whether there were any.
@@ -167,15 +151,14 @@ static bool fit_throughput(const Subject *subject, const Habits *habits, uint64_
     if (sample->repeated && !counted && map->llvm) {
         if (is_integer_division(subject->opcode)) {
             drop_microcode(subject, map, &cost.ports);
-            if (sample->mean - sample_slack(sample) >
-                cost_figure(subject->points[0], MODE_THROUGHPUT, &cost))
+            if (sample->mean - sample_slack(sample) > subject_figure(subject, THROUGHPUT, &cost))
                 wait_for_divider(map->model, sample->mean, &cost.ports);
         }
         /* A core cannot make more micro-ops than it dispatches in that time. */
         if (cost.ports.uops > 1.08 * slots)
             cost.ports.uops = (int)fmax(1, floor(1.05 * slots));
     }
-    const double present = cost_figure(subject->points[0], MODE_THROUGHPUT, &cost);
+    const double present = subject_figure(subject, THROUGHPUT, &cost);
     if (fabs(present - sample->mean) > sample_slack(sample)) {
         /* What makes a computation slow must not block the loads. */
         const bool spare_memory = sample->mean > present && ports_compute(map, &cost.ports);
@@ -191,8 +174,8 @@ static bool fit_throughput(const Subject *subject, const Habits *habits, uint64_
     /* Under a cycle the front end can set any pace, so there slower ports must fit exactly. */
     const double near = sample->mean > present && sample->mean < 1 ? 0 : NEAR_ENOUGH;
     *ports = cost.ports;
-    return !map->llvm || fabs(cost_figure(subject->points[0], MODE_THROUGHPUT, &cost) -
-                              sample->mean) <= fmax(sample_slack(sample), near * sample->mean);
+    return !map->llvm || fabs(subject_figure(subject, THROUGHPUT, &cost) - sample->mean) <=
+                             fmax(sample_slack(sample), near * sample->mean);
 }
 
 /* Counters settle the ports that they see; a throughput may then move only the others. */
@@ -207,11 +190,11 @@ void fit_ports(Subject *subject, const Habits *habits)
         subject_doubt(subject, THROUGHPUT, "the opcode is unstable");
         return;
     }
-    bool fits = !counts.counters || fit_counts(entry->model, &counts, &ports);
+    const uint64_t counted =
+        counts.like ? counted_resources(entry->model, counts.like->counters) : 0;
+    bool fits = !counts.like || fit_counts(entry->model, &counts, &ports);
     if (fits && subject->samples[THROUGHPUT].count)
-        fits = fit_throughput(
-            subject, habits, counts.counters ? counted_resources(entry->model, counts.counters) : 0,
-            &ports);
+        fits = fit_throughput(subject, habits, counted, &ports);
     records_name_resources(&entry->facts->records, entry->model, entry->class, &ports);
     if (fits)
         subject->fitted.ports = ports;

@@ -1,12 +1,23 @@
 #include "judge.h"
 
+#include "lib/order.h"
 #include "lib/text.h"
 
-#include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 /* So that 3.1 is within 0.1 of 3, although binary fractions say otherwise. */
 static const double ROUNDING = 1e-9;
+
+static int ascending(const void *left, const void *right)
+{
+    return COMPARE(*(const double *)left, *(const double *)right);
+}
+
+double median_of(double values[], size_t count)
+{
+    qsort(values, count, sizeof *values, ascending);
+    return values[count / 2];
+}
 
 bool tolerates(Tolerance tolerance, double measured, double expected)
 {
@@ -29,8 +40,8 @@ static Tolerance point_tolerance(const Point *point, Tolerance tolerance)
                        .relative = 0.04};
 }
 
-static void compare_with(const Point *like, const Ports *ports, double value, double expected,
-                         const double *counts, Comparison *comparison)
+void compare_values(const Point *like, const Ports *ports, double value, double expected,
+                    const double *counts, Comparison *comparison)
 {
     double expectations[COUNTER_LIMIT];
 
@@ -50,15 +61,10 @@ static void compare_with(const Point *like, const Ports *ports, double value, do
     }
 }
 
-void compare_values(const Point *like, double value, double expected, const double *counts,
-                    Comparison *comparison)
-{
-    compare_with(like, &like->snippet.entry->cost.ports, value, expected, counts, comparison);
-}
-
 void compare_point(const Point *point, Comparison *comparison)
 {
-    compare_values(point, point->value, point->expected, point->counts, comparison);
+    compare_values(point, &point->snippet.entry->cost.ports, point->value, point->expected,
+                   point->counts, comparison);
 }
 
 double comparison_distance(const Comparison *comparison)
@@ -126,7 +132,7 @@ double point_miss(const Point *point, const Cost *cost)
 
     if (point->probe.kind == PROBE_PAIR && figure == 0 && point->net < SHORTEST_LINK)
         return 0;
-    compare_with(point, &cost->ports, point->net, figure, point->counts, &comparison);
+    compare_values(point, &cost->ports, point->net, figure, point->counts, &comparison);
     return comparison_distance(&comparison);
 }
 
@@ -184,8 +190,7 @@ static void use_prediction(Points *points, Point *point, Tolerance tolerance, Bu
     if (class_fits ||
         !(snippet_fits || (distorts && !tolerates(tolerance, point->predicted, alone))))
         return;
-    buf_clear(text);
-    buf_puts(text, artefact_cause(point));
+    buf_format(text, "%s", artefact_cause(point));
     if (*point->bound)
         buf_printf(text, " (%s)", point->bound);
     buf_printf(text, "; the class alone gives %s", format_real(number, alone, DECIMALS));
@@ -209,7 +214,7 @@ static void judge_structure(Points *points, Point *point)
 void judge_points(Points *points, Tolerance tolerance)
 {
     Comparison comparison;
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     for (size_t i = 0; i < points->count; i++) {
         Point *point = &points->points[i];
@@ -232,5 +237,4 @@ void judge_points(Points *points, Tolerance tolerance)
         if (!point->chainless)
             point->verdict = comparison_verdict(&comparison, point->tolerance, NULL);
     }
-    buf_free(&text);
 }

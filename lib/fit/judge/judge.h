@@ -7,6 +7,9 @@
 /* A link of a chain takes a cycle at least, so copies that run faster than this are independent. */
 static const double SHORTEST_LINK = 0.75;
 
+/* Sorts the values, of which there is one at least. Of two in the middle it takes the greater. */
+double median_of(double values[], size_t count);
+
 /* Measured against expected: one figure, or one per counter in uops mode. */
 typedef struct {
     size_t count;
@@ -18,8 +21,8 @@ bool tolerates(Tolerance tolerance, double measured, double expected);
 
 void compare_point(const Point *point, Comparison *comparison);
 /* The same for other values, such as the centroid of several points that are `like` one. */
-void compare_values(const Point *like, double value, double expected, const double *counts,
-                    Comparison *comparison);
+void compare_values(const Point *like, const Ports *ports, double value, double expected,
+                    const double *counts, Comparison *comparison);
 /* Euclidean, as in llvm-exegesis. */
 double comparison_distance(const Comparison *comparison);
 /* Also lists the names at fault in `differs`, unless that is NULL. */

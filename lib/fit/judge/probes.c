@@ -9,7 +9,8 @@ enum { WITNESSES = 2 };
 typedef struct OpcodeSummary {
     double throughput; /* the fastest; 0 if it was not timed */
     double *errors;    /* of the round trips in which it is the helper */
-    size_t nerrors, capacity;
+    size_t nerrors;
+    double median;                        /* of those */
     const ClassEntry *classes[WITNESSES]; /* the first few that take such a trip */
     const struct OpcodeSummary *partner;  /* the helper in its own round trip, or NULL */
     double own_error;
@@ -33,13 +34,12 @@ static void note_chain(Point *point, Map *summaries)
     if (point->probe.crossing && (!(point->snippet.opcode->flags & OPCODE_LOAD) ||
                                   point->snippet.chain.reads & point->snippet.main_reads)) {
         OpcodeSummary *helper = summary_of(summaries, point->probe.crossing);
-        RESERVE(helper->errors, helper->capacity, helper->nerrors + 1);
-        helper->errors[helper->nerrors++] = point->value - point->expected;
+        const double error = point->value - point->expected;
+        PUSH(helper->errors, helper->nerrors, error);
         if (helper->classes[0] != point->snippet.entry)
             helper->classes[helper->classes[0] != NULL] = point->snippet.entry;
         OpcodeSummary *own = summary_of(summaries, point->snippet.opcode);
-        own->own_error = own->partner ? fmin(own->own_error, point->value - point->expected)
-                                      : point->value - point->expected;
+        own->own_error = own->partner ? fmin(own->own_error, error) : error;
         own->partner = helper;
     }
 }
@@ -53,17 +53,11 @@ static void judge_destination(Point *point, const OpcodeSummary *own)
         point->snippet.false_dependency || point->value < fmax(SHORTEST_LINK, 1.4 * usual);
 }
 
-static int ascending(const void *left, const void *right)
-{
-    const double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 /* The trips of one class alone do not speak against the helper. Nor can it be off by more than its
  * own trip is, or its partner would need a row that only cancels this one. */
 static double median_error(const OpcodeSummary *helper)
 {
-    const double median = helper->classes[1] ? round(helper->errors[helper->nerrors / 2]) : 0;
+    const double median = helper->classes[1] ? round(helper->median) : 0;
     const double own = helper->partner ? round(helper->own_error) : median;
 
     return fmax(fmin(own, 0), fmin(median, fmax(own, 0)));
@@ -96,7 +90,7 @@ static void divide_round_trip(Point *point, Map *summaries)
 
 void judge_probes(Points *points)
 {
-    Map summaries = {0};
+    SCOPED(map_free) Map summaries = {0};
 
     for (size_t i = 0; i < points->count; i++) {
         Point *point = &points->points[i];
@@ -112,7 +106,8 @@ void judge_probes(Points *points)
     for (size_t i = 0; i < summaries.count; i++) {
         OpcodeSummary *summary = summaries.entries[i].value;
         if (summary->nerrors)
-            qsort(summary->errors, summary->nerrors, sizeof(double), ascending);
+            summary->median = median_of(summary->errors, summary->nerrors);
+        free(summary->errors);
     }
     for (size_t i = 0; i < points->count; i++) {
         Point *point = &points->points[i];
@@ -124,7 +119,4 @@ void judge_probes(Points *points)
             divide_round_trip(point, &summaries);
         point->net = point->value - point->probe.helper_cycles - point->probe.helper_error;
     }
-    for (size_t i = 0; i < summaries.count; i++)
-        free(((OpcodeSummary *)summaries.entries[i].value)->errors);
-    map_free(&summaries);
 }

@@ -1,25 +1,16 @@
 #include "catalog.h"
 
-#include "lib/text.h"
-#include "pressure.h"
-
-#include <string.h>
+#include <stdlib.h>
 
 enum { LABEL_LENGTH = 20 }; /* before the class's number */
 
 /* Moves the scratch text into the arena. */
-static const char *keep_scratch(Catalog *catalog)
+static char *keep_scratch(Catalog *catalog)
 {
-    const char *text = arena_strdup(&catalog->arena, buf_text(&catalog->scratch));
+    char *text = arena_strdup(&catalog->arena, buf_text(&catalog->scratch));
 
     buf_clear(&catalog->scratch);
     return text;
-}
-
-static const char *keep_number(Catalog *catalog, double value)
-{
-    char number[NUMBER_SIZE];
-    return arena_strdup(&catalog->arena, format_real(number, value, DECIMALS));
 }
 
 Model *catalog_model(Catalog *catalog, const char *cpu, const char *triple, bool shipped, Buf *why)
@@ -37,16 +28,20 @@ Model *catalog_model(Catalog *catalog, const char *cpu, const char *triple, bool
     buf_puts(key, arch ? arch : "");
     buf_putc(key, shipped ? '+' : '\t');
     buf_puts(key, cpu);
-    MapEntry *model = map_add(shipped ? &catalog->cores : &catalog->models, key->data, key->length);
+    MapEntry *model = map_add(&catalog->models, key->data, key->length);
     if (model->value)
         return model->value;
 
     MapEntry *reason = map_add(&catalog->reasons, key->data, key->length);
-    if (reason->value)
+    if (reason->value) {
         buf_puts(why, reason->value);
-    else if (!(model->value =
-                   shipped ? model_open_core(cpu, arch, true, why) : model_open(cpu, arch, why)))
+        return NULL;
+    }
+    model->value = shipped ? model_open_core(cpu, arch, true, why) : model_open(cpu, arch, why);
+    if (!model->value)
         reason->value = arena_strdup(&catalog->arena, buf_text(why));
+    else if (!shipped)
+        PUSH(catalog->llvm, catalog->nllvm, model->value);
     for (size_t i = 0; model->value && i < catalog->npatches; i++)
         model_patch(model->value, catalog->patches[i]);
     return model->value;
@@ -58,14 +53,12 @@ const Opcode *catalog_opcode(Catalog *catalog, Isa *isa, const char *name, Buf *
 
     if (opcode)
         return opcode;
-    buf_clear(&catalog->scratch);
-    buf_printf(&catalog->scratch, "%s opcode %s", isa_name(isa), name);
+    buf_format(&catalog->scratch, "%s opcode %s", isa_name(isa), name);
     MapEntry *reason = map_add(&catalog->reasons, catalog->scratch.data, catalog->scratch.length);
     if (!reason->value) {
-        buf_clear(&catalog->scratch);
-        buf_printf(&catalog->scratch, "unknown opcode %s", name);
+        buf_format(&catalog->scratch, "unknown opcode %s", name);
         isa_suggest_opcode(isa, name, &catalog->scratch);
-        reason->value = arena_strdup(&catalog->arena, buf_text(&catalog->scratch));
+        reason->value = keep_scratch(catalog);
     }
     buf_puts(why, reason->value);
     return NULL;
@@ -81,22 +74,16 @@ const Counters *catalog_counters(Catalog *catalog, const Model *model, const cha
                        : (slot->value = counters_match(model, names, &catalog->arena));
 }
 
-static bool is_llvms(const Catalog *catalog, const Model *model)
-{
-    for (size_t i = 0; i < catalog->models.count; i++)
-        if (catalog->models.entries[i].value == model)
-            return true;
-    return false;
-}
-
 static const ModelFacts *catalog_facts(Catalog *catalog, Model *model)
 {
     ModelFacts *facts = map_object(&catalog->facts, POINTERS(model), sizeof *facts);
     uint64_t used = 0;
+    bool llvm = false;
 
     if (facts->ports.model)
         return facts;
-    const bool llvm = is_llvms(catalog, model);
+    for (size_t i = 0; i < catalog->nllvm; i++)
+        llvm |= catalog->llvm[i] == model;
     facts->is_fitted = llvm || catalog->core;
     if (llvm)
         records_read(&facts->records, model);
@@ -125,25 +112,21 @@ static const char *keep_label(Catalog *catalog, const ClassEntry *entry)
 static void describe(Catalog *catalog, ClassEntry *entry)
 {
     const Model *model = entry->model;
-    const bool valid = entry->class->valid;
     Buf *list = &catalog->scratch;
     double pressure[RESOURCE_LIMIT];
 
-    entry->text.label = keep_label(catalog, entry);
-    entry->text.id = keep_number(catalog, entry->class->id);
-    entry->text.uops = valid ? keep_number(catalog, entry->cost.ports.uops) : "";
-    entry->text.rthroughput = valid ? keep_number(catalog, entry->rthroughput) : "";
+    entry->label = keep_label(catalog, entry);
     buf_clear(list);
     for (size_t i = 0; i < entry->class->nlatencies; i++)
         buf_printf(list, "%s%d", i ? " " : "", entry->class->latencies[i].cycles);
-    entry->text.latencies = keep_scratch(catalog);
+    entry->latencies = keep_scratch(catalog);
     field_spell(FIELD_RESOURCES, model, entry->class, &entry->cost, list);
-    entry->text.resources = keep_scratch(catalog);
+    entry->resources = keep_scratch(catalog);
     idealize_pressure(model, &entry->cost.ports, pressure);
     for (size_t i = 0; i < model->nresources; i++)
         if (pressure[i] > 0 && !model->resources[i].members)
             list_add_pair(list, model->resources[i].name, pressure[i]);
-    entry->text.pressure = keep_scratch(catalog);
+    entry->pressure = keep_scratch(catalog);
 }
 
 const ClassEntry *catalog_entry(Catalog *catalog, Model *model, const SchedClass *class)
@@ -163,20 +146,15 @@ const ClassEntry *catalog_entry(Catalog *catalog, Model *model, const SchedClass
     return entry;
 }
 
-static void close_models(Map *models)
-{
-    for (size_t i = 0; i < models->count; i++)
-        if (models->entries[i].value)
-            model_close(models->entries[i].value);
-    map_free(models);
-}
-
 void catalog_free(Catalog *catalog)
 {
-    close_models(&catalog->models);
-    close_models(&catalog->cores);
+    for (size_t i = 0; i < catalog->models.count; i++)
+        if (catalog->models.entries[i].value)
+            model_close(catalog->models.entries[i].value);
     for (size_t i = 0; i < catalog->facts.count; i++)
         records_free(&((ModelFacts *)catalog->facts.entries[i].value)->records);
+    free(catalog->llvm);
+    map_free(&catalog->models);
     map_free(&catalog->facts);
     map_free(&catalog->reasons);
     map_free(&catalog->entries);

@@ -21,19 +21,17 @@ typedef struct {
     bool name_is_shared;
     Cost cost;
     double rthroughput;
-    struct {
-        const char *label; /* a short name that no other class of the model has */
-        const char *id, *uops, *latencies, *rthroughput, *resources, *pressure;
-    } text;
+    const char *label; /* a short name that no other class of the model has */
+    const char *latencies, *resources, *pressure; /* as lists */
 } ClassEntry;
 
 typedef struct {
-    Model
-        *core; /* borrowed; unless it is NULL, it stands for every CPU, in place of LLVM's model */
+    Model *core; /* borrowed; unless NULL, it stands for every CPU, in place of LLVM's model */
     const char **patches;
     size_t npatches;
-    Map models;   /* "arch cpu" -> Model, or NULL */
-    Map cores;    /* the same for the shipped ones */
+    Model **llvm; /* those of the models that are LLVM's own */
+    size_t nllvm;
+    Map models;   /* architecture, kind and CPU -> Model, or NULL */
     Map reasons;  /* what was looked for in vain -> why, since suggestions are slow to find */
     Map facts;    /* Model pointer -> ModelFacts */
     Map entries;  /* SchedClass pointer -> ClassEntry */

@@ -1,5 +1,6 @@
 #include "cost.h"
 
+#include "lib/order.h"
 #include "lib/text.h"
 
 #include <math.h>
@@ -43,6 +44,14 @@ void field_copy(Field field, Cost *to, const Cost *from)
         to->ports.count = from->ports.count;
         memmove(to->ports.uses, from->ports.uses, sizeof to->ports.uses);
     }
+}
+
+bool costs_agree(Quantity quantity, const Cost *a, const Cost *b)
+{
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field_quantity(field) == quantity && !field_equal(field, a, b))
+            return false;
+    return true;
 }
 
 int result_latency(const SchedClass *class, size_t result)
@@ -95,7 +104,7 @@ int cost_path(const SchedClass *class, const Cost *cost, uint64_t reads, uint64_
             const size_t result = (size_t)__builtin_ctzll(rest);
             const int cycles = cost_result(class, cost, result) -
                                cost_advance(class, cost, (size_t)__builtin_ctzll(reads), result);
-            longest = cycles > longest ? cycles : longest;
+            longest = MAX(longest, cycles);
         }
     }
     return longest;

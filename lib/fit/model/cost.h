@@ -50,6 +50,8 @@ static inline Quantity field_quantity(Field field)
 
 bool field_equal(Field field, const Cost *a, const Cost *b);
 void field_copy(Field field, Cost *to, const Cost *from);
+/* Whether they are equal in every field of the quantity. */
+bool costs_agree(Quantity quantity, const Cost *a, const Cost *b);
 /* Appends the field's value as a patch has it; nothing for an empty list. */
 void field_spell(Field field, const Model *model, const SchedClass *class, const Cost *cost,
                  Buf *text);

@@ -1,6 +1,8 @@
 #include "name.h"
 
-#include "lib/mem.h"
+#include "lib/isa/patterns.h"
+#include "lib/order.h"
+#include "lib/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -8,7 +10,7 @@
 static bool cut_ending(char *text, const char *ending)
 {
     const size_t length = strlen(text), cut = strlen(ending);
-    const bool has_it = length > cut && !strcmp(text + length - cut, ending);
+    const bool has_it = length > cut && has_suffix(text, ending);
 
     if (has_it)
         text[length - cut] = '\0';
@@ -65,8 +67,8 @@ Name name_parse(const char *opcode)
     cut_ending(name.form, "_REV");
     cut_ending(name.form, "_Int");
     name.bits = cut_width(name.stem, name.prefixed);
-    if (name.bits == 128 || (name.bits == 512 && name.stem[0] && strlen(name.stem) > 2 &&
-                             name.stem[0] != 'P' && name.stem[strlen(name.stem) - 2] == 'S'))
+    if (name.bits == 128 || (name.bits == 512 && strlen(name.stem) > 2 && name.stem[0] != 'P' &&
+                             name.stem[strlen(name.stem) - 2] == 'S'))
         name.bits = 0; /* as without EVEX, where neither 128 bits nor a scalar has a mark */
     cut_arrangement(&name);
     return name;
@@ -75,7 +77,7 @@ Name name_parse(const char *opcode)
 double stem_likeness(const Name *a, const Name *b)
 {
     const size_t length_a = strlen(a->stem), length_b = strlen(b->stem);
-    const size_t shorter = length_a < length_b ? length_a : length_b;
+    const size_t shorter = MIN(length_a, length_b);
     size_t start = 0, end = 0;
 
     while (start < shorter && a->stem[start] == b->stem[start])
@@ -102,4 +104,26 @@ const Opcode *plainer_opcode(Isa *isa, const Opcode *opcode)
         plainer = isa_find_opcode(isa, simpler);
     }
     return plainer;
+}
+
+const Opcode *next_real_opcode(Isa *isa, Cursor *rows)
+{
+    size_t length;
+
+    for (const char *row; (row = cursor_line(rows, &length));) {
+        const Opcode *opcode = isa_find_opcode_n(isa, row, strcspn(row, "\t\n"));
+        if (opcode && !(opcode->flags & OPCODE_PSEUDO))
+            return opcode;
+    }
+    return NULL;
+}
+
+bool is_lea(const Opcode *opcode)
+{
+    return past_prefix(opcode->name, "LEA") && opcode->ndefs;
+}
+
+bool is_integer_division(const Opcode *opcode)
+{
+    return name_matches(opcode->name, "DIV[0-9]* IDIV[0-9]*");
 }

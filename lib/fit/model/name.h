@@ -22,4 +22,15 @@ double stem_likeness(const Name *a, const Name *b);
  * operand. NULL if there is none. */
 const Opcode *plainer_opcode(Isa *isa, const Opcode *opcode);
 
+/* The next opcode in a scan of isa_opcode_table() that is no pseudo-instruction, or NULL. */
+const Opcode *next_real_opcode(Isa *isa, Cursor *rows);
+
+bool is_lea(const Opcode *opcode);
+bool is_integer_division(const Opcode *opcode);
+
+static inline uint32_t opcode_access(const Opcode *opcode)
+{
+    return opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
+}
+
 #endif

@@ -21,24 +21,41 @@ static unsigned units_in(const Model *model, uint64_t span)
     return units;
 }
 
+uint64_t ports_used(const Ports *ports)
+{
+    uint64_t used = 0;
+
+    for (const Use *use = ports->uses; use < ports->uses + ports->count; use++)
+        used |= UINT64_C(1) << use->resource;
+    return used;
+}
+
+uint64_t ports_behind(const Model *model, uint64_t resources)
+{
+    uint64_t span = 0;
+
+    while (resources)
+        span |= resource_span(model, take_resource(&resources));
+    return span;
+}
+
 /* A core says which ports load and store. LLVM's models do not, but their plain moves show it. */
 static uint64_t find_memory_ports(Model *model, bool llvm)
 {
     static const char *const moves[] = {"MOV64rm", "MOV64mr", "MOVAPSrm", "MOVAPSmr",
                                         "LDRXui",  "STRXui",  "LD",       "SD"};
-    uint64_t span = 0;
+    uint64_t resources = 0;
 
     for (size_t r = 0; r < model->nresources; r++)
         if (model->resources[r].roles & (ROLE_LOAD | ROLE_STORE))
-            span |= resource_span(model, r);
+            resources |= UINT64_C(1) << r;
     for (size_t i = 0; llvm && i < COUNT(moves); i++) {
-        const Insn move = {.opcode = isa_find_opcode(model->isa, moves[i])};
-        const Ports ports =
-            move.opcode ? ports_of_class(model, model_resolve(model, &move, "").class) : (Ports){0};
-        for (const Use *use = ports.uses; use < ports.uses + ports.count; use++)
-            span |= resource_span(model, use->resource);
+        if (isa_find_opcode(model->isa, moves[i])) {
+            const Ports ports = ports_of_class(model, resolve_opcode(model, moves[i]).class);
+            resources |= ports_used(&ports);
+        }
     }
-    return span;
+    return ports_behind(model, resources);
 }
 
 void port_map_open(PortMap *map, Model *model, uint64_t used, bool llvm)
@@ -98,10 +115,7 @@ Ports ports_of_class(const Model *model, const SchedClass *class)
 
 bool ports_compute(const PortMap *map, const Ports *ports)
 {
-    for (const Use *use = ports->uses; use < ports->uses + ports->count; use++)
-        if (!(map->memory >> use->resource & 1))
-            return true;
-    return false;
+    return ports_used(ports) & ~map->memory;
 }
 
 bool ports_equal(const Ports *a, const Ports *b)

@@ -46,6 +46,10 @@ static inline Resolved resolve_opcode(Model *model, const char *name)
 void port_map_open(PortMap *map, Model *model, uint64_t used, bool llvm);
 Ports ports_of_class(const Model *model, const SchedClass *class);
 bool ports_equal(const Ports *a, const Ports *b);
+/* The set of the resources that they use. */
+uint64_t ports_used(const Ports *ports);
+/* A set of resources, with each group replaced by its members. */
+uint64_t ports_behind(const Model *model, uint64_t resources);
 /* Whether they do more than load and store. */
 bool ports_compute(const PortMap *map, const Ports *ports);
 /* Adds to the use of a resource, or takes from it; a second fraction, and a use beyond USE_LIMIT,

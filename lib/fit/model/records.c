@@ -1,10 +1,6 @@
 #include "records.h"
 
-#include "choice.h"
 #include "lib/text.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { DEPTH_LIMIT = 8 }; /* of writes within writes */
 
@@ -17,7 +13,9 @@ static Record *read_record(Records *records, Cursor *row)
 
     if (!cursor_next(row, &records->arena, fields, NFIELDS))
         return NULL;
-    const size_t kind = cursor_choice(row, fields[KIND], kinds, COUNT(kinds));
+    const int kind = find_name(kinds, COUNT(kinds), fields[KIND]);
+    if (kind < 0)
+        die_at(cursor_place(row), "unknown word \"%s\"", fields[KIND]);
     Record *record = arena_alloc(&records->arena, 1, sizeof *record);
     *record = (Record){.kind = (RecordKind)kind,
                        .name = fields[NAME],
@@ -27,10 +25,10 @@ static Record *read_record(Records *records, Cursor *row)
     if (record->kind == RECORD_MODEL)
         records->model = record;
     else if (*record->name)
-        map_add(&records->writes, record->name, strlen(record->name))->value = record;
+        map_add(&records->writes, TEXT_KEY(record->name))->value = record;
     for (const char *word; (word = next_word(&fields[CLASSES], " "));) {
         const uint16_t id = (uint16_t)cursor_int(row, word, 0, UINT16_MAX);
-        map_add(&records->classes, &id, sizeof id)->value = record;
+        map_add(&records->classes, VALUE_KEY(id))->value = record;
     }
     return record;
 }
@@ -38,45 +36,35 @@ static Record *read_record(Records *records, Cursor *row)
 static void link_parts(Records *records, const Model *model, Record *record)
 {
     char *rest = arena_strdup(&records->arena, record->uses);
-    Buf parts = {0};
 
+    record->parts = arena_alloc(&records->arena, count_parts(rest, ' '), sizeof(Record *));
     for (const char *name; (name = next_word(&rest, " "));) {
-        const MapEntry *write = map_find(&records->writes, name, strlen(name));
+        Record *write = map_get(&records->writes, TEXT_KEY(name));
         const int resource = write ? -1 : model_find_resource(model, name);
         if (resource >= 0)
             records->mentions[resource]++;
-        if (!write)
-            continue;
-        ((Record *)write->value)->nusers++;
-        buf_add(&parts, (const void *)&write->value, sizeof write->value);
-        record->nparts++;
+        if (write) {
+            write->nusers++;
+            record->parts[record->nparts++] = write;
+        }
     }
-    record->parts = (const Record **)arena_copy(&records->arena, parts.data, parts.length);
-    buf_free(&parts);
 }
 
 void records_read(Records *records, const Model *model)
 {
-    Record **all = NULL;
-    size_t count = 0, capacity = 0;
-    Buf folder = {0};
-    Table table = {0};
+    const char *folder = arena_printf(&records->arena, "%s/%s", isa_name(model->isa), model->name);
+    SCOPED(table_close) Table table = {0};
+    OWNED Record **all = NULL;
+    size_t count = 0;
 
-    *records = (Records){0};
-    buf_printf(&folder, "%s/%s", isa_name(model->isa), model->name);
-    if (table_exists(folder.data, "tablegen")) {
-        table_open(&table, folder.data, "tablegen", "kind\tname\tplace\tuses\treads\tclasses");
-        Cursor row = table_scan(&table, "");
-        for (Record *record; (record = read_record(records, &row));) {
-            RESERVE(all, capacity, count + 1);
-            all[count++] = record;
-        }
-    }
+    if (!table_exists(folder, "tablegen"))
+        return;
+    table_open(&table, folder, "tablegen", "kind\tname\tplace\tuses\treads\tclasses");
+    Cursor row = table_scan(&table, "");
+    for (Record *record; (record = read_record(records, &row));)
+        PUSH(all, count, record);
     for (size_t i = 0; i < count; i++)
         link_parts(records, model, all[i]);
-    free((void *)all);
-    table_close(&table);
-    buf_free(&folder);
 }
 
 void records_free(Records *records)
@@ -88,21 +76,18 @@ void records_free(Records *records)
 
 const Record *records_of_class(const Records *records, uint16_t id)
 {
-    const MapEntry *found = map_find(&records->classes, &id, sizeof id);
-    return found ? found->value : NULL;
+    return map_get(&records->classes, VALUE_KEY(id));
 }
 
 /* The name of a write may hold the "_" that joins them, so the longest one counts. */
 const Record *records_of_case(const Records *records, const SchedClass *class)
 {
-    for (size_t length = strlen(class->name); length > 0; length--) {
-        const MapEntry *found = class->name[length] == '_' || !class->name[length]
-                                    ? map_find(&records->writes, class->name, length)
-                                    : NULL;
-        if (found)
-            return found->value;
-    }
-    return NULL;
+    const Record *write = NULL;
+
+    for (size_t length = strlen(class->name); length > 0 && !write; length--)
+        if (class->name[length] == '_' || !class->name[length])
+            write = map_get(&records->writes, class->name, length);
+    return write;
 }
 
 static bool includes(const Record *record, const Record *write, int depth)

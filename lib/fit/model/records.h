@@ -19,16 +19,16 @@ typedef enum {
 
 typedef struct Record {
     RecordKind kind;
-    const char *name;  /* of a write or the model */
-    const char *place; /* file:line; "" for a default */
-    const char *uses;  /* the resources of a write that has some, or else the writes in it */
-    const char *reads; /* of an override or a default */
-    const struct Record **parts; /* the writes in `uses` */
+    const char *name;      /* of a write or the model */
+    const char *place;     /* file:line; "" for a default */
+    const char *uses;      /* the resources of a write that has some, or else the writes in it */
+    const char *reads;     /* of an override or a default */
+    struct Record **parts; /* the writes in `uses` */
     size_t nparts;
     size_t nusers; /* the records that have this one as a part */
 } Record;
 
-/* It owns its records. */
+/* It owns its records. Start from {0}. */
 typedef struct {
     const Record *model;
     size_t mentions[RESOURCE_LIMIT]; /* of each resource, by writes */

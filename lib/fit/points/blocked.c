@@ -28,44 +28,37 @@ typedef struct Mix {
 /* All rows of one opcode. */
 typedef struct Timed {
     const Mix *mixes;
-    double pace; /* if it is a blocker: its cycles alone */
+    double pace; /* if it is a blocker: its cycles alone; else 0 */
     enum { UNCHECKED, SOUND, MISPLACED } state;
 } Timed;
 
 static Timed *timed_of(Blocked *blocked, const char *cpu, const char *opcode)
 {
-    buf_clear(&blocked->key);
-    buf_printf(&blocked->key, "%s %s", cpu, opcode);
-    MapEntry *slot = map_add(&blocked->opcodes, blocked->key.data, blocked->key.length);
-    return slot->value
-               ? slot->value
-               : (slot->value = arena_copy(&blocked->arena, &(Timed){.pace = NAN}, sizeof(Timed)));
+    const char *key = buf_format(&blocked->key, "%s %s", cpu, opcode);
+
+    return map_object(&blocked->opcodes, key, blocked->key.length, sizeof(Timed));
 }
 
-static const char *field(const Tsv *in, const char *column)
+bool blocked_take(Blocked *blocked, const PointRow *row)
 {
-    return tsv_get(in, tsv_find(in, column));
-}
+    double cycles, blockers;
 
-bool blocked_take(Blocked *blocked, const Tsv *in)
-{
-    const char *set = field(in, "blocked"), *cpu = field(in, "cpu");
-    Mix mix = {0};
-
-    if (!*set || !strcmp(set, NOTHING_BLOCKED))
+    if (!*row->blocked || !strcmp(row->blocked, NOTHING_BLOCKED))
         return false;
-    if (!parse_real(field(in, "value"), &mix.cycles) || !isfinite(mix.cycles) || mix.cycles <= 0)
+    if (!parse_real(row->value, &cycles) || !isfinite(cycles) || cycles <= 0)
         return true;
-    Timed *own = timed_of(blocked, cpu, field(in, "opcode"));
-    if (!parse_real(field(in, "blockers"), &mix.blockers)) {
-        own->pace = fmin(own->pace, mix.cycles);
-        return true;
+    Timed *own = timed_of(blocked, row->cpu, row->opcode);
+    if (parse_real(row->blockers, &blockers)) {
+        const Mix mix = {arena_strdup(&blocked->arena, row->blocked),
+                         timed_of(blocked, row->cpu, row->blocker),
+                         cycles,
+                         blockers,
+                         !strcmp(row->kind, CHECKS_BLOCKER),
+                         own->mixes};
+        own->mixes = arena_copy(&blocked->arena, &mix, sizeof mix);
+    } else if (own->pace == 0 || cycles < own->pace) {
+        own->pace = cycles;
     }
-    mix.checks_blocker = !strcmp(field(in, "case"), CHECKS_BLOCKER);
-    mix.set = arena_strdup(&blocked->arena, set);
-    mix.blocker = timed_of(blocked, cpu, field(in, "blocker"));
-    mix.next = own->mixes;
-    own->mixes = arena_copy(&blocked->arena, &mix, sizeof mix);
     return true;
 }
 
@@ -158,8 +151,7 @@ void blocked_counts(Blocked *blocked, const Model *model, const char *cpu, const
         for (size_t outer = 0; outer < model->nresources; outer++)
             if (resource_contains(model, outer, r))
                 count = fmin(count, whole_cycles(model, added, outer));
-        buf_clear(&blocked->key);
-        buf_printf(&blocked->key, CONFINED_PREFIX "%s", model->resources[r].name);
+        buf_format(&blocked->key, CONFINED_PREFIX "%s", model->resources[r].name);
         list_add_pair(measurements, blocked->key.data, count);
     }
 }

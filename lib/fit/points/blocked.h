@@ -5,9 +5,9 @@
 #ifndef FIT_BLOCKED_H
 #define FIT_BLOCKED_H
 
+#include "input.h"
 #include "lib/map.h"
 #include "lib/model/model.h"
-#include "lib/tsv.h"
 
 #define NOTHING_BLOCKED "none"   /* in the column `blocked`, for the opcode alone */
 #define CHECKS_BLOCKER "blocker" /* in the column `case`, where the opcode is a blocker */
@@ -18,8 +18,8 @@ typedef struct {
     Arena arena;
 } Blocked;
 
-/* Takes the current row if it times blockers, alone or around an opcode. */
-bool blocked_take(Blocked *blocked, const Tsv *in);
+/* Takes the row if it times blockers, alone or around an opcode. */
+bool blocked_take(Blocked *blocked, const PointRow *row);
 /* Appends the counts of an opcode that takes `alone` cycles by itself, as key=value. */
 void blocked_counts(Blocked *blocked, const Model *model, const char *cpu, const char *opcode,
                     double alone, Buf *measurements);

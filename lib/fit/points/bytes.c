@@ -1,9 +1,8 @@
-#include "bytes.h"
+#include "snippet.h"
 
 #include "lib/isa/decode/hex.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void choose_decoder(SnippetDecoder *d, const char *arch)
 {
@@ -53,14 +52,12 @@ static size_t find_snippet(const SnippetDecoder *d, size_t length)
     return start;
 }
 
-bool snippet_decode(SnippetDecoder *decoder, const char *arch, const char *hex, const char *listed,
+bool snippet_decode(SnippetDecoder *decoder, const char *arch, const PointRow *row,
                     Buf *instructions)
 {
-    size_t length = 1;
+    const size_t length = count_parts(row->instructions, ';');
 
-    for (const char *at = listed; (at = strchr(at, ';')); at++)
-        length++;
-    if (!*hex || hex_decode(&decoder->bytes, hex))
+    if (!*row->snippet || hex_decode(&decoder->bytes, row->snippet))
         return false;
     choose_decoder(decoder, arch);
     const size_t start = list_function(decoder) ? find_snippet(decoder, length) : SIZE_MAX;
@@ -75,10 +72,7 @@ void snippet_decoder_free(SnippetDecoder *decoder)
 {
     if (decoder->decoder)
         decoder->decoder->close(decoder->state);
-    buf_free(&decoder->decoded.instruction);
-    buf_free(&decoder->decoded.text);
-    buf_free(&decoder->decoded.prefixes);
-    buf_free(&decoder->decoded.hints);
+    decoded_free(&decoder->decoded);
     buf_free(&decoder->bytes);
     free(decoder->listing);
     map_free(&decoder->texts);

@@ -1,8 +1,9 @@
-#include "chain.h"
+#include "snippet.h"
+
+#include "lib/order.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { PLACE_LIMIT = 64 }; /* reads or results; some system instructions list more */
@@ -26,8 +27,7 @@ typedef struct {
 
 static Side make_side(size_t first, size_t nexplicit, RegList implicit)
 {
-    const size_t count = nexplicit + implicit.count;
-    return (Side){first, nexplicit, count < PLACE_LIMIT ? count : PLACE_LIMIT, implicit.ids};
+    return (Side){first, nexplicit, MIN(nexplicit + implicit.count, PLACE_LIMIT), implicit.ids};
 }
 
 static Side reads_of(const Opcode *opcode)
@@ -98,7 +98,7 @@ Chain chain_implicit(const Opcode *opcode, Chain chain)
 /* PLACE_LIMIT if there is none. */
 static size_t parse_place(Isa *isa, Side side, const char *word, size_t length)
 {
-    Buf why = {0};
+    SCOPED(buf_free) Buf why = {0};
     RegId reg = 0;
 
     if (!strncasecmp(word, "op", 2) && isdigit((unsigned char)word[2])) {
@@ -106,7 +106,6 @@ static size_t parse_place(Isa *isa, Side side, const char *word, size_t length)
         return place < side.nexplicit ? place : PLACE_LIMIT;
     }
     const bool known = isa_parse_register(isa, word, length, &reg, &why);
-    buf_free(&why);
     for (size_t place = side.nexplicit; known && place < side.count; place++)
         if (overlap(isa, side.implicit[place - side.nexplicit], reg))
             return place;

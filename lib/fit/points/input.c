@@ -3,7 +3,6 @@
 #include <csv.h>
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { PEEK_SIZE = 4096, TITLE_LIMIT = 8, CELL_LIMIT = 256 };
 
@@ -34,7 +33,7 @@ typedef struct OpcodeTable {
     /* The cells come from the lines of a file that starts with the table, or else from a stream. */
     Lines lines;
     Tsv stream;
-    bool several, ended; /* another table may follow it; one does */
+    bool ended; /* another table follows it */
     unsigned char separator;
     char *cells[CELL_LIMIT];
     size_t ncells, ncolumns;
@@ -133,7 +132,7 @@ static void start_table(Input *in, OpcodeTable *table, Place at)
             (strstr(table->cells[i], "latency") || strstr(table->cells[i], "throughput")))
             warn_at(at, "the column \"%s\" is not read", table->cells[i]);
     table->next = POINTS;
-    in->table = table;
+    in->of_opcodes = true;
     in->rows = (Tsv){.at = at,
                      .ncolumns = COUNT(point_names) - (table->columns[CPU] < 0),
                      .names = point_names,
@@ -151,19 +150,12 @@ static void skip_to_rows(OpcodeTable *table, size_t header)
         die_at(table->lines.at, "lines end in CR alone; save the file with LF or CRLF");
 }
 
-static void free_table(OpcodeTable *table)
-{
-    arena_free(&table->arena);
-    buf_free(&table->measurement);
-    free(table);
-}
-
 bool input_open(Input *in, char *const paths[], int npaths, bool may_be_empty)
 {
     OpcodeTable *table = xcalloc(1, sizeof *table);
     size_t size = 0;
 
-    *in = (Input){0};
+    *in = (Input){.table = table};
     const bool opened = lines_open(&table->lines, npaths ? paths[0] : "-");
     const char *start = opened ? lines_peek(&table->lines, PEEK_SIZE, &size) : "";
     const size_t header = find_header(table, start, size);
@@ -174,10 +166,8 @@ bool input_open(Input *in, char *const paths[], int npaths, bool may_be_empty)
         start_table(in, table, table->lines.at);
         return true;
     }
-    Lines lines = table->lines;
-    free_table(table);
     if (opened && !size && npaths < 2 && may_be_empty) {
-        lines_close(&lines);
+        lines_close(&table->lines);
         return false;
     }
     if (!opened && npaths < 2)
@@ -185,7 +175,7 @@ bool input_open(Input *in, char *const paths[], int npaths, bool may_be_empty)
     if (!opened) {
         tsv_open(&in->rows, paths + 1, npaths - 1);
     } else {
-        tsv_adopt(&in->rows, &lines);
+        tsv_adopt(&in->rows, &table->lines);
         tsv_continue(&in->rows, paths + (npaths > 0), npaths - (npaths > 0));
     }
     return true;
@@ -214,7 +204,7 @@ static bool header_follows(Lines *lines)
     return tabbed;
 }
 
-static bool read_table_row(OpcodeTable *table)
+static bool read_table_row(OpcodeTable *table, bool several)
 {
     size_t length;
 
@@ -226,7 +216,7 @@ static bool read_table_row(OpcodeTable *table)
     }
     for (const char *line; !table->ended && (line = lines_next(&table->lines, &length));) {
         if (strspn(line, " \t,;") == length || *line == '#') {
-            table->ended = table->several && !length && header_follows(&table->lines);
+            table->ended = several && !length && header_follows(&table->lines);
             continue;
         }
         split_line(table, line, length);
@@ -249,18 +239,17 @@ bool input_row(Input *in)
         [LATENCY] = "latency", [THROUGHPUT] = "inverse_throughput", [UOPS] = "uops"};
     OpcodeTable *table = in->table;
 
-    if (!table)
+    if (!in->of_opcodes)
         return tsv_row(&in->rows);
     for (; table->next == POINTS || !*cell(table, table->next); table->next++) {
         if (table->next < POINTS)
             continue;
-        if (!read_table_row(table))
+        if (!read_table_row(table, in->rows.several))
             return false;
         table->next = LATENCY - 1;
     }
     const int figure = table->next++;
-    buf_clear(&table->measurement);
-    buf_printf(&table->measurement, "%s=%s", figure == UOPS ? "NumMicroOps" : modes[figure],
+    buf_format(&table->measurement, "%s=%s", figure == UOPS ? "NumMicroOps" : modes[figure],
                cell(table, figure));
     char *const fields[] = {modes[figure],       cell(table, OPCODE),     "",
                             cell(table, figure), table->measurement.data, cell(table, CPU)};
@@ -269,44 +258,37 @@ bool input_row(Input *in)
     return true;
 }
 
-void input_allow_several(Input *in)
-{
-    *(in->table ? &in->table->several : &in->rows.several) = true;
-}
-
 bool input_next_table(Input *in)
 {
     OpcodeTable *table = in->table;
+    const bool from_lines = in->of_opcodes && !table->stream.names;
 
-    if (table && !table->stream.names && !table->ended)
+    if (from_lines && !table->ended)
         return false;
-    in->table = NULL;
-    if (table && table->ended)
+    if (from_lines)
         tsv_adopt(&in->rows, &table->lines);
-    else if (table)
+    else if (in->of_opcodes)
         in->rows = table->stream;
-    const bool more = (table && table->ended) || tsv_next_table(&in->rows);
-    if (table)
-        free_table(table);
+    const bool more = from_lines || tsv_next_table(&in->rows);
     in->rows.several = true;
-
-    table = xcalloc(1, sizeof *table);
+    in->of_opcodes = false;
     copy_cells(table, in->rows.names, more ? in->rows.ncolumns : 0);
     if (find_columns(table)) {
         table->stream = in->rows;
         start_table(in, table, table->stream.at);
-    } else {
-        free_table(table);
     }
     return more;
 }
 
 void input_close(Input *in)
 {
-    if (in->table) {
-        in->table->stream.names ? tsv_close(&in->table->stream) : lines_close(&in->table->lines);
-        free_table(in->table);
-    } else if (in->rows.names) {
+    OpcodeTable *table = in->table;
+
+    if (in->of_opcodes)
+        table->stream.names ? tsv_close(&table->stream) : lines_close(&table->lines);
+    else if (in->rows.names)
         tsv_close(&in->rows);
-    }
+    arena_free(&table->arena);
+    buf_free(&table->measurement);
+    free(table);
 }

@@ -1,15 +1,13 @@
 #include "points.h"
 
 #include "blocked.h"
-#include "bytes.h"
 #include "lib/fit/probes.h"
 #include "lib/model/resource.h"
+#include "lib/scratch.h"
 #include "lib/text.h"
-#include "topic.h"
 
-#include <math.h>
+#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 const char *const mode_names[MODE_COUNT] = {"latency", "inverse_throughput", "uops", "structure"};
@@ -19,12 +17,7 @@ typedef struct {
     Points *points;
     const Tsv *in;
     bool from_table;
-    struct {
-        int mode, cpu, triple, opcode, instructions, value, measurements, error, info;
-        int snippet, file, spread, cluster, stable, predicted, bound, blocked;
-    } column;
-    ProbeColumns probe;
-    TopicColumns topic;
+    PointRow row;
     SnippetDecoder decoder;
     Blocked blocked;
     Buf why, names, list;
@@ -32,10 +25,10 @@ typedef struct {
 
 const char *points_intern(Points *points, const char *text)
 {
-    return map_add(&points->words, text, strlen(text))->key;
+    return map_add(&points->words, TEXT_KEY(text))->key;
 }
 
-static void find_columns(Reader *reader)
+static void check_columns(Reader *reader)
 {
     const Tsv *in = reader->in;
 
@@ -43,25 +36,11 @@ static void find_columns(Reader *reader)
         die_at(in->at, "a table of opcodes needs -m, to say which CPU it is of");
     if (tsv_find(in, "kind") >= 0 && tsv_find(in, "field") >= 0)
         die_at(in->at, "this is a patch, not points; give it with -p");
-    reader->probe = probe_columns(in);
-    reader->topic = topic_columns(in);
-    reader->column.mode = tsv_need(in, "mode", "yaml2tsv");
-    reader->column.instructions = tsv_need(in, "instructions", "yaml2tsv");
-    reader->column.value = tsv_need(in, "value", "yaml2tsv");
-    reader->column.cpu = reader->points->cpu ? -1 : tsv_need(in, "cpu", "yaml2tsv");
-    reader->column.triple = tsv_find(in, "triple");
-    reader->column.opcode = tsv_find(in, "opcode");
-    reader->column.measurements = tsv_find(in, "measurements");
-    reader->column.error = tsv_find(in, "error");
-    reader->column.info = tsv_find(in, "info");
-    reader->column.snippet = tsv_find(in, "snippet");
-    reader->column.file = tsv_find(in, "file");
-    reader->column.spread = tsv_find(in, "spread");
-    reader->column.cluster = tsv_find(in, "cluster");
-    reader->column.stable = tsv_find(in, "stable");
-    reader->column.predicted = tsv_find(in, "predicted");
-    reader->column.blocked = tsv_find(in, "blocked");
-    reader->column.bound = tsv_find(in, "predicted_bound");
+    tsv_need(in, "mode", "yaml2tsv");
+    tsv_need(in, "instructions", "yaml2tsv");
+    tsv_need(in, "value", "yaml2tsv");
+    if (!reader->points->cpu)
+        tsv_need(in, "cpu", "yaml2tsv");
 }
 
 /* The first cause stays. Returns false, for the caller to pass on. */
@@ -117,34 +96,31 @@ static void read_counts(Reader *reader, Point *point, const char *measurements)
 
 static void read_measurement(Reader *reader, Point *point)
 {
-    const char *error = tsv_get(reader->in, reader->column.error);
-    const char *mode = tsv_get(reader->in, reader->column.mode);
-    const char *value = tsv_get(reader->in, reader->column.value);
+    const PointRow *row = &reader->row;
 
-    while (point->mode < MODE_COUNT && strcasecmp(mode, mode_names[point->mode]) != 0)
+    while (point->mode < MODE_COUNT && strcasecmp(row->mode, mode_names[point->mode]) != 0)
         point->mode++;
     if (point->mode != MODE_UOPS)
         point->inferred = NULL;
     if (reader->in->malformed)
         reject(reader, point, VERDICT_ERROR, "the stream was cut off in this row");
-    else if (*error)
-        reject(reader, point, VERDICT_ERROR, error);
+    else if (*row->error)
+        reject(reader, point, VERDICT_ERROR, row->error);
     else if (point->mode == MODE_COUNT)
         reject(reader, point, VERDICT_UNKNOWN,
                "the mode is not latency, inverse_throughput, uops or structure");
     else if (point->mode == MODE_UOPS && !point->inferred)
         read_counts(reader, point,
                     reader->in->fields[tsv_need(reader->in, "measurements", "yaml2tsv")]);
-    else if (*value)
-        read_number(reader, point, value, point->inferred ? &point->alone : &point->value);
+    else if (*row->value)
+        read_number(reader, point, row->value, point->inferred ? &point->alone : &point->value);
     else
         reject(reader, point, VERDICT_ERROR, "the point has no measurement");
 }
 
 /* NaN for an empty field. */
-static double read_optional(const Tsv *in, int column, const char *what)
+static double read_optional(const Tsv *in, const char *text, const char *what)
 {
-    const char *text = tsv_get(in, column);
     double number = NAN;
 
     if (!*text || (parse_real(text, &number) && isfinite(number)))
@@ -155,46 +131,42 @@ static double read_optional(const Tsv *in, int column, const char *what)
 
 static void read_context(Reader *reader, Point *point)
 {
-    const Tsv *in = reader->in;
+    const PointRow *row = &reader->row;
     Points *points = reader->points;
 
-    point->cluster = points_intern(points, tsv_get(in, reader->column.cluster));
-    point->unstable = !strcmp(tsv_get(in, reader->column.stable), "0");
-    point->called_serial = strstr(tsv_get(in, reader->column.info), "instruction is serial");
-    point->bound = points_intern(points, tsv_get(in, reader->column.bound));
-    point->predicted = read_optional(in, reader->column.predicted, "prediction");
+    point->cluster = points_intern(points, row->cluster);
+    point->unstable = !strcmp(row->stable, "0");
+    point->called_serial = strstr(row->info, "instruction is serial");
+    point->bound = points_intern(points, row->predicted_bound);
+    point->predicted = read_optional(reader->in, row->predicted, "prediction");
     /* Whoever made a table has settled on its figures. */
-    point->spread = reader->from_table ? 0 : read_optional(in, reader->column.spread, "spread");
-    point->file = points_intern(points, reader->column.file < 0 ? in->at.file
-                                                                : tsv_get(in, reader->column.file));
-    point_topic(in, &reader->topic, &reader->list);
-    point->topic = points_intern(points, buf_text(&reader->list));
+    point->spread = reader->from_table ? 0 : read_optional(reader->in, row->spread, "spread");
+    point->file = points_intern(points, row->file);
+    point->topic = points_intern(points, point_topic(row, &reader->list));
 }
 
 /* By the point's instructions, or by its bytes if those are of another LLVM. */
 static void identify(Reader *reader, Model *model, Point *point)
 {
-    const Tsv *in = reader->in;
+    const PointRow *row = &reader->row;
     Catalog *catalog = &reader->points->catalog;
-    const char *listed = tsv_get(in, reader->column.instructions);
     Snippet *snippet = &point->snippet;
     Buf *why = &reader->why;
 
-    *snippet = snippet_resolve(catalog, model, listed, tsv_get(in, reader->column.opcode), why);
+    *snippet = snippet_resolve(catalog, model, row->instructions, row->opcode, why);
     if (snippet->bare && snippet->variant && !reader->from_table) {
         buf_printf(why, "the class of %s depends on its operands, which the point lacks",
                    snippet->opcode->name);
         snippet->entry = NULL;
     }
     if (why->length && point->verdict == VERDICT_OK &&
-        snippet_decode(&reader->decoder, isa_name(model->isa), tsv_get(in, reader->column.snippet),
-                       listed, &reader->list)) {
+        snippet_decode(&reader->decoder, isa_name(model->isa), row, &reader->list)) {
         buf_clear(why);
         point->identified = points_intern(reader->points, buf_text(&reader->list));
         *snippet = snippet_resolve(catalog, model, point->identified, "", why);
     }
     if (!why->length && point->mode != MODE_UOPS)
-        point->probe = probe_read(in, &reader->probe, catalog, model, snippet, why);
+        point->probe = probe_read(row, catalog, snippet, why);
 }
 
 /* A counter that the model lacks costs only that counter, as long as another is left. */
@@ -203,7 +175,7 @@ static void match_counters(Reader *reader, const Model *model, Point *point)
     const Counters *counters =
         catalog_counters(&reader->points->catalog, model, buf_text(&reader->names));
 
-    if (counters_can_judge(counters))
+    if (counters->can_judge)
         point->counters = counters;
     else
         buf_puts(&reader->why, counters->complaint ? counters->complaint
@@ -211,30 +183,27 @@ static void match_counters(Reader *reader, const Model *model, Point *point)
 }
 
 /* LLVM's models have no caches and no front end, so a probe is compared with the shipped core. */
-static void expect_of_probe(const Tsv *in, const Model *core, Point *point)
+static void expect_of_probe(const Reader *reader, const Model *core, Point *point)
 {
-    const double amount = read_optional(in, tsv_find(in, "amount"), "amount");
-    const double cycles =
-        amount > 0 ? probe_cycles(core->params, tsv_get(in, tsv_find(in, "probe")), amount) : NAN;
+    const double amount = read_optional(reader->in, reader->row.amount, "amount");
+    const double cycles = probe_cycles(core->params, reader->row.probe, amount);
 
     point->expected = isfinite(cycles) ? cycles : point->predicted;
 }
 
 static void match_model(Reader *reader, Point *point)
 {
-    const Tsv *in = reader->in;
     Catalog *catalog = &reader->points->catalog;
-    const char *cpu = reader->points->cpu ? reader->points->cpu : tsv_get(in, reader->column.cpu);
-    const char *triple = tsv_get(in, reader->column.triple);
+    const char *cpu = reader->points->cpu ? reader->points->cpu : reader->row.cpu;
     Buf *why = &reader->why;
 
     buf_clear(why);
     const bool shipped = point->mode == MODE_STRUCTURE || point->inferred;
-    Model *model = catalog_model(catalog, cpu, triple, shipped, why);
+    Model *model = catalog_model(catalog, cpu, reader->row.triple, shipped, why);
     if (model && point->inferred && !model_has_own_ports(model))
-        model = catalog_model(catalog, cpu, triple, false, why);
+        model = catalog_model(catalog, cpu, reader->row.triple, false, why);
     if (model && point->mode == MODE_STRUCTURE)
-        expect_of_probe(in, model, point);
+        expect_of_probe(reader, model, point);
     else if (model)
         identify(reader, model, point);
     if (point->verdict != VERDICT_OK)
@@ -263,7 +232,7 @@ static bool is_wanted(SnippetFilter keep, const Snippet *snippet)
 static void infer_counts(Reader *reader, Point *point)
 {
     const char *cpu = point->inferred;
-    Buf measurements = {0};
+    SCOPED(buf_free) Buf measurements = {0};
 
     if (point->verdict == VERDICT_OK)
         blocked_counts(&reader->blocked, point->snippet.entry->model, cpu,
@@ -275,7 +244,6 @@ static void infer_counts(Reader *reader, Point *point)
         reject(reader, point, VERDICT_ERROR, "no blockers were timed that outlast the opcode");
     else
         read_counts(reader, point, point->inferred);
-    buf_free(&measurements);
     if (point->verdict != VERDICT_OK)
         return;
     buf_clear(&reader->why);
@@ -284,42 +252,87 @@ static void infer_counts(Reader *reader, Point *point)
         reject(reader, point, VERDICT_UNKNOWN, reader->why.data);
 }
 
+static _Noreturn void give_up_rows(void)
+{
+    die("cannot keep the rows in a temporary file; see TMPDIR: %s", strerror(errno));
+}
+
+/* Returns the size of the row. */
+static size_t keep_row(FILE *rows, const Tsv *in)
+{
+    size_t total = 0;
+
+    for (size_t i = 0; i < in->ncolumns; i++) {
+        const size_t size = strlen(in->fields[i]) + 1;
+        if (!fwrite(in->fields[i], size, 1, rows))
+            give_up_rows();
+        total += size;
+    }
+    return total;
+}
+
+void points_next_row(const Points *points, const Point *point, Buf *text, char *fields[])
+{
+    RESERVE(text->data, text->capacity, point->row_size);
+    if (!fread(text->data, point->row_size, 1, points->rows))
+        give_up_rows();
+    for (size_t at = 0; at < point->row_size; at += strlen(text->data + at) + 1)
+        *fields++ = text->data + at;
+}
+
+static void add_point(Reader *reader)
+{
+    Points *points = reader->points;
+    Point point = {.verdict = VERDICT_OK, .value = NAN, .expected = NAN, .patched = NAN};
+
+    if (*reader->row.blocked)
+        point.inferred = points_intern(points, reader->row.cpu);
+    read_measurement(reader, &point);
+    read_context(reader, &point);
+    match_model(reader, &point);
+    if (!is_wanted(points->keep, &point.snippet))
+        return;
+    if (point.verdict == VERDICT_UNKNOWN && !points->nunknown++) {
+        points->first_unknown = reader->in->at;
+        points->first_reason = point.reason;
+    }
+    if (points->rows)
+        point.row_size = keep_row(points->rows, reader->in);
+    PUSH(points->points, points->count, point);
+    progress(points->count, "points");
+}
+
+static bool is_taken(Reader *reader)
+{
+    const Points *points = reader->points;
+
+    return blocked_take(&reader->blocked, &reader->row) ||
+           (points->take && points->take(points->context, &reader->row));
+}
+
 void points_read(Points *points, Input *input)
 {
+    enum { ROWS_BUFFER = 256 * 1024 };
     const Tsv *in = &input->rows;
-    Reader reader = {.points = points, .in = in, .from_table = input->table};
+    Reader reader = {.points = points, .in = in, .from_table = input->of_opcodes};
     const size_t first = points->count;
 
+    if (points->keeps_rows) {
+        points->rows = open_nameless();
+        setvbuf(points->rows, arena_alloc(&points->arena, ROWS_BUFFER, 1), _IOFBF, ROWS_BUFFER);
+    }
     input->rows.keeps_malformed = true; /* a report must learn that the stream was cut off */
-    find_columns(&reader);
-    while (input_row(input)) {
-        if (in->malformed && !in->ends_mid_line)
-            continue;
-        if (reader.column.blocked >= 0 && !in->malformed && blocked_take(&reader.blocked, in))
-            continue;
-        if (points->take && !in->malformed && points->take(points->context, in))
-            continue;
-        Point point = {.verdict = VERDICT_OK, .value = NAN, .expected = NAN, .patched = NAN};
-        if (*tsv_get(in, reader.column.blocked))
-            point.inferred = points_intern(points, tsv_get(in, tsv_find(in, "cpu")));
-        read_measurement(&reader, &point);
-        read_context(&reader, &point);
-        match_model(&reader, &point);
-        if (!is_wanted(points->keep, &point.snippet))
-            continue;
-        if (point.verdict == VERDICT_UNKNOWN && !points->nunknown++) {
-            points->first_unknown = in->at;
-            points->first_reason = point.reason;
-        }
-        if (points->rows)
-            spool_put(points->rows, in->fields);
-        RESERVE(points->points, points->capacity, points->count + 1);
-        points->points[points->count++] = point;
-        progress(points->count, "points");
+    check_columns(&reader);
+    for (point_row_open(&reader.row, in); input_row(input);) {
+        point_row_load(&reader.row, in);
+        if (in->malformed ? in->ends_mid_line : !is_taken(&reader))
+            add_point(&reader);
     }
     for (size_t i = first; i < points->count; i++)
         if (points->points[i].inferred)
             infer_counts(&reader, &points->points[i]);
+    if (points->rows && fseek(points->rows, 0, SEEK_SET) != 0)
+        give_up_rows();
     blocked_free(&reader.blocked);
     snippet_decoder_free(&reader.decoder);
     buf_free(&reader.why);
@@ -329,7 +342,8 @@ void points_read(Points *points, Input *input)
 
 void points_free(Points *points)
 {
-    spool_close(points->rows);
+    if (points->rows)
+        fclose(points->rows);
     catalog_free(&points->catalog);
     free(points->points);
     map_free(&points->words);

@@ -2,9 +2,7 @@
 #ifndef FIT_POINTS_H
 #define FIT_POINTS_H
 
-#include "input.h"
-#include "probe.h"
-#include "spool.h"
+#include "snippet.h"
 
 #include <math.h>
 
@@ -35,6 +33,7 @@ typedef struct {
     const char *identified; /* the instructions that its bytes show, if its own were of no use */
     const char *topic;      /* see point_topic() */
     const char *file;
+    size_t row_size; /* in `rows` */
     bool unstable;
     bool called_serial;       /* llvm-exegesis says that it could not avoid a dependency */
     double value;             /* NaN for a uops point that did not count micro-ops */
@@ -69,14 +68,17 @@ typedef struct {
 typedef struct {
     const char *cpu; /* overrides the rows', or NULL */
     SnippetFilter keep;
-    Spool *rows; /* takes each point's row, unless it is NULL */
+    bool keeps_rows; /* of its one table, for points_next_row() */
     /* If it is set, it sees each row first, and keeps it from the points by returning true. */
-    bool (*take)(void *context, const Tsv *in);
+    bool (*take)(void *context, const PointRow *row);
     void *context;
     Catalog catalog;
 
     Point *points;
-    size_t count, capacity;
+    size_t count;
+    /* The fields of their rows, each with its NUL. With the snippets those are many times the size
+     * of what judging takes, so they wait in a temporary file. */
+    FILE *rows;
     size_t nprobes; /* of the structure, that got a verdict */
     size_t nunknown;
     Place first_unknown;
@@ -87,6 +89,8 @@ typedef struct {
 
 /* Reads a table. A point that can be judged gets VERDICT_OK for now. */
 void points_read(Points *points, Input *input);
+/* The fields of each point's row, in the order of the points. They lie in `text`. */
+void points_next_row(const Points *points, const Point *point, Buf *text, char *fields[]);
 void points_free(Points *points);
 /* A copy that lasts, and is the same pointer for the same text. */
 const char *points_intern(Points *points, const char *text);

@@ -1,25 +1,8 @@
 #include "snippet.h"
 
-#include "lib/isa/patterns.h"
-
-#include <string.h>
+#include "lib/text.h"
 
 enum { NAME_LIMIT = 128, DESTINATION_LIMIT = 32 };
-
-static bool touches_memory(const Opcode *opcode)
-{
-    return opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
-}
-
-bool is_lea(const Opcode *opcode)
-{
-    return !strncmp(opcode->name, "LEA", strlen("LEA")) && opcode->ndefs;
-}
-
-bool is_integer_division(const Opcode *opcode)
-{
-    return name_matches(opcode->name, "DIV[0-9]* IDIV[0-9]*");
-}
 
 /* It follows the base and the scale. LLVM does not mark the address of an LEA. */
 int index_operand(const Opcode *opcode)
@@ -53,7 +36,7 @@ static Snippet resolve_bare(Catalog *catalog, Model *model, const char *name, Bu
     const Insn insn = {.opcode = catalog_opcode(catalog, model->isa, name, why)};
     if (insn.opcode) {
         resolve_first(catalog, model, &insn, &snippet);
-        snippet.memory = touches_memory(insn.opcode);
+        snippet.memory = opcode_access(insn.opcode);
     }
     return snippet;
 }
@@ -98,7 +81,7 @@ Snippet snippet_resolve(Catalog *catalog, Model *model, const char *instructions
          text = strchr(text, ';')) {
         if (!parse_one(catalog, model->isa, text, snippet.opcode, &last, why))
             return snippet;
-        snippet.memory |= touches_memory(last.opcode);
+        snippet.memory |= opcode_access(last.opcode) != 0;
         if (!snippet.length++) {
             first = last;
             resolve_first(catalog, model, &first, &snippet);
@@ -113,4 +96,62 @@ Snippet snippet_resolve(Catalog *catalog, Model *model, const char *instructions
         snippet.own_chain.reads ? snippet.own_chain : chain_between(model->isa, &first, &last);
     snippet.main_reads = main_reads(model->facts, &first);
     return snippet;
+}
+
+static void add_helpers(Probe *probe, const char *names, Catalog *catalog, Model *model, Buf *why)
+{
+    OWNED char *copy = xstrdup(names);
+
+    for (char *name, *rest = copy; (name = next_word(&rest, " "));) {
+        const Insn helper = {.opcode = catalog_opcode(catalog, model->isa, name, why)};
+        if (!helper.opcode)
+            return;
+        const int cycles = result_latency(model_resolve(model, &helper, "").class, 0);
+        probe->helper_cycles += cycles > 0 ? cycles : 0;
+        if (!probe->crossing)
+            probe->crossing = helper.opcode;
+        else if (!probe->onward)
+            probe->onward = helper.opcode;
+    }
+}
+
+static ProbeKind kind_of(const PointRow *row)
+{
+    return !*row->from                           ? PROBE_THROUGHPUT
+           : !strcmp(row->from, "memory")        ? PROBE_MEMORY
+           : !strcmp(row->kind, "destination")   ? PROBE_DESTINATION
+           : !strcmp(row->kind, "same-register") ? PROBE_SAME_REGISTER
+                                                 : PROBE_PAIR;
+}
+
+Probe probe_read(const PointRow *row, Catalog *catalog, Snippet *snippet, Buf *why)
+{
+    Model *model = snippet->entry->model;
+    int64_t copies = 1;
+
+    /* LLVM has no operand for the top of x87's stack, so that chain is simply the latency. */
+    if (!strcmp(row->from, "ST0") && !strcmp(row->to, "ST0")) {
+        snippet->bare = true;
+        return (Probe){.kind = PROBE_NONE};
+    }
+    if (!*row->from && !*row->copies)
+        return (Probe){.kind = PROBE_NONE};
+    Probe probe = {.kind = kind_of(row),
+                   .through_address = !strcmp(row->kind, "address"),
+                   .depends_on_data = *row->depends_on_data};
+    /* Where the index selects a class of its own, it is usual for that class. */
+    if (!strcmp(row->kind, "indexed") && !snippet->variant)
+        probe.variety = INDEXED;
+    else if (!strcmp(row->kind, "easy") || !strcmp(row->kind, "hard"))
+        probe.variety = OTHER_DATA;
+    if (probe.kind != PROBE_PAIR && probe.kind != PROBE_SAME_REGISTER)
+        snippet->chain = (Chain){0};
+    else if (!chain_parse(model->isa, snippet->opcode, row->from, row->to, &snippet->chain))
+        buf_printf(why, "LLVM's %s has no way from %s to %s", snippet->opcode->name, row->from,
+                   row->to);
+    if (!why->length && !*row->helper_latency)
+        add_helpers(&probe, row->helpers, catalog, model, why);
+    if (parse_int(row->copies, 1, INT32_MAX, &copies))
+        probe.helper_cycles /= (double)copies;
+    return probe;
 }

@@ -1,7 +1,6 @@
-#include "estimate.h"
+#include "stages.h"
 
 #include "lib/order.h"
-#include "stages.h"
 
 #include <stdlib.h>
 
@@ -14,7 +13,7 @@ static int compare_classes(const ClassEntry *a, const ClassEntry *b)
     ORDER_BY(a->class->split_off, b->class->split_off);
     ORDER_BY(a->cost.latency, b->cost.latency);
     ORDER_BY(a->cost.ports.uops, b->cost.ports.uops);
-    ORDER_BY(strcmp(a->text.resources, b->text.resources), 0);
+    ORDER_BY(strcmp(a->resources, b->resources), 0);
     return 0;
 }
 
@@ -51,9 +50,9 @@ static bool same_subject(const Point *a, const Point *b)
     return a->snippet.entry == b->snippet.entry && a->snippet.opcode == b->snippet.opcode;
 }
 
-static void find_subjects(Estimates *estimates, Points *points)
+static Estimates find_subjects(Points *points)
 {
-    Point **sorted = estimates->points = (Point **)xcalloc(points->count + 1, sizeof *sorted);
+    Point **sorted = arena_alloc(&points->arena, points->count, sizeof *sorted);
     size_t count = 0, nsubjects = 0;
 
     for (size_t i = 0; i < points->count; i++)
@@ -62,39 +61,36 @@ static void find_subjects(Estimates *estimates, Points *points)
     qsort((void *)sorted, count, sizeof *sorted, compare_points);
     for (size_t i = 0; i < count; i++)
         nsubjects += !i || !same_subject(sorted[i - 1], sorted[i]);
-    estimates->subjects = xcalloc(nsubjects + 1, sizeof(Subject));
+    Subject *subjects = arena_alloc(&points->arena, nsubjects, sizeof *subjects), *last = NULL;
     for (size_t i = 0; i < count; i++) {
         const Snippet *snippet = &sorted[i]->snippet;
-        if (!i || !same_subject(sorted[i - 1], sorted[i]))
-            estimates->subjects[estimates->count++] =
-                (Subject){.opcode = snippet->opcode,
-                          .class = snippet->entry->class,
-                          .prior = snippet->entry->cost,
-                          .fitted = snippet->entry->cost,
-                          .points = &sorted[i],
-                          .name = name_parse(snippet->opcode->name)};
-        sorted[i]->subject = &estimates->subjects[estimates->count - 1];
-        sorted[i]->subject->npoints++;
+        if (!last || !same_subject(sorted[i - 1], sorted[i])) {
+            last = last ? last + 1 : subjects;
+            last->opcode = snippet->opcode;
+            last->class = snippet->entry->class;
+            last->prior = last->fitted = snippet->entry->cost;
+            last->points = &sorted[i];
+            last->name = name_parse(snippet->opcode->name);
+        }
+        sorted[i]->subject = last;
+        last->npoints++;
     }
+    return (Estimates){subjects, nsubjects};
 }
 
-static void link_kin(Estimates *estimates)
+static void link_kin(Subject subjects[], size_t count)
 {
-    Map rings = {0};
-    Buf key = {0};
+    SCOPED(map_free) Map rings = {0};
+    SCOPED(buf_free) Buf key = {0};
 
-    for (Subject *subject = estimates->subjects; subject < estimates->subjects + estimates->count;
-         subject++) {
-        buf_clear(&key);
-        buf_printf(&key, "%s %s %u", subject_entry(subject)->model->cpu, subject->name.stem,
-                   subject->opcode->flags & (OPCODE_LOAD | OPCODE_STORE));
+    for (Subject *subject = subjects; subject < subjects + count; subject++) {
+        buf_format(&key, "%s %s %u", subject_entry(subject)->model->cpu, subject->name.stem,
+                   opcode_access(subject->opcode));
         MapEntry *slot = map_add(&rings, key.data, key.length);
         Subject *first = slot->value = slot->value ? slot->value : subject;
         subject->next_kin = first->next_kin;
         first->next_kin = subject;
     }
-    map_free(&rings);
-    buf_free(&key);
 }
 
 size_t estimates_class_size(const Estimates *estimates, const Subject *first)
@@ -106,16 +102,14 @@ size_t estimates_class_size(const Estimates *estimates, const Subject *first)
     return (size_t)(end - first);
 }
 
-/* The longest latency of its class that a point implies, or NaN. */
-static double implied_latency(const Point *point)
+/* Whether the point's net value is the longest latency of its class. */
+static bool implies_latency(const Point *point)
 {
     const Snippet *snippet = &point->snippet;
     const bool main = snippet->bare || snippet->chain.reads & snippet->main_reads;
 
     return point->confirms || (point_is_believed(point, MODE_LATENCY) && main &&
-                               (!point->probe.kind || point->probe.kind == PROBE_PAIR))
-               ? point->net
-               : NAN;
+                               (!point->probe.kind || point->probe.kind == PROBE_PAIR));
 }
 
 static bool same_chain(const Point *a, const Point *b)
@@ -131,7 +125,7 @@ static size_t add_chain(const Subject *subject, size_t first, Sample *sample)
     size_t i = first;
 
     for (; i < subject->npoints && same_chain(subject->points[first], subject->points[i]); i++)
-        if (!isnan(implied_latency(subject->points[i])))
+        if (implies_latency(subject->points[i]))
             sample_add(sample, subject->points[i], subject->points[i]->net);
     return i;
 }
@@ -254,31 +248,26 @@ static void fit_class(Subject class[], size_t count, Quantity quantity, Habits *
 }
 
 /* Throughputs come last, because what is made of them depends on the latencies. */
-void estimate_from_points(Estimates *estimates, Points *points, size_t min_points)
+Estimates estimate_from_points(Points *points, size_t min_points)
 {
+    const Estimates all = find_subjects(points);
     Habits habits = {0};
 
-    find_subjects(estimates, points);
-    link_kin(estimates);
+    link_kin(all.subjects, all.count);
     for (Quantity quantity = 0; quantity < QUANTITIES; quantity++) {
-        for (size_t i = 0; i < estimates->count; i++)
-            take_sample(&estimates->subjects[i], quantity, min_points);
-        for (size_t i = 0; i < estimates->count; i++)
-            weigh_against_kin(&estimates->subjects[i], quantity);
-        for (size_t at = 0, count; at < estimates->count; at += count) {
-            Subject *class = &estimates->subjects[at];
+        for (size_t i = 0; i < all.count; i++)
+            take_sample(&all.subjects[i], quantity, min_points);
+        for (size_t i = 0; i < all.count; i++)
+            weigh_against_kin(&all.subjects[i], quantity);
+        for (size_t at = 0, count; at < all.count; at += count) {
+            Subject *class = &all.subjects[at];
             if (habits.model != subject_entry(class)->model)
-                habits_learn(&habits, class, estimates->count - at);
-            count = estimates_class_size(estimates, class);
+                habits_learn(&habits, class, all.count - at);
+            count = estimates_class_size(&all, class);
             fit_class(class, count, quantity, &habits);
         }
     }
-    for (size_t i = 0; i < estimates->count; i++)
-        fit_elimination(&estimates->subjects[i]);
-}
-
-void estimates_free(Estimates *estimates)
-{
-    free(estimates->subjects);
-    free((void *)estimates->points);
+    for (size_t i = 0; i < all.count; i++)
+        fit_elimination(&all.subjects[i]);
+    return all;
 }
