@@ -65,8 +65,9 @@ size_t adopt_points(Forms *forms, Points *points)
     size_t used = 0;
 
     judge_points(points, (Tolerance){.absolute = 0.1});
-    const Estimates all = estimate_from_points(points, 1);
-    for (const Subject *subject = all.subjects; subject < all.subjects + all.count; subject++) {
+    estimate_from_points(points, 1);
+    for (size_t i = 0; i < points->nsubjects; i++) {
+        const Subject *subject = &points->subjects[i];
         Form *form = forms_find(forms, subject->opcode->name);
         if (!form)
             continue;

@@ -51,7 +51,7 @@ void write_rows(const Forms *forms, Buf *text)
 
     for (size_t i = 0; i < forms->count; i++)
         sorted[i] = &forms->items[i];
-    qsort((void *)sorted, forms->count, sizeof *sorted, by_class);
+    qsort(sorted, forms->count, sizeof *sorted, by_class);
     for (size_t first = 0, end = 0; first < forms->count; first = end) {
         for (; end < forms->count && sorted[end]->class->id == sorted[first]->class->id; end++)
             subjects[end] = (Subject){.opcode = sorted[end]->opcode,
@@ -62,6 +62,6 @@ void write_rows(const Forms *forms, Buf *text)
             rows_choose(&rows, forms->model, subjects + first, end - first, field);
     }
     if (rows.count)
-        qsort((void *)rows.list, rows.count, sizeof *rows.list, by_value);
+        qsort(rows.list, rows.count, sizeof *rows.list, by_value);
     put_rows(rows.list, rows.count, text);
 }

@@ -91,7 +91,6 @@ typedef struct {
 
     Input in;
     Points points;
-    Estimates estimates;
     Map subjects; /* POINTERS(model, opcode) -> a Subject, if that was timed */
     Rows rows;
     Change **changes; /* a class's rows come before those of its opcodes */
@@ -132,6 +131,11 @@ Verdict run_verdict(const RunSummary *run);
 /* Writes the rows that are wanted, as uopkit-patch(5) has them and with their evidence. For `only`
  * one model, it leaves out those with a condition. Returns their number. */
 size_t write_patch(const Findings *findings, const Model *only, FILE *file);
+
+/* The views. Each writes to stdout; that of the changes needs baseline_compare(). */
+typedef void View(const Findings *findings);
+View show_points, show_classes, show_findings, show_patch, show_omitted, show_changes,
+    show_tablegen;
 
 static inline bool is_wanted(const Findings *findings, const Change *change)
 {

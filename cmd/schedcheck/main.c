@@ -1,5 +1,5 @@
 /* schedcheck: compares measurements with a scheduling model, and proposes a patch. */
-#include "cmd/schedcheck/views/views.h"
+#include "cmd/schedcheck/findings.h"
 #include "lib/cli.h"
 #include "lib/scratch.h"
 #include "lib/text.h"
@@ -26,27 +26,23 @@ static const Cli cli = {
             "  -x           exit with status 1 on a mismatch, or with -b if something broke\n",
 };
 
-typedef struct {
-    const char *name;
-    void (*show)(const Findings *findings);
-} View;
-
-static const View views[] = {{"points", show_points},     {"classes", show_classes},
-                             {"findings", show_findings}, {"patch", show_patch},
-                             {"omitted", show_omitted},   {"changes", show_changes},
-                             {"tablegen", show_tablegen}};
+static const char *const view_names[] = {"points",  "classes", "findings", "patch",
+                                         "omitted", "changes", "tablegen"};
+static View *const views[COUNT(view_names)] = {show_points,  show_classes, show_findings,
+                                               show_patch,   show_omitted, show_changes,
+                                               show_tablegen};
 
 typedef struct {
-    const View *views[COUNT(views)];
+    View *views[COUNT(views)];
     size_t nviews;
     char *baseline;
     bool quiet, strict;
 } Options;
 
-static bool wants(const Options *options, void (*show)(const Findings *))
+static bool wants(const Options *options, View *view)
 {
     for (size_t i = 0; i < options->nviews; i++)
-        if (options->views[i]->show == show)
+        if (options->views[i] == view)
             return true;
     return false;
 }
@@ -54,15 +50,13 @@ static bool wants(const Options *options, void (*show)(const Findings *))
 static void add_views(Options *options, char *list)
 {
     for (char *name; (name = next_word(&list, ","));) {
-        const View *view = views;
-        while (view != views + COUNT(views) && strcmp(view->name, name) != 0)
-            view++;
-        if (view == views + COUNT(views))
+        const int view = find_name(view_names, COUNT(view_names), name);
+        if (view < 0)
             die("-v: no view \"%s\"; there are points, findings, classes, patch, omitted, "
                 "changes and tablegen",
                 name);
-        if (!wants(options, view->show))
-            options->views[options->nviews++] = view;
+        if (!wants(options, views[view]))
+            options->views[options->nviews++] = views[view];
     }
     if (options->nviews > 1 && wants(options, show_tablegen))
         die("-v: tablegen is no table, so it cannot go with other views");
@@ -139,16 +133,6 @@ static void check_cpu(const char *cpu)
     if (!model)
         die("-m: %s", buf_text(&why));
     model_close(model);
-}
-
-/* Without points, the patches are all there is to convert. */
-static void open_model(Points *points)
-{
-    Buf why = {0};
-
-    if (!points->cpu)
-        die("there are no points, so -m must say which CPU the patch is for");
-    catalog_model(&points->catalog, points->cpu, "", false, &why);
 }
 
 /* Counts, by cause, the mismatches that the patch does not mend. */
@@ -239,8 +223,10 @@ int main(int argc, char *argv[])
     findings.points.keeps_rows = wants(&options, show_points);
     if (input_open(&findings.in, argv + optind, argc - optind, converts))
         findings_make(&findings);
+    else if (findings.points.cpu) /* the patches are all there is to convert */
+        catalog_model(&findings.points.catalog, findings.points.cpu, "", false, &(Buf){0});
     else
-        open_model(&findings.points);
+        die("there are no points, so -m must say which CPU the patch is for");
     if (findings.only > findings.ncauses)
         die("-f: there is no finding %zu; -v findings lists the %zu that there are", findings.only,
             findings.ncauses);
@@ -250,7 +236,7 @@ int main(int argc, char *argv[])
     for (size_t i = 0; i < options.nviews; i++) {
         if (i)
             putchar('\n');
-        options.views[i]->show(&findings);
+        options.views[i](&findings);
     }
     if (!options.quiet)
         warn_of_gaps(&findings, &options);

@@ -138,7 +138,7 @@ void rows_choose(Rows *rows, Model *model, Subject class[], size_t count, Field 
 
 void rows_free(Rows *rows)
 {
-    free((void *)rows->list);
+    free(rows->list);
     map_free(&rows->values);
     arena_free(&rows->arena);
 }

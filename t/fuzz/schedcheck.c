@@ -1,7 +1,7 @@
 /* schedcheck's reading, judging and fitting of any stream of points. */
 #include "harness.h"
 
-#include "cmd/schedcheck/views/views.h"
+#include "cmd/schedcheck/findings.h"
 
 typedef struct {
     char *path;

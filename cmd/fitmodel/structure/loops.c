@@ -76,7 +76,7 @@ void loops_open(Loops *loops, const ProbeList *probes, LoopSet set, const char *
 void loops_close(Loops *loops)
 {
     trial_close(&loops->trial);
-    free((void *)loops->probes);
+    free(loops->probes);
 }
 
 /* A loop that the model cannot run counts as wholly wrong. */

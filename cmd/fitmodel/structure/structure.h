@@ -59,7 +59,5 @@ Score loops_score(const Loops *loops, Parent parent, const char *rows);
 void fit_sweeps(const Model *model, const ProbeList *sweeps, Buf *rows);
 /* `rows` has a patch for that CPU's model. This appends those of the choices that clearly help. */
 void fit_choices(const Loops loops[LOOP_SETS], const Model *model, Parent parent, Buf *rows);
-/* The core starts from `parent`, and replaces the last one at once. A failure is fatal. */
-void save_core(Parent parent, const char *rows);
 
 #endif

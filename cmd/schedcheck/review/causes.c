@@ -117,11 +117,11 @@ static uint64_t ports_span(const Subject *subject)
 static bool latency_moved_widely(const Finder *finder, const Subject *subject)
 {
     enum { QUORUM = 200 }; /* more than the forms of one operation */
-    const Estimates *all = &finder->findings->estimates;
+    const Points *all = &finder->findings->points;
     const uint64_t span = ports_span(subject);
     size_t alike = 0, timed = 0;
 
-    for (const Subject *other = all->subjects; other < all->subjects + all->count; other++) {
+    for (const Subject *other = all->subjects; other < all->subjects + all->nsubjects; other++) {
         if (other->prior.latency != subject->prior.latency || !other->samples[LATENCY].count ||
             other->opcode->flags & OPCODE_LOAD || !(ports_span(other) & span) ||
             subject_entry(other)->model != subject_entry(subject)->model)
@@ -333,11 +333,12 @@ static void list_members(Finder *finder)
             list_add_word(&cause->classes, entry->label);
         cause->nrows++;
     }
-    for (size_t i = 0; i < findings->estimates.count; i++)
-        for (EACH_POINT(point, &findings->estimates.subjects[i]))
-            if (point->change &&
-                map_is_new(&seen, POINTERS(point->change->cause, point->snippet.opcode)))
-                list_add_word(&point->change->cause->opcodes, point->snippet.opcode->name);
+    for (size_t i = 0; i < findings->points.njudged; i++) {
+        const Point *point = findings->points.judged[i];
+        if (point->change &&
+            map_is_new(&seen, POINTERS(point->change->cause, point->snippet.opcode)))
+            list_add_word(&point->change->cause->opcodes, point->snippet.opcode->name);
+    }
 }
 
 void find_causes(Findings *findings)
@@ -347,10 +348,9 @@ void find_causes(Findings *findings)
 
     for (size_t i = 0; i < findings->nchanges; i++)
         unit_of(&finder, findings->changes[i]);
-    for (size_t i = 0; i < findings->estimates.count; i++)
-        for (EACH_POINT(point, &findings->estimates.subjects[i]))
-            if (point->change)
-                weigh_point(&finder, point);
+    for (size_t i = 0; i < findings->points.njudged; i++)
+        if (findings->points.judged[i]->change)
+            weigh_point(&finder, findings->points.judged[i]);
     for (size_t i = 0; i < finder.units.count; i++)
         place_unit(&finder, finder.units.entries[i].value);
     findings->causes = arena_alloc(arena, finder.units.count, sizeof(Cause *));

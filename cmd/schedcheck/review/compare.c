@@ -118,18 +118,14 @@ static int merit(const Point *point)
 void baseline_compare(Findings *findings)
 {
     Points *points = &findings->points;
-    Comparison comparison;
 
     for (size_t i = 0; i < points->count; i++) {
         const Point *point = &points->points[i];
         if (point->verdict == VERDICT_ERROR || !*point->topic)
             continue;
         Difference *d = difference_of(findings, point->topic);
-        double figures[] = {point->value, point->expected, NAN};
-        if (point_is_judged(point)) {
-            compare_point(point, &comparison);
-            figures[2] = comparison_distance(&comparison);
-        }
+        const double figures[] = {point->value, point->expected,
+                                  point_is_judged(point) ? point->distance : NAN};
         add_to_run(points, &d->new, point->verdict, figures,
                    point->snippet.entry ? point->snippet.entry->model->cpu : "", point->file);
         if (merit(point) > merit(d->point))

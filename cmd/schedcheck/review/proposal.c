@@ -318,15 +318,12 @@ static void settle_class(Proposer *p, Subject class[], size_t count)
 void propose_patch(Findings *findings)
 {
     Proposer p = {.findings = findings};
-    Estimates *estimates = &findings->estimates;
+    Points *points = &findings->points;
 
-    *estimates = estimate_from_points(&findings->points, findings->min_points);
-    for (size_t at = 0, count; at < estimates->count; at += count) {
-        count = estimates_class_size(estimates, &estimates->subjects[at]);
-        settle_class(&p, &estimates->subjects[at], count);
-    }
-    for (size_t i = 0; i < estimates->count; i++)
-        for (EACH_POINT(point, &estimates->subjects[i]))
-            explain(&p, point);
+    estimate_from_points(points, findings->min_points);
+    for (size_t at = 0; at < points->nsubjects; at += points->subjects[at].class_size)
+        settle_class(&p, &points->subjects[at], points->subjects[at].class_size);
+    for (size_t i = 0; i < points->njudged; i++)
+        explain(&p, points->judged[i]);
     buf_free(&p.text);
 }

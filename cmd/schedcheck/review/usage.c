@@ -67,11 +67,11 @@ void usage_apply(Findings *findings)
         if (!point->snippet.entry)
             continue;
         const char *opcode = point->snippet.opcode->name;
-        const double *count = map_get(&findings->usage, TEXT_KEY(opcode));
+        const double *count;
         if (findings->total_usage <= 0)
             point->usage = shipped_usage(&tables, &points->arena,
                                          isa_name(point->snippet.entry->model->isa), opcode);
-        else if (count)
+        else if ((count = map_get(&findings->usage, TEXT_KEY(opcode))))
             point->usage = 1e6 * *count / findings->total_usage;
     }
     for (size_t i = 0; i < tables.count; i++)

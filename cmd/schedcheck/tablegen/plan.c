@@ -1,4 +1,4 @@
-#include "tablegen.h"
+#include "plan.h"
 
 #include "lib/scratch.h"
 

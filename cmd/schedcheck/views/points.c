@@ -1,6 +1,5 @@
 /* The input's rows, with the judgement of each. */
-#include "views.h"
-
+#include "cmd/schedcheck/findings.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
@@ -54,8 +53,7 @@ static void spell_resources(const Point *point, Buf *text)
     field_spell(FIELD_RESOURCES, entry->model, entry->class, &cost, text);
 }
 
-/* Fills the row's lists, and returns the point's distance from the model. */
-static double spell_lists(Cells *row, const Point *point)
+static void spell_lists(Cells *row, const Point *point)
 {
     const Snippet *snippet = &point->snippet;
     Comparison comparison;
@@ -64,7 +62,7 @@ static double spell_lists(Cells *row, const Point *point)
     if (snippet->entry && point->mode == MODE_LATENCY)
         chain_spell(snippet->entry->model->isa, snippet->opcode, snippet->chain, &row->chain);
     if (!point_is_judged(point))
-        return point->verdict <= VERDICT_OK ? fabs(point->value - point->expected) : NAN;
+        return;
     if (point->counters)
         spell_resources(point, &row->resources);
     compare_point(point, &comparison);
@@ -72,7 +70,6 @@ static double spell_lists(Cells *row, const Point *point)
         list_add_pair(&row->expectations, comparison.names[i], comparison.expected[i]);
     if (point->verdict != VERDICT_OK)
         comparison_verdict(&comparison, point->tolerance, &row->differs);
-    return comparison_distance(&comparison);
 }
 
 static void fill_row(Cells *row, const Points *points, const Point *point)
@@ -82,14 +79,14 @@ static void fill_row(Cells *row, const Points *points, const Point *point)
     const bool valid = entry && entry->class->valid, wrong = point->verdict == VERDICT_MISMATCH;
     const Cause *cause = wrong && point->change ? point->change->cause : NULL;
     const double expected = point->verdict <= VERDICT_OK ? point->expected : NAN;
-    const double distance = spell_lists(row, point);
 
+    spell_lists(row, point);
     row->count = 0;
     add_text(row, "class", entry ? entry->class->name : "");
     add_number(row, "expected", expected, DECIMALS);
     add_number(row, "delta", point->value - expected, DECIMALS);
     add_text(row, "verdict", verdict_names[point->verdict]);
-    add_number(row, "distance", distance, DECIMALS);
+    add_number(row, "distance", point->distance, DECIMALS);
     add_text(row, "reason", point->reason);
     add_text(row, "class_verdict", group ? verdict_names[group->verdict] : "");
     add_number(row, "class_distance", group ? group->distance : NAN, DECIMALS);

@@ -1,5 +1,5 @@
 /* The views that are plain tables. */
-#include "views.h"
+#include "cmd/schedcheck/findings.h"
 
 static void put_group(TsvOut *out, const Group *group)
 {

@@ -24,6 +24,7 @@ typedef struct Subject {
     /* A subject without points is taken to the letter: only `fitted` itself suits it. */
     Point **points; /* by mode, then by chain */
     size_t npoints;
+    size_t class_size; /* of a class's first subject: how many from here on share the class */
     Name name;
     bool eliminated;                  /* its latencies show that the core skips it at renaming */
     const struct Subject *next_kin;   /* in a ring of those with its mnemonic and way to memory */
@@ -77,17 +78,9 @@ static inline double subject_figure(const Subject *subject, Quantity quantity, c
                        cost);
 }
 
-/* The points own the subjects. */
-typedef struct {
-    Subject *subjects; /* by model, class and name, whatever the order of the points */
-    size_t count;
-} Estimates;
-
 /* Sets each point's subject and objection, and fits each subject to the points that have none.
  * `min_points` is per opcode and mode. */
-Estimates estimate_from_points(Points *points, size_t min_points);
-/* The number of subjects from this one on that share its class. */
-size_t estimates_class_size(const Estimates *estimates, const Subject *first);
+void estimate_from_points(Points *points, size_t min_points);
 
 /* The whole cycles that come nearest to the counts, and of those the nearest to `prior`. Resources
  * that no counter sees are left alone. `like` is a point with those counters. */

@@ -50,32 +50,33 @@ static bool same_subject(const Point *a, const Point *b)
     return a->snippet.entry == b->snippet.entry && a->snippet.opcode == b->snippet.opcode;
 }
 
-static Estimates find_subjects(Points *points)
+static void find_subjects(Points *points)
 {
-    Point **sorted = arena_alloc(&points->arena, points->count, sizeof *sorted);
-    size_t count = 0, nsubjects = 0;
+    Point **sorted = points->judged = arena_alloc(&points->arena, points->count, sizeof *sorted);
+    Subject *subject = NULL, *class = NULL;
 
     for (size_t i = 0; i < points->count; i++)
         if (point_is_judged(&points->points[i]))
-            sorted[count++] = &points->points[i];
-    qsort((void *)sorted, count, sizeof *sorted, compare_points);
-    for (size_t i = 0; i < count; i++)
-        nsubjects += !i || !same_subject(sorted[i - 1], sorted[i]);
-    Subject *subjects = arena_alloc(&points->arena, nsubjects, sizeof *subjects), *last = NULL;
-    for (size_t i = 0; i < count; i++) {
+            sorted[points->njudged++] = &points->points[i];
+    qsort(sorted, points->njudged, sizeof *sorted, compare_points);
+    for (size_t i = 0; i < points->njudged; i++)
+        points->nsubjects += !i || !same_subject(sorted[i - 1], sorted[i]);
+    points->subjects = xcalloc(points->nsubjects, sizeof *subject);
+    for (size_t i = 0; i < points->njudged; i++) {
         const Snippet *snippet = &sorted[i]->snippet;
-        if (!last || !same_subject(sorted[i - 1], sorted[i])) {
-            last = last ? last + 1 : subjects;
-            last->opcode = snippet->opcode;
-            last->class = snippet->entry->class;
-            last->prior = last->fitted = snippet->entry->cost;
-            last->points = &sorted[i];
-            last->name = name_parse(snippet->opcode->name);
+        if (!subject || !same_subject(sorted[i - 1], sorted[i])) {
+            subject = subject ? subject + 1 : points->subjects;
+            subject->opcode = snippet->opcode;
+            subject->class = snippet->entry->class;
+            subject->prior = subject->fitted = snippet->entry->cost;
+            subject->points = &sorted[i];
+            subject->name = name_parse(snippet->opcode->name);
+            class = class && class->class == subject->class ? class : subject;
+            class->class_size++;
         }
-        sorted[i]->subject = last;
-        last->npoints++;
+        sorted[i]->subject = subject;
+        subject->npoints++;
     }
-    return (Estimates){subjects, nsubjects};
 }
 
 static void link_kin(Subject subjects[], size_t count)
@@ -91,15 +92,6 @@ static void link_kin(Subject subjects[], size_t count)
         subject->next_kin = first->next_kin;
         first->next_kin = subject;
     }
-}
-
-size_t estimates_class_size(const Estimates *estimates, const Subject *first)
-{
-    const Subject *end = first;
-
-    while (end < estimates->subjects + estimates->count && end->class == first->class)
-        end++;
-    return (size_t)(end - first);
 }
 
 /* Whether the point's net value is the longest latency of its class. */
@@ -248,26 +240,24 @@ static void fit_class(Subject class[], size_t count, Quantity quantity, Habits *
 }
 
 /* Throughputs come last, because what is made of them depends on the latencies. */
-Estimates estimate_from_points(Points *points, size_t min_points)
+void estimate_from_points(Points *points, size_t min_points)
 {
-    const Estimates all = find_subjects(points);
     Habits habits = {0};
 
-    link_kin(all.subjects, all.count);
+    find_subjects(points);
+    link_kin(points->subjects, points->nsubjects);
+    Subject *const first = points->subjects, *const end = first + points->nsubjects;
     for (Quantity quantity = 0; quantity < QUANTITIES; quantity++) {
-        for (size_t i = 0; i < all.count; i++)
-            take_sample(&all.subjects[i], quantity, min_points);
-        for (size_t i = 0; i < all.count; i++)
-            weigh_against_kin(&all.subjects[i], quantity);
-        for (size_t at = 0, count; at < all.count; at += count) {
-            Subject *class = &all.subjects[at];
+        for (Subject *subject = first; subject < end; subject++)
+            take_sample(subject, quantity, min_points);
+        for (Subject *subject = first; subject < end; subject++)
+            weigh_against_kin(subject, quantity);
+        for (Subject *class = first; class < end; class += class->class_size) {
             if (habits.model != subject_entry(class)->model)
-                habits_learn(&habits, class, all.count - at);
-            count = estimates_class_size(&all, class);
-            fit_class(class, count, quantity, &habits);
+                habits_learn(&habits, class, (size_t)(end - class));
+            fit_class(class, class->class_size, quantity, &habits);
         }
     }
-    for (size_t i = 0; i < all.count; i++)
-        fit_elimination(&all.subjects[i]);
-    return all;
+    for (Subject *subject = first; subject < end; subject++)
+        fit_elimination(subject);
 }

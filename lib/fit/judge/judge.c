@@ -205,6 +205,7 @@ static void judge_structure(Points *points, Point *point)
         return;
     }
     points->nprobes++;
+    point->distance = fabs(point->value - point->expected);
     if (!tolerates(point->tolerance, point->value, point->expected)) {
         point->verdict = VERDICT_MISMATCH;
         point->no_fix = "it is about the core's structure, which fitmodel fits";
@@ -234,6 +235,7 @@ void judge_points(Points *points, Tolerance tolerance)
         if (point->mode != MODE_UOPS && !point->probe.kind && !isnan(point->predicted))
             use_prediction(points, point, tolerance, &text);
         compare_point(point, &comparison);
+        point->distance = comparison_distance(&comparison);
         if (!point->chainless)
             point->verdict = comparison_verdict(&comparison, point->tolerance, NULL);
     }

@@ -27,8 +27,8 @@ typedef struct {
     const char *value, *spread, *error, *machine, *cluster, *stable, *predicted, *predicted_bound;
     const char *from, *to, *kind, *copies, *helpers, *helper_latency, *depends_on_data;
     const char *blocked, *blocker, *blockers, *probe, *amount, *setup;
-    int columns[POINT_FIELD_LIMIT];
-    bool has_file;
+    int columns[POINT_FIELD_LIMIT]; /* those that the table has */
+    size_t offsets[POINT_FIELD_LIMIT], count;
 } PointRow;
 
 /* Once for each table, and then for each of its rows. */

@@ -283,7 +283,8 @@ void points_next_row(const Points *points, const Point *point, Buf *text, char *
 static void add_point(Reader *reader)
 {
     Points *points = reader->points;
-    Point point = {.verdict = VERDICT_OK, .value = NAN, .expected = NAN, .patched = NAN};
+    Point point = {
+        .verdict = VERDICT_OK, .value = NAN, .expected = NAN, .distance = NAN, .patched = NAN};
 
     if (*reader->row.blocked)
         point.inferred = points_intern(points, reader->row.cpu);
@@ -312,14 +313,14 @@ static bool is_taken(Reader *reader)
 
 void points_read(Points *points, Input *input)
 {
-    enum { ROWS_BUFFER = 256 * 1024 };
+    static char rows_buffer[256 * 1024]; /* no program keeps the rows of two streams at once */
     const Tsv *in = &input->rows;
     Reader reader = {.points = points, .in = in, .from_table = input->of_opcodes};
     const size_t first = points->count;
 
     if (points->keeps_rows) {
         points->rows = open_nameless();
-        setvbuf(points->rows, arena_alloc(&points->arena, ROWS_BUFFER, 1), _IOFBF, ROWS_BUFFER);
+        setvbuf(points->rows, rows_buffer, _IOFBF, sizeof rows_buffer);
     }
     input->rows.keeps_malformed = true; /* a report must learn that the stream was cut off */
     check_columns(&reader);
@@ -346,6 +347,7 @@ void points_free(Points *points)
         fclose(points->rows);
     catalog_free(&points->catalog);
     free(points->points);
+    free(points->subjects);
     map_free(&points->words);
     arena_free(&points->arena);
 }

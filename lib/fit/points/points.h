@@ -48,6 +48,7 @@ typedef struct {
     /* From judge_points(). */
     Tolerance tolerance;
     double expected; /* for `value` */
+    double distance; /* from the model, over all counters */
     double net;      /* the value without the helpers, as point_figure() would have it */
     bool chainless;  /* a probe for a dependency that neither the model nor the CPU has */
     const char *artefact;
@@ -79,6 +80,11 @@ typedef struct {
     /* The fields of their rows, each with its NUL. With the snippets those are many times the size
      * of what judging takes, so they wait in a temporary file. */
     FILE *rows;
+    /* From estimate_from_points(): the judged points, and their subjects. Both are by model, class
+     * and opcode, whatever the order of the input. */
+    Point **judged;
+    struct Subject *subjects;
+    size_t njudged, nsubjects;
     size_t nprobes; /* of the structure, that got a verdict */
     size_t nunknown;
     Place first_unknown;

@@ -35,20 +35,26 @@ static const struct {
               {"case", offsetof(PointRow, kind)}};
 _Static_assert(COUNT(fields) <= POINT_FIELD_LIMIT, "each field has a column");
 
-/* Without the column `file`, a point is of the file that it is read from. */
+static const char **field_at(PointRow *row, size_t offset)
+{
+    return (const char **)((char *)row + offset);
+}
+
 void point_row_open(PointRow *row, const Tsv *in)
 {
-    *row = (PointRow){.has_file = tsv_find(in, "file") >= 0};
-    for (size_t i = 0; i < COUNT(fields); i++)
-        row->columns[i] = tsv_find(in, fields[i].name);
+    row->count = 0;
+    for (size_t i = 0; i < COUNT(fields); i++) {
+        *field_at(row, fields[i].offset) = "";
+        if ((row->columns[row->count] = tsv_find(in, fields[i].name)) >= 0)
+            row->offsets[row->count++] = fields[i].offset;
+    }
 }
 
 void point_row_load(PointRow *row, const Tsv *in)
 {
-    for (size_t i = 0; i < COUNT(fields); i++)
-        *(const char **)((char *)row + fields[i].offset) = tsv_get(in, row->columns[i]);
-    if (!row->has_file)
-        row->file = in->at.file;
+    row->file = in->at.file; /* unless a column names another */
+    for (size_t i = 0; i < row->count; i++)
+        *field_at(row, row->offsets[i]) = in->fields[row->columns[i]];
 }
 
 static bool has_other_opcodes(const char *instructions, size_t length)

@@ -1,8 +1,8 @@
 /* The edits to LLVM's .td files that give a model its patches and the proposal. A maintainer moves
  * a whole SchedWrite if most of its opcodes move, else a whole InstRW, and only the rest one by
  * one. An EditPlan owns all of it. */
-#ifndef SCHEDCHECK_TABLEGEN_H
-#define SCHEDCHECK_TABLEGEN_H
+#ifndef SCHEDCHECK_PLAN_H
+#define SCHEDCHECK_PLAN_H
 
 #include "cmd/schedcheck/findings.h"
 
@@ -41,26 +41,5 @@ typedef struct {
 /* `model` is one of the findings' catalog. */
 void edit_plan_make(EditPlan *plan, const Findings *findings, const Model *model);
 void edit_plan_free(EditPlan *plan);
-
-/* The records that a plan needs, each defined once and named after its figures. Their arena has the
- * texts that are returned. Start from {.plan = plan}. */
-typedef struct {
-    const EditPlan *plan;
-    Map names; /* -> the text of the definition */
-    Arena arena;
-} Definitions;
-
-#define TEXT(definitions, ...) arena_printf(&(definitions)->arena, __VA_ARGS__)
-
-/* "[resources], latency, [cycles], micro-ops", as the models' own multiclasses take them. */
-const char *spell_figures(Definitions *d, const Model *model, const Cost *cost);
-/* Returns the write's name. It takes the flags of `like`. */
-const char *define_write(Definitions *d, const Cost *cost, const SchedClass *like);
-/* The list of writes and reads of an InstRW for the opcode. */
-const char *define_operands(Definitions *d, const OpcodeEdit *opcode);
-/* The list with the reads that the record has now. */
-const char *with_present_reads(Definitions *d, const char *list, const Record *record);
-/* Prints them by name. */
-void definitions_print(Definitions *d);
 
 #endif
