@@ -102,6 +102,13 @@ without_handlers() {
     same "$(disasm run.tsv | awk -F'\t' '/\tvalue\t/ { sub(".*/", "", $5); print $5 }' | sort -u | xargs)" '1.so 2.so'
 }
 
+@test "within the call of -s too, a library that takes another's place has its own name" {
+    can_record
+    for n in 1 2; do cc -shared -fPIC -xc -o $n.so - <<<'int value(void) { return 7; }'; done
+    trace -q -s main contortions libraries ./1.so ./2.so >run.tsv
+    same "$(columns bytes file <run.tsv | sed -n 's,^b807000000 .*/\([12].so\)$,\1,p' | xargs)" '1.so 2.so'
+}
+
 @test "restartable sequences stay atomic" {
     can_record
     same "$(trace -a -o /dev/null contortions sequences 2>&1)" 400000

@@ -28,9 +28,9 @@ static uint32_t number_of(CallRecorder *call, const Block *block, size_t index)
     const BlockInstruction *insn = &block->instructions[index];
     const Ending ending = index + 1 == block->length ? block->ending : END_NEXT;
     Recording *recording = &call->recording;
-    uint64_t key[3] = {block->address + insn->offset};
+    uint64_t key[4] = {block->address + insn->offset, (uintptr_t)block->file};
 
-    memcpy(key + 1, block->bytes + insn->offset, insn->size);
+    memcpy(key + 2, block->bytes + insn->offset, insn->size);
 
     const MapEntry *entry = map_add(&call->instructions, key, sizeof key);
 
@@ -46,7 +46,7 @@ static uint32_t number_of(CallRecorder *call, const Block *block, size_t index)
                                .size = insn->size,
                                .flow = flow_of(ending),
                                .is_indirect = ending > END_CALL};
-        memcpy(added->bytes, key + 1, insn->size);
+        memcpy(added->bytes, key + 2, insn->size);
     }
     return (uint32_t)(entry - call->instructions.entries);
 }

@@ -10,7 +10,7 @@
 typedef struct {
     const char *function;
     Recording recording;
-    Map instructions; /* by address and bytes, in the recording's order */
+    Map instructions; /* by address, file and bytes, in the recording's order */
     bool has_begun, is_over;
 } CallRecorder;
 
