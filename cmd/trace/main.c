@@ -1,13 +1,9 @@
 /* trace: runs a command, and writes the paths that its time went to. */
-#include "cmd/trace/emulator/emulator.h"
-#include "cmd/trace/modes/profile.h"
 #include "cmd/trace/process/command.h"
-#include "cmd/trace/recorder/recorder.h"
+#include "options.h"
 #include "output.h"
 
 #include "lib/cli.h"
-
-enum { DEFAULT_BUDGET = 10 };
 
 #ifdef __x86_64__
 static const bool host_is_x86 = true;
@@ -28,13 +24,6 @@ static const Cli cli = {
             "  -s function  record the first call of this function; with -a, count only its calls\n"
             "  -t seconds   delay the command by at most this much (10; with -a or -s, no limit)\n",
 };
-
-typedef struct {
-    const char *path, *function, *cpu;
-    double budget; /* 0 for the default */
-    bool drops_output, writes_all, emulates;
-    char **command;
-} Options;
 
 /* Flags end at the command, which has its own. */
 static int next_flag(int argc, char *argv[])
@@ -62,7 +51,7 @@ static Options parse_flags(int argc, char *argv[])
         else if (option == 's')
             options.function = optarg;
         else
-            options.budget = cli_real(option, optarg, 0.01, 1e6);
+            options.seconds = cli_real(option, optarg, 0.01, 1e6);
     }
     if (optind == argc)
         die("a command is needed, as in: trace gzip -9 -c big");
@@ -84,22 +73,17 @@ static Options parse_flags(int argc, char *argv[])
 
 int main(int argc, char *argv[])
 {
-    const Options options = parse_flags(argc, argv);
+    Options options = parse_flags(argc, argv);
 
     command_guard();
-
-    const int output = output_open(options.path, options.drops_output, options.command);
-    const RecorderOptions wanted = {options.command,  output,      options.writes_all,
-                                    options.function, options.cpu, options.budget};
-
+    options.output = output_open(options.path, options.drops_output, options.command);
     if (!options.writes_all && !options.function)
-        return profile_command(options.command, output,
-                               options.budget > 0 ? options.budget : DEFAULT_BUDGET);
+        return profile_command(&options);
     if (options.emulates)
-        emulator_run(&wanted);
+        emulator_run(&options);
 #ifdef __x86_64__
     else
-        recorder_run(&wanted);
+        recorder_run(&options);
 #endif
     return output_close();
 }

@@ -11,7 +11,7 @@ static char short_numbers[1 << 3 * DIGIT_BITS][4];
 
 static void write_out(Stream *stream, const char *text, size_t size)
 {
-    if (stream->error == 0 && fwrite(text, 1, size, stream->file) != size)
+    if (stream->error == 0 && fwrite(text, 1, size, stdout) != size)
         stream->error = errno;
 }
 
@@ -28,27 +28,26 @@ static void start_table(Stream *stream, const char *const header[], size_t count
     tsv_put_row(&stream->tables, header, count);
 }
 
-void stream_open(Stream *stream, FILE *file, char *const command[], const char *arch,
-                 const char *as_cpu, const char *counted)
+void stream_open(Stream *stream, const Options *options, const char *arch)
 {
     static const char *const header[] = {"recording", "arch", "as_cpu", "counted"};
-    Buf words = {0};
+    SCOPED(buf_free) Buf words = {0};
 
     for (size_t i = 0; i < COUNT(short_numbers); i++)
         short_numbers[i][3] = (char)(events_put(short_numbers[i], i) - short_numbers[i]);
-    *stream = (Stream){.file = file, .arch = arch};
+    *stream = (Stream){.arch = arch};
     stream->next = stream->row = xcalloc(STREAM_ROW_SIZE + STREAM_EVENT_SIZE, 1);
     stream->tables.file = open_memstream(&stream->text, &stream->text_size);
     if (!stream->tables.file)
         die("out of memory");
-    for (char *const *word = command; *word; word++)
-        buf_printf(&words, "%s%s", word == command ? "" : " ", *word);
+    for (char *const *word = options->command; *word; word++)
+        buf_printf(&words, "%s%s", word == options->command ? "" : " ", *word);
     tsv_put_row(&stream->tables, header, COUNT(header));
-    tsv_put_row(
-        &stream->tables,
-        (const char *const[]){buf_text(&words), arch, as_cpu ? as_cpu : "", counted ? counted : ""},
-        COUNT(header));
-    buf_free(&words);
+    tsv_put(&stream->tables, buf_text(&words));
+    tsv_put(&stream->tables, arch);
+    tsv_put(&stream->tables, options->cpu ? options->cpu : "");
+    tsv_put(&stream->tables, options->function ? options->function : "");
+    tsv_end(&stream->tables);
 }
 
 static void put_decimal(TsvOut *out, uint64_t number)
@@ -62,36 +61,53 @@ static void put_decimal(TsvOut *out, uint64_t number)
     tsv_put(out, first);
 }
 
-static void put_bytes(TsvOut *out, const uint8_t *bytes, size_t size)
+void put_address_and_bytes(TsvOut *out, uint64_t address, const uint8_t *bytes, size_t size)
 {
+    put_decimal(out, address);
     tsv_put(out, "");
     for (size_t i = 0; i < 2 * size; i++)
         putc_unlocked("0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15], out -> file);
 }
 
-uint64_t stream_add_block(Stream *stream, const StreamInstruction instructions[], size_t count)
+void put_file_and_address(TsvOut *out, const char *file, uint64_t file_address)
+{
+    tsv_put(out, file ? file : "");
+    if (file)
+        put_decimal(out, file_address);
+    else
+        tsv_put(out, "");
+}
+
+uint64_t stream_add_block(Stream *stream)
 {
     static const char *const header[] = {"block", "address",      "bytes",   "arch",
                                          "file",  "file_address", "accesses"};
-    TsvOut *out = &stream->tables;
 
     if (stream->in_events || stream->nblocks == 0)
         start_table(stream, header, COUNT(header));
     stream->in_events = false;
-    for (const StreamInstruction *at = instructions; at < instructions + count; at++) {
-        put_decimal(out, stream->nblocks);
-        put_decimal(out, at->address);
-        put_bytes(out, at->bytes, at->size);
-        tsv_put(out, stream->arch);
-        tsv_put(out, at->file ? at->file : "");
-        if (at->file)
-            put_decimal(out, at->file_address);
-        else
-            tsv_put(out, "");
-        tsv_put(out, at->accesses);
-        tsv_end(out);
-    }
     return stream->nblocks++;
+}
+
+void stream_add_access(Stream *stream, char action, unsigned width, bool is_list, bool is_string)
+{
+    buf_printf(&stream->accesses, "%s%c%u", stream->accesses.length > 0 ? " " : "", action, width);
+    if (is_list || is_string)
+        buf_putc(&stream->accesses, is_list ? '*' : '+');
+}
+
+void stream_add_instruction(Stream *stream, uint64_t address, const uint8_t *bytes, size_t size,
+                            const char *file, uint64_t file_address)
+{
+    TsvOut *out = &stream->tables;
+
+    put_decimal(out, stream->nblocks - 1);
+    put_address_and_bytes(out, address, bytes, size);
+    tsv_put(out, stream->arch);
+    put_file_and_address(out, file, file_address);
+    tsv_put(out, buf_text(&stream->accesses));
+    tsv_end(out);
+    buf_clear(&stream->accesses);
 }
 
 /* As events_put(), but mostly without a branch on the length, which is hard to predict. It may
@@ -189,12 +205,12 @@ void stream_flush(Stream *stream)
 void stream_close(Stream *stream, const char *ending)
 {
     stream_flush(stream);
-    if (ending) {
-        start_table(stream, (const char *const[]){"ended"}, 1);
-        tsv_put_row(&stream->tables, &ending, 1);
-        write_tables(stream);
-    }
+    start_table(stream, (const char *const[]){"ended"}, 1);
+    tsv_put_row(&stream->tables, &ending, 1);
+    write_tables(stream);
     fclose(stream->tables.file);
     free(stream->text);
     free(stream->row);
+    buf_free(&stream->accesses);
+    errno = stream->error;
 }

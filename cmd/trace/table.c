@@ -1,11 +1,9 @@
 #include "table.h"
 
-#include "cmd/trace/regions/hazards.h"
 #include "cmd/trace/regions/regions.h"
-#include "cmd/trace/regions/spots.h"
+#include "stream.h"
 
 #include "lib/text.h"
-#include "lib/tsv.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -31,7 +29,7 @@ typedef struct {
     Hazard *hazards;
     double seconds; /* of the whole run */
     Map names;
-    Buf name, loop, assumes, run, scratch;
+    Buf name, loop, run;
 } Writer;
 
 static Writer start_table(FILE *file, const Recording *recording)
@@ -51,9 +49,7 @@ static void end_table(Writer *writer)
     map_free(&writer->names);
     buf_free(&writer->name);
     buf_free(&writer->loop);
-    buf_free(&writer->assumes);
     buf_free(&writer->run);
-    buf_free(&writer->scratch);
 }
 
 static void add_word(Buf *words, const char *word)
@@ -61,47 +57,32 @@ static void add_word(Buf *words, const char *word)
     buf_printf(words, "%s%s", words->length > 0 && *word ? " " : "", word);
 }
 
-static void put_scratch(Writer *writer)
-{
-    tsv_put(&writer->out, buf_text(&writer->scratch));
-    buf_clear(&writer->scratch);
-}
-
 /* `next` is NULL at the end of a region that does not repeat. */
-static void put_instruction(Writer *writer, const Instruction *at, const Instruction *next)
+static void put_instruction(TsvOut *out, const Instruction *at, const Instruction *next)
 {
     const bool falls_through =
         at->flow == FLOW_BRANCH && (!next || next->address == at->address + at->size);
 
-    buf_printf(&writer->scratch, "%" PRIu64, at->address);
-    put_scratch(writer);
-    for (size_t i = 0; i < at->size; i++)
-        buf_printf(&writer->scratch, "%02x", at->bytes[i]);
-    put_scratch(writer);
-    tsv_put(&writer->out, at->file ? at->file : "");
-    if (at->file)
-        buf_printf(&writer->scratch, "%" PRIu64, at->file_address);
-    put_scratch(writer);
-    tsv_put(&writer->out, "x86_64");
-    tsv_put(&writer->out, at->flow == FLOW_NEXT || at->flow == FLOW_NOP ? ""
-                          : falls_through                               ? "0"
-                                                                        : "1");
+    put_address_and_bytes(out, at->address, at->bytes, at->size);
+    put_file_and_address(out, at->file, at->file_address);
+    tsv_put(out, "x86_64");
+    tsv_put(out, at->flow == FLOW_NEXT || at->flow == FLOW_NOP ? "" : falls_through ? "0" : "1");
 }
 
-static void put_hazard(Writer *writer, const Hazard *hazard)
+static void put_hazard(TsvOut *out, const Hazard *hazard)
 {
-    if (hazard->is_unpredictable)
-        buf_puts(&writer->scratch, "unpredictable");
-    else if (hazard->reads_subnormals)
-        buf_puts(&writer->scratch, "subnormal");
-    else if (hazard->stride != 0)
-        buf_printf(&writer->scratch, "stride=%" PRId64, hazard->stride);
+    char far[sizeof "scattered=18446744073709551615"] = "";
+
+    if (hazard->stride != 0)
+        snprintf(far, sizeof far, "stride=%" PRId64, hazard->stride);
     else if (hazard->spread != 0)
-        buf_printf(&writer->scratch, "scattered=%" PRIu64, hazard->spread);
-    put_scratch(writer);
+        snprintf(far, sizeof far, "scattered=%" PRIu64, hazard->spread);
+    tsv_put(out, hazard->is_unpredictable   ? "unpredictable"
+                 : hazard->reads_subnormals ? "subnormal"
+                                            : far);
 }
 
-static void list_assumptions(Writer *writer, const HotRegion *region)
+static void list_assumptions(const Writer *writer, const HotRegion *region, Buf *assumes)
 {
     bool mispredicts = false, misses = false, subnormals = false;
 
@@ -112,10 +93,10 @@ static void list_assumptions(Writer *writer, const HotRegion *region)
         subnormals |= hazard->reads_subnormals;
         misses |= hazard->stride != 0 || hazard->spread != 0;
     }
-    add_word(&writer->assumes, region->seconds && region->trips == 0 ? "no-loop" : "");
-    add_word(&writer->assumes, mispredicts ? "unpredictable-branch" : "");
-    add_word(&writer->assumes, misses ? "cache-miss" : "");
-    add_word(&writer->assumes, subnormals ? "subnormals" : "");
+    add_word(assumes, region->seconds && region->trips == 0 ? "no-loop" : "");
+    add_word(assumes, mispredicts ? "unpredictable-branch" : "");
+    add_word(assumes, misses ? "cache-miss" : "");
+    add_word(assumes, subnormals ? "subnormals" : "");
 }
 
 /* A whole call is a region without seconds. NAN gives an empty field. */
@@ -124,15 +105,15 @@ static void put_region(Writer *writer, const HotRegion *region, const char *repe
     const Instruction *all = writer->recording->instructions;
     const bool is_path = region->trips > 0, is_code = strcmp(repeat, "never") != 0;
     TsvOut *out = &writer->out;
+    SCOPED(buf_free) Buf assumes = {0};
 
-    buf_clear(&writer->assumes);
     if (is_code)
-        list_assumptions(writer, region);
+        list_assumptions(writer, region, &assumes);
     for (size_t i = 0; i < region->length; i++) {
         const size_t next = (i + 1) % region->length;
 
         tsv_put(out, buf_text(&writer->name));
-        put_instruction(writer, &all[region->instructions[i]],
+        put_instruction(out, &all[region->instructions[i]],
                         next > 0 || is_path ? &all[region->instructions[next]] : NULL);
         tsv_put_real(out, region->seconds ? 100 * region->total / writer->seconds : NAN, 3);
         tsv_put_real(out, region->seconds ? 100 * region->seconds[i] / writer->seconds : NAN, 4);
@@ -140,8 +121,8 @@ static void put_region(Writer *writer, const HotRegion *region, const char *repe
         tsv_put_real(out, is_path ? (double)region->loop_paths : NAN, 0);
         tsv_put_real(out, is_path ? (double)region->trips / (double)region->loop_trips : NAN, 6);
         tsv_put(out, repeat);
-        tsv_put(out, buf_text(&writer->assumes));
-        put_hazard(writer, &writer->hazards[region->instructions[i]]);
+        tsv_put(out, buf_text(&assumes));
+        put_hazard(out, &writer->hazards[region->instructions[i]]);
         tsv_put_int(out, (int64_t)region->length);
         tsv_put(out, buf_text(&writer->run));
         tsv_put_real(out, is_path ? (double)region->loop_trips : NAN, 0);
@@ -156,15 +137,13 @@ static void name_region(Writer *writer, const HotRegion *region)
     const size_t known = writer->names.count;
 
     for (int n = 1; region->number <= 1 && writer->names.count == known; n++) {
-        buf_clear(&writer->loop);
-        buf_printf(&writer->loop, "%s@%" PRIx64, region->trips > 0 ? "loop" : "code",
+        buf_format(&writer->loop, "%s@%" PRIx64, region->trips > 0 ? "loop" : "code",
                    first->file ? first->file_address : first->address);
         if (n > 1)
             buf_printf(&writer->loop, "#%d", n);
         map_intern(&writer->names, buf_text(&writer->loop));
     }
-    buf_clear(&writer->name);
-    buf_puts(&writer->name, buf_text(&writer->loop));
+    buf_format(&writer->name, "%s", buf_text(&writer->loop));
     if (region->number > 1)
         buf_printf(&writer->name, ":path%zu", region->number);
 }
@@ -183,8 +162,9 @@ static void add_share(Writer *writer, const char *name, double seconds)
 static void put_other(Writer *writer, const HotRegions *hot)
 {
     const Recording *recording = writer->recording;
-    HotRegion other = {.seconds = xcalloc(recording->ninstructions + 1, sizeof(double))};
-    uint32_t *instructions = xcalloc(recording->ninstructions + 1, sizeof *instructions);
+    OWNED uint32_t *instructions = xcalloc(recording->ninstructions, sizeof *instructions);
+    OWNED double *seconds = xcalloc(recording->ninstructions, sizeof *seconds);
+    HotRegion other = {instructions, .seconds = seconds};
 
     for (uint32_t i = 0; i < recording->ninstructions; i++) {
         if (hot->left[i] > least_left) {
@@ -192,12 +172,8 @@ static void put_other(Writer *writer, const HotRegions *hot)
             instructions[other.length++] = i;
         }
     }
-    other.instructions = instructions;
-    buf_clear(&writer->name);
-    buf_puts(&writer->name, "other");
+    buf_format(&writer->name, "other");
     put_region(writer, &other, "never");
-    free(other.seconds);
-    free(instructions);
 }
 
 static void describe_run(Writer *writer, const HotRegions *hot, double user, const char *ending)
@@ -213,22 +189,22 @@ static void describe_run(Writer *writer, const HotRegions *hot, double user, con
     add_share(writer, "other", user - covered);
     if (recording->unseen >= least_part * writer->seconds)
         add_share(writer, "unseen", recording->unseen);
-    add_word(&writer->run, spots_are_flat(recording) ? "flat" : "");
+    add_word(&writer->run, recording_is_flat(recording) ? "flat" : "");
     add_word(&writer->run, ending);
 }
 
 void table_write_profile(FILE *file, const Recording *recording, const char *ending)
 {
-    Writer writer = start_table(file, recording);
+    SCOPED(end_table) Writer writer = start_table(file, recording);
     double user = recording->unseen;
 
     for (size_t i = 0; i < recording->ninstructions; i++)
         user += recording->instructions[i].seconds;
     writer.seconds = fmax(user + recording->kernel + recording->asleep, 1e-9);
 
-    Trips trips = trips_cut(recording);
-    HotRegions hot = regions_choose(recording, &trips, fmax(least_part * user, 1e-9));
+    SCOPED(regions_free) HotRegions hot = trips_cut(recording);
 
+    regions_choose(recording, &hot, fmax(least_part * user, 1e-9));
     describe_run(&writer, &hot, user, ending);
     for (size_t i = 0; i < hot.count; i++) {
         name_region(&writer, &hot.regions[i]);
@@ -237,23 +213,18 @@ void table_write_profile(FILE *file, const Recording *recording, const char *end
     put_other(&writer, &hot);
     if (hot.count == 0)
         warn_at(NOWHERE, "no code ran long enough to be seen: %s", buf_text(&writer.run));
-    regions_free(&hot);
-    trips_free(&trips);
-    end_table(&writer);
 }
 
 void table_write_call(FILE *file, const Recording *recording, const char *function,
                       const char *ending)
 {
-    Writer writer = start_table(file, recording);
+    SCOPED(end_table) Writer writer = start_table(file, recording);
     const size_t length = recording->nbursts > 0 ? recording->nexecuted : 0;
-    uint32_t *instructions = xcalloc(length + 1, sizeof *instructions);
+    OWNED uint32_t *instructions = xcalloc(length, sizeof *instructions);
 
     for (size_t i = 0; i < length; i++)
         instructions[i] = recording->executed[i].instruction;
     buf_puts(&writer.name, function);
     buf_puts(&writer.run, ending);
     put_region(&writer, &(HotRegion){.instructions = instructions, .length = length}, "once");
-    free(instructions);
-    end_table(&writer);
 }

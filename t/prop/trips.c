@@ -5,7 +5,6 @@
  */
 #include "random.h"
 
-#include "cmd/trace/regions/hazards.h"
 #include "cmd/trace/regions/regions.h"
 
 #include <math.h>
@@ -108,13 +107,14 @@ static int check_cuts(uint64_t count)
         recording_add_step(&run.recording, (Executed){SKIP, 0});
         run.recording.instructions[SKIP].seconds += HOT_SECONDS;
 
-        Trips cut = trips_cut(&run.recording);
-        HotRegions hot = regions_choose(&run.recording, &cut, 1e-3);
+        HotRegions hot = trips_cut(&run.recording);
+
+        regions_choose(&run.recording, &hot, 1e-3);
+
         const char *fault = check_regions(&hot, trips, period);
 
         seen += hot.count;
         regions_free(&hot);
-        trips_free(&cut);
         recording_free(&run.recording);
         if (fault) {
             printf("seed %d: %s\n", (int)seed, fault);

@@ -1,4 +1,9 @@
-#include "blocks.h"
+/* Turns a run of a piece into an event. A block of the stream has fixed accesses, and QEMU tells
+ * them only as they happen, in parts of at most 8 bytes. So the parts are joined, and a piece gets
+ * a block, its variant, for each shape that they then have. Most pieces have one. */
+#include "emulation.h"
+
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -77,13 +82,13 @@ static const Touch *list_end(const Touch *first, const Touch *end)
     return next;
 }
 
-static size_t find_shapes(Blocks *blocks, const Passage *passage)
+static size_t find_shapes(Emulation *run, const Passage *passage)
 {
     const Touch *touch = passage->touches, *const end = touch ? touch + passage->count : NULL;
     const bool has_too_many = passage->piece->nvariants >= MOST_VARIANTS;
     size_t count = 0;
 
-    RESERVE(blocks->shapes, blocks->shapes_capacity, passage->count + 2);
+    RESERVE(run->shapes, run->shapes_capacity, passage->count + 2);
     while (touch != end) {
         const Touch *next = list_end(touch, end);
         const bool is_list =
@@ -91,10 +96,10 @@ static size_t find_shapes(Blocks *blocks, const Passage *passage)
             (next - touch > MOST_APART ||
              (has_too_many && (next - touch > 1 || touch->width > touch->part_size)));
 
-        blocks->shapes[count++] = (uint32_t)touch->site << SITE_SHIFT |
-                                  (uint32_t)touch->kind << KIND_SHIFT |
-                                  (touch->elements ? IS_STRING : 0) |
-                                  (is_list ? IS_LIST | touch->part_size : touch->width);
+        run->shapes[count++] = (uint32_t)touch->site << SITE_SHIFT |
+                               (uint32_t)touch->kind << KIND_SHIFT |
+                               (touch->elements ? IS_STRING : 0) |
+                               (is_list ? IS_LIST | touch->part_size : touch->width);
         touch = is_list ? next : touch + 1;
     }
     return count;
@@ -103,52 +108,39 @@ static size_t find_shapes(Blocks *blocks, const Passage *passage)
 static uint64_t add_block(Stream *stream, const Piece *piece, const uint32_t shapes[], size_t count)
 {
     const Translation *translation = piece->translation;
-    StreamInstruction instructions[TRANSLATION_LIMIT];
-    Arena texts = {0};
-    Buf words = {0};
+    const uint64_t block = stream_add_block(stream);
 
     for (size_t i = 0, at = 0, offset = 0; i < translation->count; i++) {
         const Encoding *encoding = &translation->instructions[i];
 
-        for (buf_clear(&words); at < count && shapes[at] >> SITE_SHIFT == i; at++)
-            buf_printf(&words, "%s%c%u%s", words.length > 0 ? " " : "",
-                       " rwm"[shapes[at] >> KIND_SHIFT & 3], shapes[at] & UINT16_MAX,
-                       shapes[at] & IS_LIST     ? "*"
-                       : shapes[at] & IS_STRING ? "+"
-                                                : "");
-        instructions[i] = (StreamInstruction){translation->address + offset,
-                                              encoding->bytes,
-                                              encoding->size,
-                                              piece->file,
-                                              piece->file_address + offset,
-                                              arena_strdup(&texts, buf_text(&words))};
+        for (; at < count && shapes[at] >> SITE_SHIFT == i; at++)
+            stream_add_access(stream, " rwm"[shapes[at] >> KIND_SHIFT & 3], shapes[at] & UINT16_MAX,
+                              shapes[at] & IS_LIST, shapes[at] & IS_STRING);
+        stream_add_instruction(stream, translation->address + offset, encoding->bytes,
+                               encoding->size, piece->file, piece->file_address + offset);
         offset += encoding->size;
     }
-    const uint64_t block = stream_add_block(stream, instructions, translation->count);
-
-    buf_free(&words);
-    arena_free(&texts);
     return block;
 }
 
-static Variant *find_variant(Blocks *blocks, Piece *piece, size_t count)
+static Variant *find_variant(Emulation *run, Piece *piece, size_t count)
 {
     Variant *variant = piece->variant;
     size_t same = 0;
 
     while (variant && variant->count == count && same < count &&
-           variant->shapes[same] == blocks->shapes[same])
+           variant->shapes[same] == run->shapes[same])
         same++;
     if (variant && same == count && variant->count == count)
         return variant;
-    blocks->shapes[count] = piece->translation->known;
+    run->shapes[count] = piece->translation->known;
 
-    MapEntry *entry = map_add(&blocks->variants, blocks->shapes, (count + 1) * sizeof(uint32_t));
+    MapEntry *entry = map_add(&run->variants, run->shapes, (count + 1) * sizeof(uint32_t));
 
     if (!entry->value) {
-        variant = arena_alloc(&blocks->arena, 1, sizeof *variant + count * sizeof *variant->last);
-        *variant = (Variant){add_block(blocks->stream, piece, blocks->shapes, count), count,
-                             arena_copy(&blocks->arena, blocks->shapes, count * sizeof(uint32_t))};
+        variant = arena_alloc(&run->arena, 1, sizeof *variant + count * sizeof *variant->last);
+        *variant = (Variant){add_block(&run->stream, piece, run->shapes, count), count,
+                             arena_copy(&run->arena, run->shapes, count * sizeof(uint32_t))};
         entry->value = variant;
         piece->nvariants++;
     }
@@ -163,7 +155,7 @@ static void put_list(Stream *stream, uint64_t *last, const Touch *first, const T
 
     for (const Touch *touch = first; touch < end; touch++)
         count += touch->width / touch->part_size;
-    count = count < *room ? count : *room;
+    count = MIN(count, *room);
     *room -= count;
     stream_put_number(stream, count);
     for (const Touch *touch = first; touch < end; touch++)
@@ -171,10 +163,10 @@ static void put_list(Stream *stream, uint64_t *last, const Touch *first, const T
             stream_put_address(stream, last, touch->address + (uint64_t)i * touch->part_size);
 }
 
-void blocks_put(Blocks *blocks, const Passage *passage)
+void blocks_put(Emulation *run, const Passage *passage)
 {
-    Variant *variant = find_variant(blocks, passage->piece, find_shapes(blocks, passage));
-    Stream *stream = blocks->stream;
+    Variant *variant = find_variant(run, passage->piece, find_shapes(run, passage));
+    Stream *stream = &run->stream;
     const Touch *touch = passage->touches;
     size_t room = STREAM_EVENT_SIZE / NUMBER_DIGITS - 3 * MOST_TOUCHES;
 
@@ -192,11 +184,4 @@ void blocks_put(Blocks *blocks, const Passage *passage)
             stream_put_number(stream, fold_sign((uint64_t)touch->elements));
         touch++;
     }
-}
-
-void blocks_close(Blocks *blocks)
-{
-    map_free(&blocks->variants);
-    free(blocks->shapes);
-    arena_free(&blocks->arena);
 }

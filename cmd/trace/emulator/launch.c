@@ -1,4 +1,5 @@
-#include "launch.h"
+/* Works out which qemu-user runs a program, as which CPU, and with which libraries. */
+#include "emulation.h"
 
 #include "lib/isa/extensions.h"
 #include "lib/model/model.h"
@@ -18,15 +19,6 @@ static const Architecture architectures[] = {
     [X86_64] = {"x86_64", "amd64", EM_X86_64, 9, 59, 60, 15},
 };
 
-static char *joined(Arena *arena, const char *start, const char *middle, const char *end)
-{
-    const size_t size = strlen(start) + strlen(middle) + strlen(end) + 1;
-    char *text = arena_alloc(arena, size, 1);
-
-    snprintf(text, size, "%s%s%s", start, middle, end);
-    return text;
-}
-
 /* NULL if there is none. */
 static char *find_in_path(Arena *arena, const char *name)
 {
@@ -36,7 +28,7 @@ static char *find_in_path(Arena *arena, const char *name)
     for (size_t length;; folders += length + 1) {
         length = strchr(name, '/') ? 0 : strcspn(folders, ":");
 
-        char *path = joined(arena, arena_copy(arena, folders, length), length ? "/" : "", name);
+        char *path = arena_printf(arena, "%.*s%s%s", (int)length, folders, length ? "/" : "", name);
 
         if (access(path, X_OK) == 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode))
             return path;
@@ -45,7 +37,7 @@ static char *find_in_path(Arena *arena, const char *name)
     }
 }
 
-static void read_headers(Program *program, Elf *elf, int fd)
+static void read_headers(Arena *arena, Program *program, Elf *elf, int fd)
 {
     GElf_Ehdr header;
     GElf_Phdr segment;
@@ -64,20 +56,17 @@ static void read_headers(Program *program, Elf *elf, int fd)
 
         if (segment.p_type == PT_INTERP &&
             pread(fd, path, PATH_MAX - 1, (off_t)segment.p_offset) > 0)
-            program->interpreter = arena_strdup(&program->arena, path);
+            program->interpreter = arena_strdup(arena, path);
     }
 }
 
-Program program_find(const char *name)
+Program program_find(Arena *arena, const char *name)
 {
-    Program program = {.vector_bytes = 16};
-
-    program.path = find_in_path(&program.arena, name);
-
+    Program program = {.path = find_in_path(arena, name), .vector_bytes = 16};
     const int fd = program.path ? open(program.path, O_RDONLY) : -1;
     Elf *elf = fd < 0 || !elf_version(EV_CURRENT) ? NULL : elf_begin(fd, ELF_C_READ, NULL);
 
-    read_headers(&program, elf, fd);
+    read_headers(arena, &program, elf, fd);
     elf_end(elf);
     if (fd >= 0)
         close(fd);
@@ -86,16 +75,16 @@ Program program_find(const char *name)
 
 /* Where Debian's and Fedora's cross compilers keep their libraries. "/" is for a native or
  * multiarch loader, and makes QEMU redirect nothing. */
-static char *find_libraries(Program *program)
+static char *find_libraries(Arena *arena, const Program *program)
 {
-    Arena *arena = &program->arena;
     char *const roots[] = {getenv("QEMU_LD_PREFIX"), "/",
-                           joined(arena, "/usr/", program->arch->name, "-linux-gnu"),
-                           joined(arena, "/usr/", program->arch->name, "-linux-gnu/sys-root")};
+                           arena_printf(arena, "/usr/%s-linux-gnu", program->arch->name),
+                           arena_printf(arena, "/usr/%s-linux-gnu/sys-root", program->arch->name)};
 
     for (size_t i = 0; i < COUNT(roots); i++)
-        if (roots[i] && (!program->interpreter ||
-                         access(joined(arena, roots[i], "/", program->interpreter), R_OK) == 0))
+        if (roots[i] &&
+            (!program->interpreter ||
+             access(arena_printf(arena, "%s/%s", roots[i], program->interpreter), R_OK) == 0))
             return roots[i];
     die_at((Place){program->path, 0},
            "its loader %s is missing: install libc6-%s-cross, or name the folder that holds its "
@@ -110,75 +99,63 @@ static bool runs(const Model *model, Extensions *extensions, const char *opcode)
 
 /* QEMU cannot turn most of Arm's extensions off one by one, so an older core stands in. With no CPU
  * named there is no SVE, for which the C library would pick routines that most cores cannot run. */
-static void describe_cpu(const Program *program, const Model *model, Buf *cpu)
+static char *describe_cpu(Arena *arena, const Program *program, const Model *model, Extensions *has)
 {
-    Extensions *has = model ? extensions_open(model->isa, model->hardware) : NULL;
-
     if (program->arch == &architectures[X86_64])
-        buf_printf(cpu, "max%s%s", runs(model, has, "VPADDDYrr") ? "" : ",-avx2,-bmi1,-bmi2,-fma",
-                   runs(model, has, "VADDPSYrr") ? "" : ",-avx");
-    else if (program->arch == &architectures[RISCV64] && runs(model, has, "VADD_VV"))
-        buf_printf(cpu, "rv64,v=true,vext_spec=v1.0,Zfh=true,vlen=%u", 8 * program->vector_bytes);
-    else if (program->arch == &architectures[RISCV64])
-        buf_puts(cpu, "rv64");
-    else if (model && runs(model, has, "GLD1D"))
-        buf_printf(cpu, "max,pauth-impdef=on,sme=off,sve-default-vector-length=%u",
-                   program->vector_bytes);
-    else if (runs(model, has, "PACIA"))
-        buf_puts(cpu, "max,pauth-impdef=on,sme=off,sve=off");
-    else
-        buf_puts(cpu, runs(model, has, "LDADDX") ? "neoverse-n1" : "cortex-a72");
-    if (has)
-        extensions_close(has);
+        return arena_printf(arena, "max%s%s",
+                            runs(model, has, "VPADDDYrr") ? "" : ",-avx2,-bmi1,-bmi2,-fma",
+                            runs(model, has, "VADDPSYrr") ? "" : ",-avx");
+    if (program->arch == &architectures[RISCV64] && runs(model, has, "VADD_VV"))
+        return arena_printf(arena, "rv64,v=true,vext_spec=v1.0,Zfh=true,vlen=%u",
+                            8 * program->vector_bytes);
+    if (program->arch == &architectures[RISCV64])
+        return "rv64";
+    if (model && runs(model, has, "GLD1D"))
+        return arena_printf(arena, "max,pauth-impdef=on,sme=off,sve-default-vector-length=%u",
+                            program->vector_bytes);
+    if (runs(model, has, "PACIA"))
+        return "max,pauth-impdef=on,sme=off,sve=off";
+    return runs(model, has, "LDADDX") ? "neoverse-n1" : "cortex-a72";
 }
 
-static char *choose_cpu(Program *program, const char *name)
+static char *choose_cpu(Arena *arena, Program *program, const char *name)
 {
-    Buf text = {0};
-    Model *model = name ? model_open_core(name, program->arch->name, true, &text) : NULL;
+    if (!name)
+        return describe_cpu(arena, program, NULL, NULL);
 
-    if (name && !model)
-        die("%s", buf_text(&text));
-    if (model)
-        program->vector_bytes = (unsigned)model->params[PARAM_VECTOR_BITS] / 8;
-    buf_clear(&text);
-    describe_cpu(program, model, &text);
-    if (model)
-        model_close(model);
+    SCOPED(buf_free) Buf why = {0};
+    Model *model = model_open_core(name, program->arch->name, true, &why);
 
-    char *cpu = arena_strdup(&program->arena, buf_text(&text));
+    if (!model)
+        die("%s", buf_text(&why));
+    program->vector_bytes = (unsigned)model->params[PARAM_VECTOR_BITS] / 8;
 
-    buf_free(&text);
+    Extensions *has = extensions_open(model->isa, model->hardware);
+    char *cpu = describe_cpu(arena, program, model, has);
+
+    extensions_close(has);
+    model_close(model);
     return cpu;
 }
 
-char **program_emulator(Program *program, char *const command[], const char *cpu,
-                        const char *plugin)
+char **program_emulator(Arena *arena, Program *program, const Options *options, char *plugin)
 {
-    Arena *arena = &program->arena;
-    const char *name = joined(arena, "qemu-", program->arch->name, "");
-    char *const options[] = {find_in_path(arena, name),
-                             "-cpu",
-                             choose_cpu(program, cpu),
-                             "-L",
-                             find_libraries(program),
-                             "-plugin",
-                             arena_strdup(arena, plugin),
-                             "-0",
-                             command[0],
-                             "--",
-                             arena_strdup(arena, program->path)};
+    char *const *command = options->command;
+    const char *name = arena_printf(arena, "qemu-%s", program->arch->name);
+    char *qemu = find_in_path(arena, name), *cpu = choose_cpu(arena, program, options->cpu);
+    char *root = find_libraries(arena, program), *path = arena_strdup(arena, program->path);
+    char *const start[] = {qemu,   "-cpu", cpu,        "-L", root, "-plugin",
+                           plugin, "-0",   command[0], "--", path};
     size_t count = 0;
 
-    if (!options[0])
-        die_at((Place){program->path, 0}, "this runs under %s, which is in the package qemu-user",
-               name);
+    if (!qemu)
+        die_at((Place){path, 0}, "this runs under %s, which is in the package qemu-user", name);
     while (command[count])
         count++;
 
-    char **words = (char **)arena_alloc(arena, COUNT(options) + count, sizeof *words);
+    char **words = (char **)arena_alloc(arena, COUNT(start) + count, sizeof *words);
 
-    for (size_t i = 0; i < COUNT(options) + count; i++)
-        words[i] = i < COUNT(options) ? options[i] : command[i - COUNT(options) + 1];
+    for (size_t i = 0; i < COUNT(start) + count; i++)
+        words[i] = i < COUNT(start) ? start[i] : command[i - COUNT(start) + 1];
     return words;
 }

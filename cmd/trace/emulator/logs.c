@@ -1,6 +1,6 @@
 /* QEMU tells of no signal, and shows no stack pointer. So a handler starts where a block cannot
  * follow the last, and a call ends with the return to its own return address or to an older one. */
-#include "logs.h"
+#include "emulation.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -24,24 +24,12 @@ typedef struct Log {
     bool is_in_call;
 } Log;
 
-static void put_numbered(Logs *logs, Mark mark, uint64_t number)
-{
-    stream_put_mark(logs->blocks.stream, mark);
-    stream_put_number(logs->blocks.stream, number);
-}
-
-static void switch_to(Logs *logs, const Log *log)
-{
-    if (logs->thread != log->thread)
-        put_numbered(logs, MARK_THREAD, logs->thread = log->thread);
-}
-
-static void end_passage(Logs *logs, Log *log)
+static void end_passage(Emulation *run, Log *log)
 {
     if (!log->passage.piece)
         return;
-    blocks_put(&logs->blocks, &log->passage);
-    logs->instructions += log->passage.piece->translation->count;
+    blocks_put(run, &log->passage);
+    run->instructions += log->passage.piece->translation->count;
     log->passage.piece = NULL;
 }
 
@@ -55,7 +43,7 @@ static bool can_follow(const Piece *last, uint64_t address)
            (!last->has_target || address == last->target);
 }
 
-static void follow_calls(Logs *logs, Log *log, const Piece *piece)
+static void follow_calls(Emulation *run, Log *log, const Piece *piece)
 {
     const Flow flow = log->previous ? log->previous->flow : FLOW_NEXT;
 
@@ -70,18 +58,18 @@ static void follow_calls(Logs *logs, Log *log, const Piece *piece)
         }
     }
     if (log->is_in_call && log->depth < log->call_depth) {
-        stream_put_mark(logs->blocks.stream, MARK_CALL_ENDS);
+        stream_put_mark(&run->stream, MARK_CALL_ENDS);
         log->is_in_call = false;
     }
     if (piece->is_entry && !log->is_in_call) {
-        stream_put_mark(logs->blocks.stream, MARK_CALL_BEGINS);
-        log->is_in_call = logs->pieces.finder->was_called = true;
+        stream_put_mark(&run->stream, MARK_CALL_BEGINS);
+        log->is_in_call = run->finder.was_called = true;
         log->call_depth = log->depth;
     }
 }
 
 /* QEMU runs each repeat of a string instruction as a block. */
-static void begin_passage(Logs *logs, Log *log, Piece *piece)
+static void begin_passage(Emulation *run, Log *log, Piece *piece)
 {
     Passage *passage = &log->passage;
 
@@ -90,19 +78,19 @@ static void begin_passage(Logs *logs, Log *log, Piece *piece)
                         piece->translation->address == passage->piece->last;
     if (log->is_repeating)
         return;
-    end_passage(logs, log);
+    end_passage(run, log);
     if (log->previous && !can_follow(log->previous, piece->translation->address)) {
-        stream_put_mark(logs->blocks.stream, MARK_HANDLER);
+        stream_put_mark(&run->stream, MARK_HANDLER);
         log->handlers++;
     }
-    if (logs->pieces.finder)
-        follow_calls(logs, log, piece);
+    if (run->finder.nearest.word)
+        follow_calls(run, log, piece);
     log->previous = passage->piece = piece;
     log->is_in_exec = false;
     passage->count = 0;
 }
 
-static void take_register(Logs *logs, Log *log, size_t site, uint64_t value)
+static void take_register(Emulation *run, Log *log, size_t site, uint64_t value)
 {
     Passage *passage = &log->passage;
     const Unseen *unseen = passage->piece->sites[site].unseen;
@@ -114,7 +102,7 @@ static void take_register(Logs *logs, Log *log, size_t site, uint64_t value)
     if (log->has_base || !unseen ||
         (passage->count > 0 && passage->touches[passage->count - 1].site == site))
         return;
-    logs->gathers += unseen->width == 0;
+    run->gathers += unseen->width == 0;
     registers[unseen->index] = value;
     registers[unseen->base] = log->base;
     if (unseen->width > 0)
@@ -122,34 +110,41 @@ static void take_register(Logs *logs, Log *log, size_t site, uint64_t value)
                       unseen->width, unseen->stores);
 }
 
-static void close_log(Logs *logs, Log *log)
+static void close_log(Emulation *run, Log *log)
 {
-    switch_to(logs, log);
-    end_passage(logs, log);
+    stream_turn_to(&run->stream, log->thread);
+    end_passage(run, log);
     if (log->is_in_call)
-        stream_put_mark(logs->blocks.stream, MARK_CALL_ENDS);
-    stream_put_mark(logs->blocks.stream, MARK_EXIT);
-    logs->ran_another_program |= log->is_in_exec;
+        stream_put_mark(&run->stream, MARK_CALL_ENDS);
+    stream_put_mark(&run->stream, MARK_EXIT);
+    run->ran_another_program |= log->is_in_exec;
     free(log->passage.touches);
     free(log->returns);
     *log = (Log){0};
 }
 
 /* Returns whether the thread goes on. */
-static bool take_system_call(Logs *logs, Log *log, int64_t number)
+static bool take_system_call(Emulation *run, Log *log, int64_t number)
 {
-    end_passage(logs, log);
-    put_numbered(logs, MARK_SYSTEM_CALL, (uint64_t)number);
-    log->is_in_exec = number == logs->arch->execve;
-    if (number == logs->arch->rt_sigreturn) {
+    end_passage(run, log);
+    stream_put_numbered(&run->stream, MARK_SYSTEM_CALL, (uint64_t)number);
+    log->is_in_exec = number == run->program.arch->execve;
+    if (number == run->program.arch->rt_sigreturn) {
         log->previous = NULL;
         if (log->handlers > 0 && log->handlers--)
-            stream_put_mark(logs->blocks.stream, MARK_RESUME);
+            stream_put_mark(&run->stream, MARK_RESUME);
     }
-    return number != logs->arch->exit;
+    return number != run->program.arch->exit;
 }
 
-static bool take_word(Logs *logs, Log *log, uint64_t word)
+static Piece *piece_at(Emulation *run, uint64_t offset)
+{
+    Translation *translation = (Translation *)&run->channel->records[offset / sizeof offset];
+
+    return translation->known ? run->pieces[translation->known - 1] : pieces_add(run, translation);
+}
+
+static bool take_word(Emulation *run, Log *log, uint64_t word)
 {
     const uint64_t value = word >> WORD_VALUE_SHIFT;
     const WordKind kind = word & WORD_KIND_MASK;
@@ -157,13 +152,13 @@ static bool take_word(Logs *logs, Log *log, uint64_t word)
     size_t site = word >> WORD_SITE_SHIFT & (TRANSLATION_LIMIT - 1);
 
     if (kind == WORD_SYSTEM_CALL)
-        return take_system_call(logs, log, (int64_t)value);
+        return take_system_call(run, log, (int64_t)value);
     if (kind == WORD_BLOCK) {
-        begin_passage(logs, log, pieces_at(&logs->pieces, value));
+        begin_passage(run, log, piece_at(run, value));
     } else if (piece && site < piece->translation->count) {
         site = log->is_repeating ? piece->translation->count - 1 : site;
         if (kind == WORD_REGISTER)
-            take_register(logs, log, site, value);
+            take_register(run, log, site, value);
         else
             passage_touch(&log->passage, site, value, 1U << (word >> WORD_SIZE_SHIFT & 7),
                           word & WORD_STORES);
@@ -171,77 +166,68 @@ static bool take_word(Logs *logs, Log *log, uint64_t word)
     return true;
 }
 
-static void open_log(Logs *logs, Log *log, int process)
+static void open_log(Emulation *run, Log *log, int process)
 {
-    const MapEntry *entry = map_add(&logs->processes, &process, sizeof process);
+    const MapEntry *entry = map_add(&run->processes, VALUE_KEY(process));
 
-    *log = (Log){.is_open = true, .thread = logs->nthreads++};
-    switch_to(logs, log);
-    if (entry != logs->processes.entries)
-        put_numbered(logs, MARK_PROCESS, (uint64_t)(entry - logs->processes.entries));
+    *log = (Log){.is_open = true, .thread = run->nthreads++};
+    stream_turn_to(&run->stream, log->thread);
+    if (entry != run->processes.entries)
+        stream_put_numbered(&run->stream, MARK_PROCESS, (uint64_t)(entry - run->processes.entries));
 }
 
-static bool read_ring(Logs *logs, size_t number)
+static bool read_ring(Emulation *run, size_t number)
 {
-    Ring *ring = &logs->pieces.channel->rings[number];
-    const uint64_t *words = logs->pieces.channel->words[number];
+    Ring *ring = &run->channel->rings[number];
+    const uint64_t *words = run->channel->words[number];
     const uint64_t end = ring->written;
-    Log *log = &logs->logs[number];
+    Log *log = &run->logs[number];
     bool goes_on = true;
 
     if (ring->read == end)
         return false;
     if (!log->is_open)
-        open_log(logs, log, ring->process);
-    switch_to(logs, log);
+        open_log(run, log, ring->process);
+    stream_turn_to(&run->stream, log->thread);
     for (uint64_t at = ring->read; at < end && goes_on; at++)
-        goes_on = take_word(logs, log, words[at % RING_WORDS]);
+        goes_on = take_word(run, log, words[at % RING_WORDS]);
     ring->read = end;
     if (!goes_on) {
-        close_log(logs, log);
+        close_log(run, log);
         ring->process = 0;
     }
     return true;
 }
 
-bool logs_read(Logs *logs)
+bool logs_read(Emulation *run)
 {
-    const size_t count = logs->pieces.channel->rings_used;
+    const size_t count = run->channel->rings_used;
     bool has_news = false;
 
-    RESERVE(logs->logs, logs->capacity, count + 1);
-    while (logs->nlogs < count)
-        logs->logs[logs->nlogs++] = (Log){0};
+    while (run->nlogs < count)
+        PUSH(run->logs, run->nlogs, (Log){0});
     for (size_t i = 0; i < count; i++)
-        has_news |= read_ring(logs, i);
+        has_news |= read_ring(run, i);
     return has_news;
 }
 
-bool logs_end(Logs *logs, bool all)
+bool logs_end(Emulation *run, bool all)
 {
     bool remain = false;
 
-    for (size_t i = 0; i < logs->nlogs; i++) {
-        Ring *ring = &logs->pieces.channel->rings[i];
-        const bool is_gone = logs->logs[i].is_open && kill(ring->process, 0) != 0;
+    for (size_t i = 0; i < run->nlogs; i++) {
+        Ring *ring = &run->channel->rings[i];
+        const bool is_gone = run->logs[i].is_open && kill(ring->process, 0) != 0;
 
         if (is_gone)
-            read_ring(logs, i);
-        if (!logs->logs[i].is_open)
+            read_ring(run, i);
+        if (!run->logs[i].is_open)
             continue;
-        remain |= !is_gone && !logs->logs[i].is_in_exec;
+        remain |= !is_gone && !run->logs[i].is_in_exec;
         if (is_gone || all)
-            close_log(logs, &logs->logs[i]);
+            close_log(run, &run->logs[i]);
         if (is_gone)
             ring->process = 0;
     }
     return remain;
-}
-
-void logs_free(Logs *logs)
-{
-    pieces_free(&logs->pieces);
-    blocks_close(&logs->blocks);
-    map_free(&logs->processes);
-    free(logs->logs);
 }

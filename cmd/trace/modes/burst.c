@@ -6,9 +6,7 @@
 
 enum { BURST_LEAST = 600, BURST_USUAL = 1500, BURST_MOST = 8000, STEPS_PER_BRANCH = 24 };
 enum { TELLING_STEPS = 16, LEAST_TRIPS = 3, PATTERN_TRIPS = 32 };
-enum { TRAP_FLAG = 1 << 8 };
-/* In the words that FXSAVE writes; and MXCSR's flag that an operand has been subnormal. */
-enum { FXSAVE_WORDS = 128, MXCSR = 6, SUBNORMAL_FLAG = 1 << 1 };
+enum { FXSAVE_WORDS = 128, MXCSR = 6 }; /* in the words that FXSAVE writes */
 
 /* CPU seconds that are more than a step costs. */
 static const double long_step = 200e-6;
@@ -24,17 +22,12 @@ static bool set_subnormal_flag(const Thread *thread, bool value)
     uint32_t words[FXSAVE_WORDS] = {0};
     struct iovec buffer = {words, sizeof words};
 
-    if (thread_request(thread, PTRACE_GETREGSET, NT_PRFPREG, (uintptr_t)&buffer) != 0 ||
+    if (!thread_request(thread->id, PTRACE_GETREGSET, NT_PRFPREG, (uintptr_t)&buffer) ||
         !(words[MXCSR] & SUBNORMAL_FLAG) == !value)
         return value;
     words[MXCSR] ^= SUBNORMAL_FLAG;
-    thread_request(thread, PTRACE_SETREGSET, NT_PRFPREG, (uintptr_t)&buffer);
+    thread_request(thread->id, PTRACE_SETREGSET, NT_PRFPREG, (uintptr_t)&buffer);
     return !value;
-}
-
-static void set_blocked(const Thread *thread, uint64_t signals)
-{
-    thread_request(thread, PTRACE_SETSIGMASK, sizeof signals, (uintptr_t)&signals);
 }
 
 static double on_cpu(const Thread *thread)
@@ -91,7 +84,7 @@ static void end(Stepping *burst)
     if (burst->must_end && steps->end - steps->first < TELLING_STEPS)
         steps->end = recording->nexecuted = steps->first;
     clear_breakpoint(thread);
-    set_blocked(thread, burst->blocked);
+    thread_set_blocked(thread->id, burst->blocked);
     if (burst->had_subnormal)
         set_subnormal_flag(thread, true);
     thread->is_stepped = false;
@@ -112,7 +105,8 @@ void burst_start(Stepping *burst, Thread *thread, const Registers *registers, Ex
     burst->seeks_pattern = next_of(burst)->bursts % 8 == 2; /* new code gets its paths first */
     burst->blocked = signals.blocked;
     burst->had_subnormal = set_subnormal_flag(thread, false);
-    set_blocked(thread, (signals.blocked | signals_ignored(&signals) | signal_bit(SIGURG)) & ~trap);
+    thread_set_blocked(thread->id,
+                       (signals.blocked | signals_ignored(&signals) | signal_bit(SIGURG)) & ~trap);
     thread->is_stepped = true;
     recording_start_burst(burst->code->recording, thread->id);
     if (!prepare_step(burst))

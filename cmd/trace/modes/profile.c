@@ -7,26 +7,26 @@
  * last tick, and all the time of those that no tick sees, is known only as a sum. The threads that
  * were missed are most like those that few ticks saw, so the last samples of those get most of it.
  */
-#include "profile.h"
-
 #include "burst.h"
+#include "cmd/trace/options.h"
 #include "cmd/trace/output.h"
-#include "cmd/trace/regions/spots.h"
 #include "cmd/trace/table.h"
 
 #include <elf.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* Places that are no instruction. */
 #define IN_KERNEL UINT32_MAX
 #define UNSEEN (UINT32_MAX - 1)
 
-enum { CATCH_UP_SAMPLES = 4 };
+enum { DEFAULT_BUDGET = 10 /* seconds */, CATCH_UP_SAMPLES = 4 };
 enum { HOT_SAMPLES = 200 }; /* with fewer in all, a few samples on one spot may be chance */
 
 static const double least_interval = 250e-6;
@@ -46,7 +46,7 @@ typedef struct {
     Recording recording;
     CodeReader code;
     Stepping burst;
-    Spots unstepped; /* the seconds on code that no burst has seen, since the last one there */
+    Map unstepped; /* by spot: the seconds on code that no burst has seen, since the last one */
     double budget, start;
     double stepping, stopping, stops; /* the delay so far, and the number of those stops */
     double before_burst;              /* what `stepping` was then */
@@ -91,20 +91,20 @@ static double add_sample(Profiler *profiler, Thread *thread, uint32_t place, dou
  */
 static uint32_t check_program(Profiler *profiler, Thread *thread)
 {
-    FILE *program = thread_open(thread, "exe");
+    const int program = thread_open(thread->id, "exe", O_RDONLY);
     unsigned char start[EI_NIDENT] = {0};
     struct stat file = {0};
 
-    if (!program && errno != EACCES)
+    if (program < 0 && errno != EACCES)
         return IN_KERNEL; /* it is exiting */
-    if (!program) {
+    if (program < 0) {
         profiler->why_unseen = "is set-user-ID or has turned off core dumps, which forbids ptrace";
         return UNSEEN;
     }
-    const bool is_64 = fread(start, sizeof start, 1, program) == 1 &&
-                       start[EI_CLASS] == ELFCLASS64 && fstat(fileno(program), &file) == 0;
+    const bool is_64 = read(program, start, sizeof start) == sizeof start &&
+                       start[EI_CLASS] == ELFCLASS64 && fstat(program, &file) == 0;
 
-    fclose(program);
+    close(program);
     thread->program = (unsigned long)file.st_ino << 22 | (unsigned long)thread->process;
     if (!is_64)
         profiler->why_unseen = "is a 32-bit one";
@@ -187,7 +187,7 @@ static bool can_afford(const Profiler *profiler, double part, double patience)
  * hot without one, as in a late phase of the program. */
 static bool wants_burst(Profiler *profiler, const Instruction *at, double seconds)
 {
-    double *unstepped = spots_at(&profiler->unstepped, at);
+    double *unstepped = spot_seconds(&profiler->unstepped, at);
 
     *unstepped += at->bursts == 0 ? seconds : 0;
     if (profiler->burst.thread || at->is_system_call || profiler->sampled < start_up)
@@ -384,21 +384,20 @@ static void report_unseen(const Profiler *profiler)
             100 * fmin(part, 1), profiler->why_unseen);
 }
 
-int profile_command(char *const words[], int output, double budget)
+int profile_command(const Options *options)
 {
-    Profiler profiler = {.code.recording = &profiler.recording, .budget = budget};
-    Buf ending = {0};
+    Profiler profiler = {.code.recording = &profiler.recording,
+                         .burst.code = &profiler.code,
+                         .budget = options->seconds > 0 ? options->seconds : DEFAULT_BUDGET};
 
-    profiler.burst.code = &profiler.code;
-    code_reader_open(&profiler.code);
-    profiler.holder = holder_start(words, output);
+    insn_reader_open(&profiler.code.reader, "x86_64");
+    profiler.holder = holder_start(options->command, options->output);
     follow(&profiler);
     share_what_is_left(&profiler.recording, &profiler.holder.census);
     report_unseen(&profiler);
-    command_describe_ending(&profiler.holder.command, &ending);
-    table_write_profile(stdout, &profiler.recording, buf_text(&ending));
-    buf_free(&ending);
-    spots_free(&profiler.unstepped);
+    table_write_profile(stdout, &profiler.recording,
+                        command_describe_ending(&profiler.holder.command));
+    map_free(&profiler.unstepped);
     code_reader_close(&profiler.code);
     recording_free(&profiler.recording);
 

@@ -3,29 +3,26 @@
 #include "lib/demangle.h"
 
 #include <elfutils/libdwfl.h>
-#include <stdlib.h>
 
 typedef enum { NO_MATCH, CLONE, DEMANGLED, EXACT } Match;
 
 static bool demangles_to(const char *symbol, const char *name, NameForm form)
 {
-    Buf demangled = {0};
-    const bool same = strcmp(demangle(&demangled, symbol, form, false), name) == 0;
+    SCOPED(buf_free) Buf demangled = {0};
 
-    buf_free(&demangled);
-    return same;
+    return strcmp(demangle(&demangled, symbol, form, false), name) == 0;
 }
 
 /* A clone is such as f.constprop.0; f.cold is only a part. */
 static Match match(const char *symbol, const char *name)
 {
-    const size_t length = strlen(name);
+    const char *rest = past_prefix(symbol, name);
 
-    if (strncmp(symbol, name, length) == 0 && strchr("@", symbol[length]))
+    if (rest && strchr("@", *rest))
         return EXACT;
     if (strstr(symbol, ".cold"))
         return NO_MATCH;
-    if (strncmp(symbol, name, length) == 0 && symbol[length] == '.')
+    if (rest && *rest == '.')
         return CLONE;
     return demangles_to(symbol, name, NAME_ALONE) || demangles_to(symbol, name, NAME_WITH_TYPES)
                ? DEMANGLED
@@ -65,48 +62,35 @@ static Entry read_file(SymbolFinder *finder, const char *path)
     return entry;
 }
 
-static uint64_t mapped(const Mapping *mapping, uint64_t file_address)
+Entry symbols_find(SymbolFinder *finder, const Mapping mappings[], size_t count)
 {
-    const uint64_t offset = file_address - mapping->segment->file_address;
-
-    return file_address != 0 && offset < mapping->end - mapping->start ? mapping->start + offset
-                                                                       : 0;
-}
-
-Entry symbols_find(SymbolFinder *finder, const Maps *maps)
-{
-    Entry found = {0};
-
-    for (const Mapping *mapping = maps->mappings; mapping < maps->mappings + maps->count;
-         mapping++) {
-        if (!mapping->segment || found.address != 0)
-            continue;
-
-        const char *path = mapping->segment->path;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = mappings[i].file;
 
         /* The dynamic linker has its own strlen and the like, which nobody means. */
-        if (*path != '/' || strncmp(strrchr(path, '/'), "/ld-", 4) == 0)
+        if (!path || *path != '/' || past_prefix(strrchr(path, '/'), "/ld-"))
             continue;
 
-        MapEntry *entry = map_add(&finder->files, path, strlen(path));
+        const size_t known = finder->files.count;
+        Entry *entry = map_object(&finder->files, TEXT_KEY(path), sizeof *entry);
 
-        if (!entry->value) {
-            const Entry read = read_file(finder, path);
+        if (finder->files.count > known)
+            *entry = read_file(finder, path);
 
-            entry->value = arena_copy(&finder->arena, &read, sizeof read);
+        const uint64_t offset = entry->address - mappings[i].file_address;
+
+        if (entry->address != 0 && offset < mappings[i].end - mappings[i].start) {
+            finder->is_defined = true;
+            return (Entry){mappings[i].start + offset, entry->is_resolver};
         }
-
-        found = *(const Entry *)entry->value;
-        found.address = mapped(mapping, found.address);
     }
-    finder->is_defined |= found.address != 0;
-    return found.address != 0 ? found : (Entry){0};
+    return (Entry){0};
 }
 
 void symbols_check_called(const SymbolFinder *finder, bool is_partial)
 {
     const char *name = finder->nearest.word;
-    Buf nearest = {0};
+    SCOPED(buf_free) Buf nearest = {0};
 
     nearest_suggest(&finder->nearest, &nearest);
     if (!finder->was_called && is_partial)
@@ -116,11 +100,4 @@ void symbols_check_called(const SymbolFinder *finder, bool is_partial)
                 buf_text(&nearest));
     else if (!finder->was_called)
         fail_at(NOWHERE, "%s was never called; the compiler may have inlined it", name);
-    buf_free(&nearest);
-}
-
-void symbols_free(SymbolFinder *finder)
-{
-    map_free(&finder->files);
-    arena_free(&finder->arena);
 }

@@ -6,13 +6,12 @@
 
 #include "lib/text.h"
 
-/* Start from {.nearest.word = the function's name, mangled or not}. */
+/* Start from {.nearest.word = the function's name, mangled or not}, and free `files`. */
 typedef struct {
     Nearest nearest;
     Map files;       /* what each has, by path */
     bool is_defined; /* in some file so far */
     bool was_called; /* for the caller to set */
-    Arena arena;
 } SymbolFinder;
 
 typedef struct {
@@ -20,9 +19,8 @@ typedef struct {
     bool is_resolver; /* of an ifunc, such as memcpy: it returns the function's address */
 } Entry;
 
-Entry symbols_find(SymbolFinder *finder, const Maps *maps);
+Entry symbols_find(SymbolFinder *finder, const Mapping mappings[], size_t count);
 /* Fails, with the likely cause, unless `was_called` is set. */
 void symbols_check_called(const SymbolFinder *finder, bool is_partial);
-void symbols_free(SymbolFinder *finder);
 
 #endif

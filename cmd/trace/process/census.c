@@ -4,6 +4,7 @@
 #include "command.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,17 +14,9 @@ typedef struct {
     void *context;
 } Round;
 
-static void append(Threads *threads, Thread *thread)
-{
-    RESERVE(threads->items, threads->capacity, threads->count + 1);
-    threads->items[threads->count++] = thread;
-}
-
 Thread *census_find(const Census *census, pid_t id)
 {
-    const MapEntry *entry = map_find(&census->by_id, &id, sizeof id);
-
-    return entry ? entry->value : NULL;
+    return map_get(&census->by_id, VALUE_KEY(id));
 }
 
 static size_t process_end(const Census *census, size_t first)
@@ -39,7 +32,7 @@ static size_t process_end(const Census *census, size_t first)
 /* NULL if it is known. */
 static Thread *discover(Census *census, pid_t id, pid_t process)
 {
-    MapEntry *entry = map_add(&census->by_id, &id, sizeof id);
+    MapEntry *entry = map_add(&census->by_id, VALUE_KEY(id));
 
     if (entry->value)
         return NULL;
@@ -48,9 +41,9 @@ static Thread *discover(Census *census, pid_t id, pid_t process)
 }
 
 /* The new ones go to the end of `live`, which is still being walked. */
-static bool find_children(Census *census, const Thread *parent)
+static bool find_children(Census *census, pid_t parent)
 {
-    FILE *file = thread_open(parent, "children");
+    FILE *file = fdopen(thread_open(parent, "children", O_RDONLY), "r");
     bool has_some = false;
 
     for (char word[16]; file && fscanf(file, "%15s", word) == 1; has_some = true) {
@@ -58,7 +51,7 @@ static bool find_children(Census *census, const Thread *parent)
         Thread *child = discover(census, id, id);
 
         if (child)
-            append(&census->live, child);
+            PUSH(census->live.items, census->live.count, child);
     }
     if (file)
         fclose(file);
@@ -72,12 +65,12 @@ static bool look_at(Census *census, Thread *thread, Round *round)
 
     thread->sightings++;
     if (!thread_times(thread, &thread->times)) {
-        map_add(&census->by_id, &thread->id, sizeof thread->id)->value = NULL;
+        map_add(&census->by_id, VALUE_KEY(thread->id))->value = NULL;
         thread->is_running = thread->is_interrupted = thread->is_stepped = false;
-        append(&census->ended, thread);
+        PUSH(census->ended.items, census->ended.count, thread);
         return true;
     }
-    append(&round->live, thread);
+    PUSH(round->live.items, round->live.count, thread);
     if (!thread->is_running && thread->times.turns == before.turns &&
         thread->times.on_cpu == before.on_cpu)
         return false;
@@ -91,7 +84,7 @@ static bool look_at(Census *census, Thread *thread, Round *round)
     } else if (state == 'R') {
         thread->asleep_since = 0;
     }
-    thread->has_children = find_children(census, thread);
+    thread->has_children = find_children(census, thread->id);
     if (thread->is_running && round->visit)
         round->visit(round->context, thread);
     return true;
@@ -120,7 +113,7 @@ void census_update(Census *census, Visitor *visit, void *context)
 {
     Round round = {.visit = visit, .context = context};
 
-    find_children(census, &(Thread){.id = getpid()});
+    find_children(census, getpid());
     for (size_t i = 0; i < census->live.count;) {
         const pid_t process = census->live.items[i]->process;
         bool has_run = false;

@@ -8,7 +8,7 @@
 
 typedef struct {
     Thread **items;
-    size_t count, capacity;
+    size_t count;
 } Threads;
 
 typedef void Visitor(void *context, Thread *thread);

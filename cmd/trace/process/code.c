@@ -3,11 +3,13 @@
 #include "lib/isa/patterns.h"
 #include "lib/isa/semantics.h"
 
+#include <fcntl.h>
+
 enum { WORD = sizeof(uint64_t) };
 
-/* A key of either map. It has no padding. */
+/* It has no padding. */
 typedef struct {
-    uint64_t owner, address;
+    uint64_t program, address;
     uint8_t bytes[LONGEST_INSTRUCTION + 1];
 } Key;
 
@@ -16,16 +18,10 @@ typedef struct {
     Sum address;     /* of its first access to memory; all 0 if it has none */
 } Located;
 
-void code_reader_open(CodeReader *reader)
-{
-    insn_reader_open(&reader->reader, "x86_64");
-}
-
 void code_reader_close(CodeReader *reader)
 {
     insn_reader_close(&reader->reader);
     maps_free(&reader->maps);
-    map_free(&reader->identities);
     map_free(&reader->located);
 }
 
@@ -62,41 +58,31 @@ static Instruction decode(InsnReader *reader, const Key *key, Located *located)
         if (does.naccesses > 0 && decoded->flow != FLOW_NOP)
             located->address = does.accesses[0].address;
     }
+    instruction.address = key->address;
     memcpy(instruction.bytes, key->bytes, instruction.size);
     return instruction;
 }
 
 /* Code from one place in one file is the same instruction in every process. */
-static size_t identify(CodeReader *reader, const Thread *thread, Instruction instruction,
-                       uint64_t address)
+static uint32_t identify(CodeReader *reader, const Thread *thread, Instruction instruction)
 {
-    Recording *recording = reader->recording;
-    Key key = {.address = address};
+    if (reader->mapped_program != thread->program) {
+        FILE *file = fdopen(thread_open(thread->id, "maps", O_RDONLY), "r");
 
-    memcpy(key.bytes, instruction.bytes, instruction.size);
-    if (reader->mapped_program != thread->program)
-        maps_read(&reader->maps, thread);
-    reader->mapped_program = thread->program;
-
-    const Mapping *mapping = maps_find(&reader->maps, key.address);
-    const Segment *segment = mapping ? mapping->segment : NULL;
-
-    if (segment) {
-        instruction.file = segment->path;
-        instruction.file_address = segment->file_address + (key.address - mapping->start);
-        key.address = segment->first_start + (key.address - mapping->start);
+        maps_read(&reader->maps, file);
+        if (file)
+            fclose(file);
+        reader->mapped_program = thread->program;
     }
-    key.owner = (uintptr_t)segment;
-    instruction.address = key.address;
 
-    const MapEntry *entry = map_add(&reader->identities, &key, sizeof key);
+    const Mapping *mapping = maps_find(&reader->maps, instruction.address);
 
-    if (reader->identities.count > recording->ninstructions) {
-        RESERVE(recording->instructions, recording->instructions_capacity,
-                reader->identities.count);
-        recording->instructions[recording->ninstructions++] = instruction;
+    if (mapping && mapping->file) {
+        instruction.file = mapping->file;
+        instruction.file_address = mapping->file_address + (instruction.address - mapping->start);
+        instruction.address += mapping->first_start - mapping->start;
     }
-    return (size_t)(entry - reader->identities.entries);
+    return recording_add_instruction(reader->recording, &instruction);
 }
 
 static uint64_t data_address(const Sum *address, const Registers *r)
@@ -115,19 +101,16 @@ Executed code_reader_next(CodeReader *reader, const Thread *thread, const Regist
     /* Aligned words, since the page after the instruction need not be there. */
     uint64_t words[3] = {0};
     const uint64_t skipped = registers->rip % WORD;
-    Key key = {.owner = thread->program, .address = registers->rip};
+    Key key = {.program = thread->program, .address = registers->rip};
 
     for (size_t i = 0; i * WORD < skipped + LONGEST_INSTRUCTION; i++)
         words[i] = thread_peek(thread, registers->rip - skipped + i * WORD);
     memcpy(key.bytes, (const uint8_t *)words + skipped, LONGEST_INSTRUCTION);
 
-    MapEntry *entry = map_add(&reader->located, &key, sizeof key);
-    Located *located = entry->value;
+    const size_t known = reader->located.count;
+    Located *located = map_object(&reader->located, VALUE_KEY(key), sizeof *located);
 
-    if (!located) {
-        located = entry->value = arena_alloc(&reader->maps.arena, 1, sizeof *located);
-        located->number =
-            (uint32_t)identify(reader, thread, decode(&reader->reader, &key, located), key.address);
-    }
+    if (reader->located.count > known)
+        located->number = identify(reader, thread, decode(&reader->reader, &key, located));
     return (Executed){located->number, data_address(&located->address, registers)};
 }

@@ -7,17 +7,15 @@
 #include "cmd/trace/record/recording.h"
 #include "lib/isa/reader.h"
 
-/* Start from {.recording}, and open it. Instructions borrow their file's name from it. */
+/* Start from {.recording}, and open `reader`. Instructions borrow their file's name from it. */
 typedef struct {
     Recording *recording;
     Maps maps;
     unsigned long mapped_program; /* whose maps those are; set it to 0 when they may have changed */
     InsnReader reader;
-    Map identities; /* by place in a file and bytes, in the order of the recording's instructions */
-    Map located;    /* by program, address and bytes: what is known of it */
+    Map located; /* by program, address and bytes: what is known of it */
 } CodeReader;
 
-void code_reader_open(CodeReader *reader);
 /* The instruction that a stopped thread will run next. The bytes are read each time, since
  * generated code changes. */
 Executed code_reader_next(CodeReader *reader, const Thread *thread, const Registers *registers);

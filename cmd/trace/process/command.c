@@ -22,16 +22,22 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+sigset_t signal_set(uint64_t bits)
+{
+    sigset_t signals;
+
+    sigemptyset(&signals);
+    for (; bits; bits &= bits - 1)
+        sigaddset(&signals, __builtin_ctzll(bits) + 1);
+    return signals;
+}
+
 /* All but those that our own faults raise. The keyboard and kill(0) send to the command as well. */
 static sigset_t foreign_signals(void)
 {
-    static const int own[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGPIPE, SIGXFSZ};
-    sigset_t signals;
-
-    sigfillset(&signals);
-    for (size_t i = 0; i < COUNT(own); i++)
-        sigdelset(&signals, own[i]);
-    return signals;
+    return signal_set(~(signal_bit(SIGSEGV) | signal_bit(SIGBUS) | signal_bit(SIGILL) |
+                        signal_bit(SIGFPE) | signal_bit(SIGABRT) | signal_bit(SIGPIPE) |
+                        signal_bit(SIGXFSZ)));
 }
 
 static int await_tracer(pid_t tracer)
@@ -150,15 +156,8 @@ siginfo_t command_wait(Command *command, double seconds)
     siginfo_t change = next_change(command);
     const double wait = change.si_pid == 0 && seconds > 0 ? seconds : 0;
     const struct timespec time = {(time_t)wait, (long)((wait - (double)(time_t)wait) * 1e9)};
-    sigset_t awaited;
-
-    sigemptyset(&awaited);
-    sigaddset(&awaited, SIGTERM);
-    if (change.si_pid == 0) {
-        sigaddset(&awaited, SIGCHLD);
-        sigaddset(&awaited, SIGCONT);
-    }
-
+    const uint64_t changes = change.si_pid == 0 ? signal_bit(SIGCHLD) | signal_bit(SIGCONT) : 0;
+    const sigset_t awaited = signal_set(changes | signal_bit(SIGTERM));
     const int signal = sigtimedwait(&awaited, NULL, &time);
 
     command->is_abandoned |= signal == SIGTERM;
@@ -169,18 +168,18 @@ siginfo_t command_wait(Command *command, double seconds)
     return change;
 }
 
-void command_describe_ending(const Command *command, Buf *ending)
+const char *command_describe_ending(Command *command)
 {
     if (!command->has_ended) {
         warn_at(NOWHERE, "%s goes on untraced, as process %d", command->name, (int)command->id);
-        buf_puts(ending, "running");
-    } else if (command->signal != 0) {
+        return "running";
+    }
+    if (command->signal != 0)
         warn_at(NOWHERE, "%s was ended by signal %d (%s)", command->name, command->signal,
                 strsignal(command->signal));
-        buf_printf(ending, "signal=%d", command->signal);
-    } else {
-        if (command->status != 0)
-            warn_at(NOWHERE, "%s exited with status %d", command->name, command->status);
-        buf_printf(ending, "exit=%d", command->status);
-    }
+    else if (command->status != 0)
+        warn_at(NOWHERE, "%s exited with status %d", command->name, command->status);
+    snprintf(command->ending, sizeof command->ending, command->signal ? "signal=%d" : "exit=%d",
+             command->signal ? command->signal : command->status);
+    return command->ending;
 }

@@ -3,10 +3,9 @@
 #ifndef TRACE_COMMAND_H
 #define TRACE_COMMAND_H
 
-#include "lib/mem.h"
+#include "thread.h"
 
-#include <signal.h>
-#include <sys/types.h>
+#include "lib/mem.h"
 
 typedef struct {
     const char *name;
@@ -14,6 +13,7 @@ typedef struct {
     bool is_stopped, has_ended;
     int status, signal; /* how it ended: one of them is 0 */
     bool is_abandoned;  /* trace has been asked to quit */
+    char ending[16];
 } Command;
 
 /* Call this first. A thread whose tracer dies in the middle of a step gets the trap, and dies too.
@@ -38,9 +38,11 @@ Command command_start(char *const words[], int output, const Follower *follower)
  * `si_pid` is 0 if none did. */
 siginfo_t command_wait(Command *command, double seconds);
 void command_note_stop(Command *command, bool is_stopped);
-/* Appends "exit=N", "signal=N" or "running", and warns of all but a success. */
-void command_describe_ending(const Command *command, Buf *ending);
+/* Gives "exit=N", "signal=N" or "running", and warns of all but a success. */
+const char *command_describe_ending(Command *command);
 
 double seconds_now(void);
+/* From a sum of signal_bit()s. */
+sigset_t signal_set(uint64_t bits);
 
 #endif

@@ -16,13 +16,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SYSTEM_CALL_STOP = SIGTRAP | 0x80, EVENT_SHIFT = 8, SIGNAL_MASK = 0xff };
+enum { EVENT_SHIFT = 8, SIGNAL_MASK = 0xff };
 enum { NAP_NANOSECONDS = 100000, PATIENCE = 200 /* naps */ };
 
 static bool attach(Thread *thread)
 {
     if (!thread->is_attached)
-        thread->is_attached = thread_request(thread, PTRACE_SEIZE, 0, PTRACE_O_TRACESYSGOOD) == 0;
+        thread->is_attached = thread_request(thread->id, PTRACE_SEIZE, 0, PTRACE_O_TRACESYSGOOD);
     return thread->is_attached;
 }
 
@@ -91,7 +91,7 @@ bool holder_ask(Holder *holder, Thread *thread)
 {
     holder_shield(holder, thread);
     return thread->is_interrupted =
-               attach(thread) && thread_request(thread, PTRACE_INTERRUPT, 0, 0) == 0;
+               attach(thread) && thread_request(thread->id, PTRACE_INTERRUPT, 0, 0);
 }
 
 static bool must_stay_attached(const Holder *holder, const Thread *thread)
@@ -131,8 +131,8 @@ static bool is_our_trap(const Thread *thread)
     siginfo_t info;
 
     return thread->is_stepped &&
-           thread_request(thread, PTRACE_GETSIGINFO, 0, (uintptr_t)&info) == 0 &&
-           info.si_code > 0 && info.si_code != SI_KERNEL;
+           thread_request(thread->id, PTRACE_GETSIGINFO, 0, (uintptr_t)&info) && info.si_code > 0 &&
+           info.si_code != SI_KERNEL;
 }
 
 static Stop read_stop(Thread *thread, int status)
@@ -168,7 +168,7 @@ static void keep_deadlines(Holder *holder)
         const Thread *thread = holder->census.live.items[i];
 
         if (has_deadline(thread) && thread->rest.deadline <= now)
-            thread_request(thread, PTRACE_INTERRUPT, 0, 0);
+            thread_request(thread->id, PTRACE_INTERRUPT, 0, 0);
         else if (has_deadline(thread) &&
                  (holder->deadline == 0 || thread->rest.deadline < holder->deadline))
             holder->deadline = thread->rest.deadline;
@@ -191,7 +191,7 @@ Stop holder_wait(Holder *holder, double seconds)
         return read_stop(thread, change.si_status);
     }
     if (change.si_code == CLD_TRAPPED)
-        thread_request(&(Thread){.id = change.si_pid}, PTRACE_DETACH, 0,
+        thread_request(change.si_pid, PTRACE_DETACH, 0,
                        change.si_status >> EVENT_SHIFT ? 0 : (uintptr_t)change.si_status);
     return (Stop){thread ? STOP_GONE : STOP_NONE, thread, 0};
 }
@@ -208,7 +208,7 @@ void holder_resume(Holder *holder, const Stop *stop)
     if (stop->kind == STOP_NONE || stop->kind == STOP_GONE)
         return;
     if (thread->is_stepped) {
-        thread_request(thread, thread->has_breakpoint ? PTRACE_CONT : PTRACE_SINGLESTEP, 0, 0);
+        thread_request(thread->id, thread->has_breakpoint ? PTRACE_CONT : PTRACE_SINGLESTEP, 0, 0);
         return;
     }
     if (stop->kind == STOP_GROUP || (stop->signal != 0 && !is_ignored(thread, stop->signal)))
@@ -226,7 +226,7 @@ void holder_resume(Holder *holder, const Stop *stop)
     if (thread->shares_signals)
         let_others_take_signals(thread);
     thread->is_attached = request != PTRACE_DETACH;
-    thread_request(thread, request, 0, (uintptr_t)stop->signal);
+    thread_request(thread->id, request, 0, (uintptr_t)stop->signal);
 }
 
 bool holder_is_busy(const Holder *holder)

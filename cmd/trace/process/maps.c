@@ -7,7 +7,6 @@
 
 bool maps_file_address(const char *path, uint64_t offset, uint64_t *address)
 {
-    enum { PAGE = 4096 };
     const int fd = open(path, O_RDONLY | O_NONBLOCK);
     Elf *elf = fd < 0 || !elf_version(EV_CURRENT) ? NULL : elf_begin(fd, ELF_C_READ, NULL);
     GElf_Phdr header;
@@ -26,28 +25,30 @@ bool maps_file_address(const char *path, uint64_t offset, uint64_t *address)
 
 /* `rest` is a line's "OFFSET DEVICE INODE PATH", which tells a segment from all others. Where there
  * is no file to ask, addresses are taken to be offsets, as they are in most libraries. */
-static const Segment *find_segment(Maps *maps, const char *rest, uint64_t start, bool can_change)
+static void find_file(Maps *maps, const char *rest, Mapping *mapping)
 {
     const char *path = strchr(rest, '/') ? strchr(rest, '/') : strstr(rest, "[vdso]");
-    const size_t known = maps->segments.count;
-    Segment segment = {.file_address = strtoull(rest, NULL, 16), .first_start = start};
+    Mapping *first = path ? map_object(&maps->segments, TEXT_KEY(rest), sizeof *first) : NULL;
 
-    if (!path)
-        return NULL;
+    if (!first)
+        return;
+    if (first->end == 0) {
+        const bool has_no_file =
+            *path == '[' || (strstr(path, " (deleted)") && !mapping->can_change);
 
-    MapEntry *entry = map_add(&maps->segments, rest, strlen(rest));
-    const bool has_no_file = *path == '[' || (strstr(path, " (deleted)") && !can_change);
-
-    segment.path = entry->key + (path - rest);
-    if (maps->segments.count > known &&
-        (has_no_file || maps_file_address(path, segment.file_address, &segment.file_address)))
-        entry->value = arena_copy(&maps->arena, &segment, sizeof segment);
-    return entry->value;
+        *first = *mapping;
+        first->file_address = strtoull(rest, NULL, 16);
+        if (has_no_file || maps_file_address(path, first->file_address, &first->file_address))
+            first->file = map_find(&maps->segments, TEXT_KEY(rest))->key + (path - rest);
+    }
+    mapping->file = first->file;
+    mapping->file_address = first->file_address;
+    mapping->first_start = first->start;
 }
 
-void maps_read_from(Maps *maps, FILE *file)
+void maps_read(Maps *maps, FILE *file)
 {
-    char *line = NULL;
+    OWNED char *line = NULL;
     size_t capacity = 0;
 
     maps->count = 0;
@@ -58,27 +59,11 @@ void maps_read_from(Maps *maps, FILE *file)
         rest[strcspn(rest, "\n")] = '\0';
         if (strlen(rest) < strlen(" r-xp ") || rest[3] != 'x')
             continue;
-
-        const bool can_change = rest[2] == 'w' || rest[4] == 's';
-
         RESERVE(maps->mappings, maps->capacity, maps->count + 1);
-        maps->mappings[maps->count++] = (Mapping){
-            start, end, find_segment(maps, rest + strlen(" r-xp "), start, can_change), can_change};
+        maps->mappings[maps->count] =
+            (Mapping){start, end, .can_change = rest[2] == 'w' || rest[4] == 's'};
+        find_file(maps, rest + strlen(" r-xp "), &maps->mappings[maps->count++]);
     }
-    free(line);
-}
-
-void maps_read(Maps *maps, const Thread *thread)
-{
-    char path[64];
-
-    snprintf(path, sizeof path, "/proc/%d/maps", thread->id);
-
-    FILE *file = fopen(path, "r");
-
-    maps_read_from(maps, file);
-    if (file)
-        fclose(file);
 }
 
 const Mapping *maps_find(const Maps *maps, uint64_t address)
@@ -93,5 +78,4 @@ void maps_free(Maps *maps)
 {
     free(maps->mappings);
     map_free(&maps->segments);
-    arena_free(&maps->arena);
 }

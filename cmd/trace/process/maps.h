@@ -6,30 +6,25 @@
 
 #include "lib/map.h"
 
-/* One executable segment of a file. */
-typedef struct {
-    const char *path;      /* as /proc has it: "[vdso]", or perhaps with " (deleted)" after it */
-    uint64_t file_address; /* of its first page */
-    uint64_t first_start;  /* where the first process that had it mapped it */
-} Segment;
-
 typedef struct {
     uint64_t start, end;
-    const Segment *segment; /* NULL if no ELF file holds it */
-    bool can_change;        /* it is writable, or shared with what may be */
+    bool can_change; /* it is writable, or shared with what may be */
+    /* As /proc has it: "[vdso]", or perhaps with " (deleted)" after it. Each segment of a file has
+     * its own copy of the name. NULL if no ELF file holds it; the rest then means nothing. */
+    const char *file;
+    uint64_t file_address; /* of its first page */
+    uint64_t first_start;  /* where the first process that had the segment mapped it */
 } Mapping;
 
-/* Start from {0}. It owns the segments, which last until maps_free(). */
+/* Start from {0}. The files' names last until maps_free(). */
 typedef struct {
     Mapping *mappings; /* of the process read last, in order of address */
     size_t count, capacity;
-    Map segments;
-    Arena arena;
+    Map segments; /* the first mapping of each */
 } Maps;
 
-void maps_read(Maps *maps, const Thread *thread);
-/* The same from an open /proc/PID/maps. */
-void maps_read_from(Maps *maps, FILE *file);
+/* From an open /proc/PID/maps. NULL has no mappings. */
+void maps_read(Maps *maps, FILE *file);
 /* NULL if there is none. */
 const Mapping *maps_find(const Maps *maps, uint64_t address);
 void maps_free(Maps *maps);

@@ -1,7 +1,8 @@
 #include "thread.h"
 
 #include <elf.h>
-#include <signal.h>
+#include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ptrace.h>
@@ -11,16 +12,21 @@
 /* Where struct user has the debug registers, and which of them enables the others. */
 enum { DEBUG_REGISTERS = 848, DEBUG_CONTROL = 7 };
 
-long thread_request(const Thread *thread, unsigned request, uintptr_t address, uintptr_t data)
+bool thread_request(pid_t id, unsigned request, uintptr_t address, uintptr_t data)
 {
-    return ptrace(request, thread->id, address, data);
+    return ptrace(request, id, address, data) == 0;
+}
+
+void thread_set_blocked(pid_t id, uint64_t signals)
+{
+    thread_request(id, PTRACE_SETSIGMASK, sizeof signals, (uintptr_t)&signals);
 }
 
 bool thread_get_registers(const Thread *thread, Registers *registers)
 {
     struct iovec buffer = {registers, sizeof *registers};
 
-    return thread_request(thread, PTRACE_GETREGSET, NT_PRSTATUS, (uintptr_t)&buffer) == 0 &&
+    return thread_request(thread->id, PTRACE_GETREGSET, NT_PRSTATUS, (uintptr_t)&buffer) &&
            buffer.iov_len == sizeof *registers;
 }
 
@@ -28,18 +34,18 @@ bool thread_set_registers(const Thread *thread, const Registers *registers)
 {
     struct iovec buffer = {(void *)registers, sizeof *registers};
 
-    return thread_request(thread, PTRACE_SETREGSET, NT_PRSTATUS, (uintptr_t)&buffer) == 0;
+    return thread_request(thread->id, PTRACE_SETREGSET, NT_PRSTATUS, (uintptr_t)&buffer);
 }
 
 uint64_t thread_peek(const Thread *thread, uint64_t address)
 {
-    return (uint64_t)thread_request(thread, PTRACE_PEEKDATA, address, 0);
+    return (uint64_t)ptrace(PTRACE_PEEKDATA, thread->id, address, NULL);
 }
 
 static bool set_debug_register(const Thread *thread, unsigned number, uint64_t value)
 {
-    return thread_request(thread, PTRACE_POKEUSER, DEBUG_REGISTERS + number * sizeof value,
-                          value) == 0;
+    return thread_request(thread->id, PTRACE_POKEUSER, DEBUG_REGISTERS + number * sizeof value,
+                          value);
 }
 
 bool thread_set_breakpoint(Thread *thread, uint64_t address)
@@ -50,23 +56,22 @@ bool thread_set_breakpoint(Thread *thread, uint64_t address)
     return set_debug_register(thread, DEBUG_CONTROL, thread->has_breakpoint);
 }
 
-FILE *thread_open(const Thread *thread, const char *name)
+int thread_open(pid_t id, const char *name, int flags)
 {
     char path[64];
 
-    snprintf(path, sizeof path, "/proc/%d/task/%d/%s", thread->id, thread->id, name);
-    return fopen(path, "re");
+    snprintf(path, sizeof path, "/proc/%d/task/%d/%s", id, id, name);
+    return open(path, flags | O_CLOEXEC);
 }
 
-/* False if the thread is gone. */
-static bool read_proc(const Thread *thread, const char *name, char *text, size_t size)
+bool thread_read(pid_t id, const char *name, char *text, size_t size)
 {
-    FILE *file = thread_open(thread, name);
-    const ssize_t length = file ? read(fileno(file), text, size - 1) : 0;
+    const int fd = thread_open(id, name, O_RDONLY);
+    const ssize_t length = fd >= 0 ? read(fd, text, size - 1) : 0;
 
     text[length > 0 ? length : 0] = '\0';
-    if (file)
-        fclose(file);
+    if (fd >= 0)
+        close(fd);
     return length > 0;
 }
 
@@ -74,14 +79,14 @@ char thread_state(const Thread *thread)
 {
     char text[128];
 
-    read_proc(thread, "stat", text, sizeof text);
+    thread_read(thread->id, "stat", text, sizeof text);
 
     const char *at = strrchr(text, ')'); /* the name before it may hold anything */
 
     return (char)(at && at[1] ? at[2] : '\0');
 }
 
-static uint64_t signal_set(const char *status, const char *label)
+static uint64_t signals_after(const char *status, const char *label)
 {
     const char *at = strstr(status, label);
 
@@ -93,10 +98,10 @@ ThreadSignals thread_signals(const Thread *thread)
 {
     char text[1 << 14];
 
-    read_proc(thread, "status", text, sizeof text);
-    return (ThreadSignals){signal_set(text, "\nSigPnd:"), signal_set(text, "\nShdPnd:"),
-                           signal_set(text, "\nSigBlk:"), signal_set(text, "\nSigIgn:"),
-                           signal_set(text, "\nSigCgt:")};
+    thread_read(thread->id, "status", text, sizeof text);
+    return (ThreadSignals){signals_after(text, "\nSigPnd:"), signals_after(text, "\nShdPnd:"),
+                           signals_after(text, "\nSigBlk:"), signals_after(text, "\nSigIgn:"),
+                           signals_after(text, "\nSigCgt:")};
 }
 
 uint64_t signals_ignored(const ThreadSignals *signals)
@@ -111,7 +116,7 @@ bool thread_times(const Thread *thread, ThreadTimes *times)
 {
     char text[128], *rest;
 
-    if (!read_proc(thread, "schedstat", text, sizeof text))
+    if (!thread_read(thread->id, "schedstat", text, sizeof text))
         return false;
     times->on_cpu = (double)strtoull(text, &rest, 10) / 1e9;
     times->waiting_for_cpu = (double)strtoull(rest, &rest, 10) / 1e9;

@@ -1,11 +1,14 @@
-/* One thread of an x86-64 process: its registers, and what /proc says of it. */
+/* One thread of an x86-64 process: what ptrace(2) does to it, and what /proc says of it. */
 #ifndef TRACE_THREAD_H
 #define TRACE_THREAD_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <sys/types.h>
+
+enum { SYSTEM_CALL_STOP = SIGTRAP | 0x80, SYSCALL_SIZE = 2, TRAP_FLAG = 1 << 8, PAGE = 4096 };
+enum { SUBNORMAL_FLAG = 1 << 1 }; /* of MXCSR: an operand has been subnormal */
 
 /* The kernel's user_regs_struct, spelt out so that trace builds on any host. */
 typedef struct {
@@ -62,8 +65,9 @@ static inline uint64_t signal_bit(int signal)
     return UINT64_C(1) << (signal - 1);
 }
 
-/* ptrace(2) with numbers for arguments. */
-long thread_request(const Thread *thread, unsigned request, uintptr_t address, uintptr_t data);
+/* ptrace(2) with numbers for arguments. False with errno. */
+bool thread_request(pid_t id, unsigned request, uintptr_t address, uintptr_t data);
+void thread_set_blocked(pid_t id, uint64_t signals);
 
 /* These need the thread to be stopped. They fail if it has been killed, or runs 32-bit code. */
 bool thread_get_registers(const Thread *thread, Registers *registers);
@@ -72,8 +76,10 @@ uint64_t thread_peek(const Thread *thread, uint64_t address);
 /* Address 0 clears it. A debug register changes no code, and no other thread sees it. */
 bool thread_set_breakpoint(Thread *thread, uint64_t address);
 
-/* A file of its folder in /proc, or NULL. */
-FILE *thread_open(const Thread *thread, const char *name);
+/* A file of its folder in /proc, or -1 with errno. */
+int thread_open(pid_t id, const char *name, int flags);
+/* The start of such a file. False, with an empty text, if the thread is gone. */
+bool thread_read(pid_t id, const char *name, char *text, size_t size);
 /* R if it runs or waits for a CPU; 0 if it is gone. */
 char thread_state(const Thread *thread);
 ThreadSignals thread_signals(const Thread *thread);

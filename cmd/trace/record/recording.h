@@ -39,20 +39,28 @@ typedef struct {
 /* Start from {0}. */
 typedef struct {
     Instruction *instructions;
-    size_t ninstructions, instructions_capacity;
+    size_t ninstructions;
+    Map numbers; /* its keys tell the instructions apart, in their order */
     Executed *executed;
     size_t nexecuted, executed_capacity;
     Burst *bursts;
-    size_t nbursts, bursts_capacity;
+    size_t nbursts;
     /* Seconds, summed over threads, that no instruction has. */
     double kernel, asleep;
     double unseen; /* of programs that could not be looked at */
 } Recording;
 
+/* The number of the instruction with that file, address and bytes, which is added if need be. */
+uint32_t recording_add_instruction(Recording *recording, const Instruction *instruction);
 void recording_start_burst(Recording *recording, int thread);
 /* Adds to the last burst. Returns whether the instruction is new to it. */
 bool recording_add_step(Recording *recording, Executed step);
 void recording_free(Recording *recording);
+
+/* A spot is an aligned kilobyte of code. This is a sum for the instruction's, which starts at 0. */
+double *spot_seconds(Map *spots, const Instruction *instruction);
+/* Whether the 20 hottest spots have less than half of the samples' time. */
+bool recording_is_flat(const Recording *recording);
 
 static inline const Instruction *executed_at(const Recording *recording, size_t step)
 {

@@ -1,5 +1,7 @@
 #include "block.h"
 
+#include "lib/order.h"
+
 #include <Zydis/Zydis.h>
 #include <stdlib.h>
 
@@ -204,7 +206,7 @@ static void describe_gather(Draft *draft, const Decoded *insn, const Operand *op
 
     make_list(draft, access, FORM_GATHER, width,
               is_evex ? insn->is.avx.mask.reg : insn->operands[2].reg.value);
-    access->elements = (uint8_t)(indices < places ? indices : places);
+    access->elements = (uint8_t)MIN(indices, places);
     access->index_width = (uint8_t)index_width;
 }
 
@@ -414,7 +416,7 @@ static void draft_block(const Blocks *blocks, Draft *draft, const CodeBytes *cod
             break;
     }
     if (block->length == 0) {
-        block->size = (uint16_t)(code->size < LONGEST ? code->size : LONGEST);
+        block->size = (uint16_t)MIN(code->size, LONGEST);
         block->ending = END_UNKNOWN;
         draft->instructions[block->length++] = (BlockInstruction){.size = (uint8_t)block->size};
     }
@@ -446,7 +448,7 @@ Block *blocks_find(Blocks *blocks, const CodeBytes *code)
     draft_block(blocks, &draft, code);
     key.address = code->address;
     key.file = draft.block.file =
-        code->file ? map_add(&blocks->files, code->file, strlen(code->file))->key : NULL;
+        code->file ? map_add(&blocks->files, TEXT_KEY(code->file))->key : NULL;
     key.file_address = draft.block.file_address = code->file_address;
     memcpy(key.bytes, code->bytes, draft.block.size);
 
@@ -458,12 +460,10 @@ Block *blocks_find(Blocks *blocks, const CodeBytes *code)
     return entry->value;
 }
 
-Block *blocks_find_start(Blocks *blocks, const Block *whole, size_t length)
+Block *blocks_find_start(Blocks *blocks, const Block *whole, size_t size)
 {
-    const BlockInstruction *last = &whole->instructions[length - 1];
-
-    return blocks_find(blocks, &(CodeBytes){whole->address, whole->bytes, last->offset + last->size,
-                                            whole->file, .file_address = whole->file_address});
+    return blocks_find(blocks, &(CodeBytes){whole->address, whole->bytes, size, whole->file,
+                                            .file_address = whole->file_address});
 }
 
 void blocks_free(Blocks *blocks)

@@ -125,8 +125,8 @@ typedef struct {
 
 /* The block at the start of the code. */
 Block *blocks_find(Blocks *blocks, const CodeBytes *code) NON_NULL;
-/* The block of another's first instructions. Its record is the start of the other's. */
-Block *blocks_find_start(Blocks *blocks, const Block *whole, size_t length) NON_NULL;
+/* The block of another's first bytes. Its record is the start of the other's. */
+Block *blocks_find_start(Blocks *blocks, const Block *whole, size_t size) NON_NULL;
 void blocks_free(Blocks *blocks);
 
 /* A capture's register, or REGISTER_COUNT if it is a vector or a mask. */

@@ -23,7 +23,6 @@ void cache_close(Cache *cache)
     free(cache->links);
     map_free(&cache->targets);
     map_free(&cache->pages);
-    arena_free(&cache->arena);
 }
 
 bool cache_has_room(const Cache *cache)
@@ -34,16 +33,16 @@ bool cache_has_room(const Cache *cache)
 
 Target *cache_target(Cache *cache, uint64_t address)
 {
-    MapEntry *entry = map_add(&cache->targets, &address, sizeof address);
+    Target *target = map_object(&cache->targets, VALUE_KEY(address), sizeof *target);
 
-    if (entry->value)
-        return entry->value;
+    if (target->exit != 0)
+        return target;
 
     Area *out = &cache->cold;
     MapEntry *page = map_add(&cache->pages, &(uint64_t){address >> PAGE_BITS}, sizeof address);
     const Target *neighbour = page->value;
-    Target *target = page->value = entry->value = arena_alloc(&cache->arena, 1, sizeof *target);
 
+    page->value = target;
     *target =
         (Target){address, .number = (uint32_t)cache->targets.count - 1, .exit = cache->cold.next,
                  .next_in_page = neighbour ? neighbour->number + 1 : 0};
@@ -90,8 +89,7 @@ void cache_jump(Cache *cache, Area *area, const uint8_t *opcode, size_t size, Ta
 
     emit_bytes(area, nops[padding], padding);
     emit_bytes(area, opcode, size);
-    RESERVE(cache->links, cache->links_capacity, cache->nlinks + 1);
-    cache->links[cache->nlinks++] = (Link){area->next, target->links};
+    PUSH(cache->links, cache->nlinks, (Link){area->next, target->links});
     target->links = (uint32_t)cache->nlinks;
     emit_distance(area, destination(target));
 }
@@ -118,9 +116,8 @@ void cache_forget(Cache *cache, uint64_t start, uint64_t size)
 
     for (size_t i = 0; i < cache->pages.count; i++) {
         const Target *newest = cache->pages.entries[i].value;
-        uint64_t page;
+        const uint64_t page = newest->address >> PAGE_BITS;
 
-        memcpy(&page, cache->pages.entries[i].key, sizeof page);
         if (page < first || page > last)
             continue;
         for (uint32_t next = newest->number + 1; next != 0;) {

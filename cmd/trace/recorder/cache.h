@@ -32,8 +32,7 @@ typedef struct {
     Area hot, cold;
     Map targets, pages;
     Link *links;
-    size_t nlinks, links_capacity;
-    Arena arena;
+    size_t nlinks;
 } Cache;
 
 /* `memory` is zeroed, and stays the caller's. */
@@ -59,5 +58,15 @@ void cache_forget(Cache *cache, uint64_t start, uint64_t size);
 
 /* The point that holds at an address of the program's, or NULL if that is not in the cache. */
 const Point *cache_point(const Cache *cache, uint64_t address);
+
+/* A critical section of rseq(2). */
+typedef struct {
+    uint64_t start, end, abort;
+    uint32_t signature;
+} Sequence;
+
+/* Sets the target's `code` to a copy of its `block` that also writes the record, and heeds
+ * `checks_bytes`. `committed` is the sequence that the block's last instruction ends, or NULL. */
+void translate(Cache *cache, Target *target, const Sequence *committed);
 
 #endif

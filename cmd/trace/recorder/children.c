@@ -1,6 +1,5 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for CLONE_VM and SHM_REMAP */
-#include "children.h"
-
+#include "services.h"
 #include "subnormals.h"
 
 #include <asm/prctl.h>

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/shm.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -49,7 +50,7 @@ void guest_close(Guest *guest)
     if (!guest->run->guests)
         pthread_cond_signal(&guest->run->has_no_guests);
     guest_enter_space(guest, NULL);
-    shared_close(&guest->shared);
+    shmdt(guest->shared.memory);
     free(guest);
 }
 
@@ -189,6 +190,13 @@ void guest_release(Guest *guest)
     clear_in_turn(guest, TURN_SERVER);
 }
 
+void guest_release_process(Guest *guest)
+{
+    for (Guest *other = guest->run->guests; other; other = other->next)
+        if (other->process == guest->process)
+            guest_release(other);
+}
+
 void guest_release_all(Run *run)
 {
     for (Guest *guest = run->guests; guest; guest = guest->next)
@@ -204,7 +212,5 @@ void guest_give_up(Guest *guest, const char *cause, int error)
                 cause, error ? ": " : "", error ? strerror(error) : "");
     guest->run->last_cause = cause;
     guest->run->is_partial = true;
-    for (Guest *other = guest->run->guests; other; other = other->next)
-        if (other == guest || other->process == guest->process)
-            guest_release(other);
+    guest_release_process(guest);
 }

@@ -4,10 +4,10 @@
 #ifndef RECORDER_GUEST_H
 #define RECORDER_GUEST_H
 
-#include "call.h"
 #include "identity.h"
 #include "space.h"
 
+#include "cmd/trace/record/recording.h"
 #include "cmd/trace/stream.h"
 
 #include <linux/futex.h>
@@ -16,8 +16,9 @@
 typedef struct Guest Guest;
 
 typedef struct {
-    Stream *stream; /* one of these two gets the blocks */
-    CallRecorder *call;
+    Stream *stream;  /* one of these two gets the blocks */
+    Recording *call; /* has the first call as a burst, or no burst if that could not be kept */
+    bool is_call_over;
     SymbolFinder *finder; /* NULL unless a function is counted */
     const Cpuid *cpuid;   /* NULL for the host's own */
     pthread_mutex_t lock;
@@ -29,9 +30,7 @@ typedef struct {
     bool is_partial;          /* some of the command ran unrecorded */
     const char *last_cause;   /* of that, so that a row of the same is told once */
     const char *cut_short_by; /* why all of it was released before it ended, or NULL */
-
-    uint64_t writing;      /* the thread whose events came last */
-    uint64_t instructions; /* so far */
+    uint64_t instructions;    /* so far */
 } Run;
 
 struct Guest {
@@ -93,6 +92,7 @@ static inline uint64_t guest_scratch(const Guest *guest)
 
 /* A released thread soon goes on in the program's own code. */
 void guest_release(Guest *guest);
+void guest_release_process(Guest *guest);
 void guest_release_all(Run *run);
 /* Releases the guest's process, and warns that it "goes on unrecorded, because" of that. */
 void guest_give_up(Guest *guest, const char *cause, int error);

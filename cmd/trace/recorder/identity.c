@@ -102,7 +102,7 @@ static void find_features(Cpuid *cpuid, const Model *model)
 {
     Extensions *extensions = extensions_open(model->isa, model->hardware);
     uint32_t host[FEATURE_LEAVES][4];
-    Buf lacking = {0};
+    SCOPED(buf_free) Buf lacking = {0};
 
     if (!extensions_are_listed(extensions)) {
         extensions_close(extensions);
@@ -126,7 +126,6 @@ static void find_features(Cpuid *cpuid, const Model *model)
     if (lacking.length > 0)
         warn_at(NOWHERE, "the program may choose other routines on %s, as this host lacks%s",
                 model->cpu, buf_text(&lacking));
-    buf_free(&lacking);
     extensions_close(extensions);
 }
 
@@ -159,7 +158,7 @@ static void find_identity(Cpuid *cpuid, const Model *model)
     const char *rule = rule_for(&hosts, model->hardware, &arena);
 
     rule = rule ? rule : rule_for(&hosts, model->name, &arena);
-    if (!rule || strncmp(rule, vendor_is, strlen(vendor_is)) != 0)
+    if (!rule || !past_prefix(rule, vendor_is))
         rule = "vendor_id=GenuineIntel;cpu family=6";
 
     const unsigned family = first_number(rule, "family="), number = first_number(rule, "model=");

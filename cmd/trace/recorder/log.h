@@ -1,5 +1,5 @@
-/* Turns the records in a thread's log into events. The log has two halves, so that the thread can
- * fill one while we read the other. */
+/* Turns the records in a thread's log into events, or into the steps of a call. The log has two
+ * halves, so that the thread can fill one while we read the other. */
 #ifndef RECORDER_LOG_H
 #define RECORDER_LOG_H
 

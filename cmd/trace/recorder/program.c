@@ -1,8 +1,6 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for SHM_EXEC */
-#include "program.h"
-
 #include "log.h"
-#include "stack.h"
+#include "services.h"
 
 #include <errno.h>
 #include <sys/shm.h>
@@ -28,7 +26,7 @@ static bool map_into(Tracee *tracee, Guest *guest)
     space_write(space, tracee->system_call, first, sizeof first);
     space->cache.address = (uint64_t)cache;
     guest->context->self = (uint64_t)context;
-    tracee->system_call = space->cache.address + stub_offset(stub_ordinary_call);
+    tracee->system_call = space_stub(space, stub_ordinary_call);
     errno = (int)-(is_error(cache) ? cache : context);
     return !is_error(cache) && !is_error(context);
 }
@@ -58,7 +56,7 @@ static bool set_up(Run *run, Tracee *tracee, const Guest *before)
     guest->context->sequence = guest_scratch(guest);
     if (!guest_start(guest))
         return false;
-    tracee->registers.rip = space->cache.address + stub_offset(stub_arrive);
+    tracee->registers.rip = space_stub(space, stub_arrive);
     tracee->registers.gs_base = guest->context->self;
     return true;
 }

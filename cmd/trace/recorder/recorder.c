@@ -1,7 +1,9 @@
-#include "recorder.h"
-
-#include "program.h"
-#include "serve.h"
+/* Runs an x86-64 command from a cache of translated code, which logs all that it does.
+ *
+ * The program holds only a small stub (stub.S) and memory that it shares with us (layout.h). Its
+ * threads ask ours for code that is not yet translated, and hand over their logs. Nothing stays
+ * attached to it, and if we end first, it goes on in its own code. */
+#include "services.h"
 
 #include "cmd/trace/output.h"
 #include "cmd/trace/process/command.h"
@@ -30,7 +32,7 @@ static void await_program(void *tracee)
 
 /* Leaves it stopped before its first instruction. It inherits our personality, but must not inherit
  * our limits. */
-static Command start_command(const RecorderOptions *options, Tracee *tracee)
+static Command start_command(const Options *options, Tracee *tracee)
 {
     struct rlimit files;
 
@@ -64,11 +66,9 @@ static void stop_recording(Run *run, const char *why)
  * waits for us, and so cannot stop; but the shell must see the job stop all the same. */
 static void notice_suspension(Run *run, Command *command)
 {
+    const sigset_t suspend = signal_set(signal_bit(SIGTSTP));
     struct timespec limit;
-    sigset_t suspend;
 
-    sigemptyset(&suspend);
-    sigaddset(&suspend, SIGTSTP);
     if (sigtimedwait(&suspend, NULL, &(struct timespec){0}) < 0 || command->is_stopped)
         return;
     clock_gettime(CLOCK_REALTIME, &limit);
@@ -86,13 +86,8 @@ static void notice_suspension(Run *run, Command *command)
 static void await_command(Run *run, Command *command, double seconds)
 {
     const double deadline = seconds_now() + seconds;
-    sigset_t awaited;
-
-    sigemptyset(&awaited);
-    sigaddset(&awaited, SIGCHLD);
-    sigaddset(&awaited, SIGCONT);
-    sigaddset(&awaited, SIGTERM);
-
+    const sigset_t awaited =
+        signal_set(signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGTERM));
     struct pollfd signals = {signalfd(-1, &awaited, SFD_CLOEXEC), POLLIN, 0};
 
     while (!command->has_ended && !command->is_abandoned) {
@@ -112,41 +107,26 @@ static void await_command(Run *run, Command *command, double seconds)
     stop_recording(run, command->has_ended ? NULL : "when tracing had to end");
 }
 
-static void write_ending(const Run *run, const Command *command)
-{
-    Buf ending = {0};
-
-    command_describe_ending(command, &ending);
-    if (run->stream) {
-        stream_close(run->stream, run->is_partial ? "running" : buf_text(&ending));
-        errno = run->stream->error;
-    } else {
-        table_write_call(stdout, &run->call->recording, run->call->function, buf_text(&ending));
-    }
-    buf_free(&ending);
-}
-
-void recorder_run(const RecorderOptions *options)
+void recorder_run(const Options *options)
 {
     SymbolFinder finder = {.nearest.word = options->function};
-    CallRecorder call = {.function = options->function};
+    Recording call = {0};
     const Cpuid cpuid = options->cpu ? cpuid_of(options->cpu) : (Cpuid){0};
     Stream stream = {0};
-    Run run = {options->writes_all ? &stream : NULL,
-               options->writes_all ? NULL : &call,
-               options->function ? &finder : NULL,
-               options->cpu ? &cpuid : NULL,
-               PTHREAD_MUTEX_INITIALIZER,
-               PTHREAD_COND_INITIALIZER,
-               serve,
+    Run run = {.stream = options->writes_all ? &stream : NULL,
+               .call = options->writes_all ? NULL : &call,
+               .finder = options->function ? &finder : NULL,
+               .cpuid = options->cpu ? &cpuid : NULL,
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .has_no_guests = PTHREAD_COND_INITIALIZER,
+               .serve = serve,
                .blocks = {.captures_stack = options->function != NULL,
                           .answers_cpuid = options->cpu != NULL}};
     Tracee tracee;
     Command command = start_command(options, &tracee);
 
     if (run.stream)
-        stream_open(run.stream, stdout, options->command, "x86_64", options->cpu,
-                    options->function);
+        stream_open(run.stream, options, "x86_64");
     pthread_mutex_lock(&run.lock);
     if (!program_enter(&run, &tracee, NULL) && !tracee.is_gone)
         fail_at(NOWHERE, "nothing of %s can be recorded", command.name);
@@ -154,8 +134,14 @@ void recorder_run(const RecorderOptions *options)
     await_command(&run, &command, options->seconds);
     if (run.finder && !stream.error)
         symbols_check_called(run.finder, run.is_partial);
-    write_ending(&run, &command);
-    call_free(&call);
-    symbols_free(&finder);
+
+    const char *ending = command_describe_ending(&command);
+
+    if (run.stream)
+        stream_close(run.stream, run.is_partial ? "running" : ending);
+    else
+        table_write_call(stdout, &call, options->function, ending);
+    recording_free(&call);
+    map_free(&finder.files);
     blocks_free(&run.blocks);
 }

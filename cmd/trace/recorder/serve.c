@@ -1,10 +1,5 @@
-#include "serve.h"
-
-#include "children.h"
-#include "signals.h"
+#include "services.h"
 #include "subnormals.h"
-#include "system_calls.h"
-#include "tracee.h"
 
 #include <errno.h>
 
@@ -51,9 +46,7 @@ static bool run_alone(Guest *guest, Block *block)
         return false;
     capture(&record, block, context, true);
     if (block->ending == END_UNKNOWN && size > 0 && size < block->size)
-        block = blocks_find(&guest->run->blocks,
-                            &(CodeBytes){block->address, block->bytes, size, block->file,
-                                         .file_address = block->file_address});
+        block = blocks_find_start(&guest->run->blocks, block, size);
     log_block(guest, block, record.bytes);
     return true;
 }
@@ -116,7 +109,7 @@ static void go_on(Guest *guest)
     if (guest->has_sequences && space_restart_address(guest->space, pc) != pc &&
         !guest_is_released(guest)) {
         context->pc = space_restart_address(guest->space, pc);
-        guest_resume(guest, guest->space->cache.address + stub_offset(stub_dispatch));
+        guest_resume(guest, space_stub(guest->space, stub_dispatch));
     } else {
         guest_resume(guest, code);
     }

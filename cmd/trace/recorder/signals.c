@@ -1,12 +1,12 @@
-#include "signals.h"
-
-#include "emit.h"
+/* The program's signal handlers. The kernel delivers a signal as it always does, with the program's
+ * own mask, flags and stack, but to a trampoline. We then rewrite its frame to hold the state that
+ * the program would have been in, and run the handler from the cache. */
+#include "services.h"
 #include "subnormals.h"
 
 #include <asm/sigcontext.h>
-#include <sys/syscall.h>
 
-enum { LAST_SIGNAL = 64, TRAP_FLAG = 0x100 };
+enum { LAST_SIGNAL = 64 };
 
 /* What the kernel's struct sigaction and struct rt_sigframe hold. */
 typedef struct {
@@ -74,23 +74,31 @@ static uint64_t make_trampoline(Space *space, uint64_t signal, uint64_t handler)
     return space->cache.address + place;
 }
 
-void signals_set_action(Guest *guest, uint64_t call[CALL_WORDS])
+bool signals_set_action(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     const uint64_t signal = (uint32_t)call[1], old = call[3];
+    uint64_t changed[CALL_WORDS];
     Space *space = guest->space;
     Action action;
 
+    memcpy(changed, call, sizeof changed);
     /* The default action is 0, and 1 ignores. */
     if (call[2] != 0 && signal - 1 < LAST_SIGNAL &&
         space_read(space, call[2], &action, sizeof action) && action.handler > 1) {
         if (!(action.handler = make_trampoline(space, signal, action.handler)))
             guest_give_up(guest, "it has too many signal handlers", 0);
         memcpy(guest->context->scratch, &action, sizeof action);
-        call[2] = guest_scratch(guest);
+        changed[2] = guest_scratch(guest);
     }
-    if (guest_perform(guest, call) == 0 && old != 0 &&
+    if (guest_perform(guest, changed) == 0 && old != 0 &&
         space_read(space, old, &action, sizeof action) && find_trampoline(space, action.handler))
         space_write(space, old, &find_trampoline(space, action.handler)->handler, sizeof(uint64_t));
+    return true;
+}
+
+static size_t size_of_first(const Block *block, size_t count)
+{
+    return count < block->length ? block->instructions[count].offset : block->size;
 }
 
 /* Writes the part of a block that has run. A repeated string instruction can be partly done. */
@@ -104,8 +112,7 @@ static void log_part(Guest *guest, const Point *point, State *state)
 
     uint8_t *record = (uint8_t *)guest->context + guest->context->log;
 
-    state->pc = block->address +
-                (length < block->length ? block->instructions[length].offset : block->size);
+    state->pc = block->address + size_of_first(block, length);
     for (const MemoryAccess *a = block->accesses; a < block->accesses + block->naccesses; a++) {
         const Capture *capture = block->captures;
 
@@ -119,7 +126,9 @@ static void log_part(Guest *guest, const Point *point, State *state)
             length = a->instruction + 1U;
     }
     if (length > 0)
-        log_block(guest, blocks_find_start(&guest->run->blocks, block, length), record);
+        log_block(guest,
+                  blocks_find_start(&guest->run->blocks, block, size_of_first(block, length)),
+                  record);
 }
 
 static State enter_handler(Guest *guest, uint64_t frame_address, uint64_t trampoline_address);
@@ -142,7 +151,7 @@ static State recover(Guest *guest, State state)
             state.registers[i] = context->registers[i];
     state.pc = context->pc;
     if (point->kind == POINT_AFTER_CALL)
-        state.registers[RCX] = state.pc += 2;
+        state.registers[RCX] = state.pc += SYSCALL_SIZE;
     else if (point->kind == POINT_AT_TARGET)
         state.pc = cache_numbered_target(cache, point->owner)->address;
     else if (point->kind < POINT_AT_TARGET)
@@ -212,19 +221,20 @@ void signals_deliver(Guest *guest)
 }
 
 /* The handler has returned through `restorer`, which is off the stack. */
-void signals_return(Guest *guest)
+bool signals_return(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     Context *context = guest->context;
     const Space *space = guest->space;
     const uint64_t address = context->registers[RSP] - sizeof(uint64_t) + offsetof(Frame, pc);
-    const uint64_t dispatch = space->cache.address + stub_offset(stub_dispatch);
+    const uint64_t dispatch = space_stub(space, stub_dispatch);
 
     log_mark(guest, MARK_RESUME);
     if (guest_is_released(guest))
-        return;
+        return false;
     if (space_read(space, address, &context->pc, sizeof context->pc))
         space_write(space, address, &dispatch, sizeof dispatch);
     context->has_own_mxcsr = guest->knows_subnormal = true;
-    context->call[0] = SYS_rt_sigreturn;
+    context->call[0] = call[0];
     guest_order(guest, ORDER_CALL);
+    return false;
 }

@@ -1,21 +1,23 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for SHM_NORESERVE */
 #include "space.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/rseq.h>
-#include <signal.h>
 #include <stdlib.h>
+#include <sys/shm.h>
 #include <unistd.h>
 
 /* To ask for a block takes longer than to translate one, so we go on to its likely successors. */
 enum { BLOCKS_AHEAD = 6 };
 
-static int open_in_proc(pid_t process, const char *name, int flags)
+bool shared_open(Shared *shared, size_t size)
 {
-    char path[64];
-
-    snprintf(path, sizeof path, "/proc/%d/%s", (int)process, name);
-    return open(path, flags | O_CLOEXEC);
+    shared->id = shmget(IPC_PRIVATE, size, SHM_NORESERVE | 0700);
+    if (shared->id < 0)
+        return false;
+    shared->memory = shmat(shared->id, NULL, 0);
+    shmctl(shared->id, IPC_RMID, NULL);
+    return (intptr_t)shared->memory != -1;
 }
 
 /* A signal that is blocked is queued even if it is ignored, and then cuts short a system call of
@@ -43,9 +45,9 @@ Space *space_open(pid_t process, Blocks *blocks, SymbolFinder *finder, const Spa
 {
     Space space = {.blocks = blocks, .finder = finder};
 
-    if ((space.memory = open_in_proc(process, "mem", O_RDWR)) < 0)
+    if ((space.memory = thread_open(process, "mem", O_RDWR)) < 0)
         return NULL;
-    space.maps_file = fdopen(open_in_proc(process, "maps", O_RDONLY), "r");
+    space.maps_file = fdopen(thread_open(process, "maps", O_RDONLY), "r");
     if (!space.maps_file || !shared_open(&space.shared, CACHE_SIZE)) {
         if (space.maps_file)
             fclose(space.maps_file);
@@ -63,7 +65,7 @@ Space *space_open(pid_t process, Blocks *blocks, SymbolFinder *finder, const Spa
 void space_close(Space *space)
 {
     cache_close(&space->cache);
-    shared_close(&space->shared);
+    shmdt(space->shared.memory);
     close(space->memory);
     fclose(space->maps_file);
     maps_free(&space->maps);
@@ -84,10 +86,10 @@ bool space_write(const Space *space, uint64_t address, const void *data, size_t 
 static void read_maps(Space *space)
 {
     rewind(space->maps_file);
-    maps_read_from(&space->maps, space->maps_file);
+    maps_read(&space->maps, space->maps_file);
     space->are_maps_current = true;
     if (space->finder) {
-        const Entry entry = symbols_find(space->finder, &space->maps);
+        const Entry entry = symbols_find(space->finder, space->maps.mappings, space->maps.count);
 
         if (!entry.is_resolver || entry.address != space->resolver)
             space->function = entry.is_resolver ? 0 : entry.address;
@@ -175,10 +177,8 @@ static CodeBytes read_code(Space *space, uint64_t address, uint8_t bytes[BLOCK_B
 
     code.size = size > 0 ? (size_t)size : 0;
     code.can_change = mapping->can_change || (next && end > mapping->end && next->can_change);
-    if (mapping->segment) {
-        code.file = mapping->segment->path;
-        code.file_address = mapping->segment->file_address + (address - mapping->start);
-    }
+    code.file = mapping->file;
+    code.file_address = mapping->file ? mapping->file_address + (address - mapping->start) : 0;
     return code;
 }
 

@@ -2,13 +2,18 @@
 #ifndef RECORDER_SPACE_H
 #define RECORDER_SPACE_H
 
-#include "shared.h"
-#include "translate.h"
+#include "cache.h"
 
 #include "cmd/trace/modes/symbols.h"
-#include "cmd/trace/process/maps.h"
 
-#include <sys/types.h>
+/* Memory that a program can map by its number, so that it needs no descriptor of ours. */
+typedef struct {
+    int id;
+    void *memory;
+} Shared;
+
+/* It is zeroed, takes memory only where it is used, and lasts until all have called shmdt(). */
+bool shared_open(Shared *shared, size_t size);
 
 typedef struct {
     Cache cache;
@@ -47,5 +52,11 @@ Target *space_prepare(Space *space, uint64_t address) NON_NULL;
 void space_forget(Space *space, uint64_t start, uint64_t size);
 /* Where a thread that was interrupted at this address goes on: there, unless rseq(2) applies. */
 uint64_t space_restart_address(const Space *space, uint64_t address);
+
+/* Where the program has a label of the stub. */
+static inline uint64_t space_stub(const Space *space, const uint8_t *label)
+{
+    return space->cache.address + stub_offset(label);
+}
 
 #endif

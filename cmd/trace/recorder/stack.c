@@ -1,7 +1,7 @@
 /* The kernel puts the strings of the arguments and the environment at the top of the stack, a few
  * bytes of the auxiliary vector below them, and then the vectors that point to all those. So each
  * address depends on the length of all above it. We lay them out upwards from a fixed place. */
-#include "stack.h"
+#include "services.h"
 
 #include <elf.h>
 #include <linux/prctl.h>
@@ -12,7 +12,6 @@ enum {
     AREA_SIZE = 1 << 17, /* what the kernel has mapped of any new stack */
     EXTRAS_OFFSET = 1 << 14,
     STRINGS_OFFSET = EXTRAS_OFFSET + 256,
-    PAGE = 4096,
     /* Fields of /proc/PID/stat. */
     START_CODE = 26,
     END_CODE,
@@ -29,18 +28,12 @@ enum {
 /* The second field is the program's name, which may hold anything. */
 static bool read_stat(pid_t process, uint64_t fields[FIELD_COUNT])
 {
-    char path[64], text[2048] = "";
+    char text[2048];
+    char *rest = thread_read(process, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
     size_t count = 3;
-
-    snprintf(path, sizeof path, "/proc/%d/stat", (int)process);
-
-    FILE *file = fopen(path, "re");
-    char *rest = file && fread(text, 1, sizeof text - 1, file) > 0 ? strrchr(text, ')') : NULL;
 
     while (rest && count < FIELD_COUNT && (rest = strchr(rest + 1, ' ')))
         fields[count++] = strtoull(rest, NULL, 10);
-    if (file)
-        fclose(file);
     return count == FIELD_COUNT;
 }
 
@@ -116,8 +109,8 @@ void stack_fix(Tracee *tracee, Guest *guest)
     if (top - from > AREA_SIZE)
         return;
 
-    uint64_t *words = xcalloc(AREA_SIZE, 1);
-    uint8_t *area = xcalloc(AREA_SIZE, 1);
+    OWNED uint64_t *words = xcalloc(AREA_SIZE, 1);
+    OWNED uint8_t *area = xcalloc(AREA_SIZE, 1);
 
     if (space_read(guest->space, from, words, top - from) &&
         lay_out(words, from, fields[ARG_START], top, area) &&
@@ -126,6 +119,4 @@ void stack_fix(Tracee *tracee, Guest *guest)
         tracee->registers.rsp = top - AREA_SIZE;
         tell_kernel(tracee, guest, fields, top - AREA_SIZE + STRINGS_OFFSET - fields[ARG_START]);
     }
-    free(words);
-    free(area);
 }

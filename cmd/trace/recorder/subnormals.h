@@ -5,8 +5,6 @@
 
 #include "log.h"
 
-enum { SUBNORMAL_FLAG = 2 };
-
 /* Call it each time that the guest asks. */
 static inline void subnormals_notice(Guest *guest)
 {

@@ -1,10 +1,8 @@
+/* The few system calls that we must see: those that change code, signal handlers, threads and
+ * programs. The program makes all others by itself. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for CLONE_VM and MREMAP_FIXED */
-#include "system_calls.h"
-
-#include "children.h"
 #include "log.h"
-#include "program.h"
-#include "signals.h"
+#include "services.h"
 
 #include <asm/prctl.h>
 #include <errno.h>
@@ -18,15 +16,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-enum { PAGE = 4096, ARCH_ENABLE_SHADOW_STACK = 0x5001 };
+enum { ARCH_ENABLE_SHADOW_STACK = 0x5001 };
 
 /* Each returns whether the guest still waits. */
-typedef bool Server(Guest *guest, uint64_t call[CALL_WORDS]);
+typedef bool Server(Guest *guest, const uint64_t call[CALL_WORDS]);
 
 /* The guest makes the call by itself, so that it can block and be interrupted. */
 static bool pass(Guest *guest)
 {
-    guest_resume(guest, guest->space->cache.address + stub_offset(stub_ordinary_call));
+    guest_resume(guest, space_stub(guest->space, stub_ordinary_call));
     return false;
 }
 
@@ -37,7 +35,7 @@ static bool answer(Guest *guest, int64_t result)
     if (guest_is_released(guest))
         return false;
     context->registers[RAX] = (uint64_t)result;
-    context->registers[RCX] = context->pc += 2;
+    context->registers[RCX] = context->pc += SYSCALL_SIZE;
     context->registers[R11] = context->flags;
     return true;
 }
@@ -53,7 +51,7 @@ static bool overlaps(uint64_t start, uint64_t size, uint64_t other, uint64_t oth
     return start - other < other_size || other - start < size;
 }
 
-static bool change_memory(Guest *guest, uint64_t call[CALL_WORDS])
+static bool change_memory(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     const uint64_t start = call[1], size = (call[2] + PAGE - 1) / PAGE * PAGE;
 
@@ -69,25 +67,11 @@ static bool change_memory(Guest *guest, uint64_t call[CALL_WORDS])
     return true;
 }
 
-static bool detach_memory(Guest *guest, uint64_t call[CALL_WORDS])
+static bool detach_memory(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     guest_perform(guest, call);
     space_forget(guest->space, call[1], PAGE);
     return true;
-}
-
-static bool set_action(Guest *guest, uint64_t call[CALL_WORDS])
-{
-    signals_set_action(guest, call);
-    return true;
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a Server */
-static bool leave_handler(Guest *guest, uint64_t call[CALL_WORDS])
-{
-    (void)call;
-    signals_return(guest);
-    return false;
 }
 
 /* We know a thread by its id, and it finds our memory by a number. */
@@ -98,15 +82,14 @@ static bool leaves_namespaces(Guest *guest, uint64_t flags)
     return guest_is_released(guest);
 }
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a Server */
-static bool change_namespace(Guest *guest, uint64_t call[CALL_WORDS])
+static bool change_namespace(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     const uint64_t kinds = call[0] == SYS_unshare ? call[1] : call[2] ? call[2] : UINT64_MAX;
 
     return !leaves_namespaces(guest, kinds) && pass(guest);
 }
 
-static bool start_child(Guest *guest, uint64_t call[CALL_WORDS])
+static bool start_child(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     uint64_t flags = call[0] == SYS_clone   ? call[1]
                      : call[0] == SYS_vfork ? CLONE_VM | CLONE_VFORK
@@ -119,7 +102,7 @@ static bool start_child(Guest *guest, uint64_t call[CALL_WORDS])
     return true;
 }
 
-static bool end(Guest *guest, uint64_t call[CALL_WORDS])
+static bool end(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     memcpy(guest->context->call, call, sizeof guest->context->call);
     guest_order(guest,
@@ -140,7 +123,7 @@ static bool gains_rights(Guest *guest, const struct stat *file, uint64_t path)
     return GUEST_CALL(guest, SYS_getxattr, path, guest_scratch(guest)) > 0;
 }
 
-static bool run_program(Guest *guest, uint64_t call[CALL_WORDS])
+static bool run_program(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     const bool is_at = call[0] == SYS_execveat;
     const uint64_t path = call[is_at ? 2 : 1];
@@ -163,15 +146,13 @@ static bool run_program(Guest *guest, uint64_t call[CALL_WORDS])
         tracee_detach(&tracee);
         return answer(guest, result);
     }
-    for (Guest *other = guest->run->guests; other; other = other->next)
-        if (other->process == guest->process)
-            guest_release(other);
+    guest_release_process(guest);
     tracee.mask = guest->context->mask;
     guest->has_moved = program_enter(guest->run, &tracee, guest);
     return false;
 }
 
-static bool control_segments(Guest *guest, uint64_t call[CALL_WORDS])
+static bool control_segments(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     uint64_t *const bases = guest->segments;
 
@@ -194,7 +175,7 @@ static bool control_segments(Guest *guest, uint64_t call[CALL_WORDS])
     }
 }
 
-static bool register_sequences(Guest *guest, uint64_t call[CALL_WORDS])
+static bool register_sequences(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     if (guest_perform(guest, call) == 0) {
         guest->has_sequences = !(call[3] & RSEQ_FLAG_UNREGISTER);
@@ -206,8 +187,7 @@ static bool register_sequences(Guest *guest, uint64_t call[CALL_WORDS])
 
 /* The filter would judge the stub's calls too. Without one, the call only asks what is supported.
  */
-/* NOLINTNEXTLINE(readability-non-const-parameter): it is a Server */
-static bool filter_calls(Guest *guest, uint64_t call[CALL_WORDS])
+static bool filter_calls(Guest *guest, const uint64_t call[CALL_WORDS])
 {
     const int what = (int)call[1];
     const bool filters = call[0] == SYS_prctl
@@ -225,8 +205,8 @@ static Server *const servers[] = {
     [SYS_mprotect] = change_memory,
     [SYS_pkey_mprotect] = change_memory,
     [SYS_shmdt] = detach_memory,
-    [SYS_rt_sigaction] = set_action,
-    [SYS_rt_sigreturn] = leave_handler,
+    [SYS_rt_sigaction] = signals_set_action,
+    [SYS_rt_sigreturn] = signals_return,
     [SYS_clone] = start_child,
     [SYS_clone3] = start_child,
     [SYS_fork] = start_child,
@@ -252,7 +232,8 @@ void system_calls_mark_special(const Space *space)
 bool system_calls_serve(Guest *guest)
 {
     const uint64_t *r = guest->context->registers;
-    uint64_t call[CALL_WORDS] = {(uint32_t)r[RAX], r[RDI], r[RSI], r[RDX], r[R10], r[R8], r[R9]};
+    const uint64_t call[CALL_WORDS] = {(uint32_t)r[RAX], r[RDI], r[RSI], r[RDX],
+                                       r[R10],           r[R8],  r[R9]};
 
     log_drain(guest);
     if (guest_is_released(guest))

@@ -6,13 +6,11 @@
 
 #include "guest.h"
 
-#include <sys/user.h>
-
 typedef struct {
     pid_t id;
-    struct user_regs_struct registers; /* to go on with */
-    uint64_t mask;                     /* likewise */
-    uint64_t system_call;              /* the address of such an instruction */
+    Registers registers;  /* to go on with */
+    uint64_t mask;        /* likewise */
+    uint64_t system_call; /* the address of such an instruction */
     bool has_new_program, is_gone;
 } Tracee;
 

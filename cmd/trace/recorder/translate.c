@@ -13,9 +13,7 @@
  *         jne  TARGET
  *         jmp  NEXT
  */
-#include "translate.h"
-
-#include "emit.h"
+#include "cache.h"
 
 #include <Zydis/Zydis.h>
 #include <linux/rseq.h>

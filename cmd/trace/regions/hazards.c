@@ -1,4 +1,6 @@
-#include "hazards.h"
+#include "regions.h"
+
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -60,11 +62,12 @@ static void predict(Predictor *predictor, uint32_t instruction, size_t which, ui
     if (history->count < predictors[which].length)
         return;
 
-    MapEntry *entry = map_add(&predictor->predictions, key, sizeof key);
-    Prediction *prediction = entry->value;
+    const size_t known = predictor->predictions.count;
+    Prediction *prediction =
+        map_object(&predictor->predictions, VALUE_KEY(key), sizeof *prediction);
 
-    if (!prediction) {
-        entry->value = arena_copy(&predictor->arena, &(Prediction){outcome, 0}, sizeof(Prediction));
+    if (predictor->predictions.count > known) {
+        prediction->outcome = outcome;
         branch->histories[which]++;
         return;
     }
@@ -142,15 +145,13 @@ static void find_unpredictable(const Recording *recording, Hazard *hazards)
 typedef struct {
     int64_t *addresses;
     int64_t *steps; /* from one address to the next, within a burst */
-    size_t count, nsteps, capacity, steps_capacity;
+    size_t count, nsteps;
     const Burst *burst; /* of the last */
 } Accesses;
 
 static int ascending(const void *first, const void *second)
 {
-    const int64_t a = *(const int64_t *)first, b = *(const int64_t *)second;
-
-    return (a > b) - (a < b);
+    return COMPARE(*(const int64_t *)first, *(const int64_t *)second);
 }
 
 static size_t steps_within(const Accesses *accesses, int64_t least, int64_t most)
@@ -188,7 +189,7 @@ static void judge_accesses(Accesses *accesses, uint64_t cache_size, Hazard *haza
         lines += sorted[i] / LINE != sorted[i - 1] / LINE;
         if (i > count / 4 && i <= count - count / 4) {
             spread += 2 * gap;
-            widest = 2 * gap > widest ? 2 * gap : widest;
+            widest = MAX(widest, 2 * gap);
         }
     }
     if (2 * steps_within(accesses, 1 - LEAST_STRIDE, LEAST_STRIDE - 1) > accesses->nsteps ||
@@ -202,28 +203,24 @@ static void add_access(Accesses *accesses, const Burst *burst, uint64_t address)
 {
     if (accesses->burst && accesses->burst->thread != burst->thread)
         return;
-    if (accesses->burst == burst) {
-        RESERVE(accesses->steps, accesses->steps_capacity, accesses->nsteps + 1);
-        accesses->steps[accesses->nsteps++] =
-            (int64_t)(address - (uint64_t)accesses->addresses[accesses->count - 1]);
-    }
+    if (accesses->burst == burst)
+        PUSH(accesses->steps, accesses->nsteps,
+             (int64_t)(address - (uint64_t)accesses->addresses[accesses->count - 1]));
     accesses->burst = burst;
-    RESERVE(accesses->addresses, accesses->capacity, accesses->count + 1);
-    accesses->addresses[accesses->count++] = (int64_t)address;
+    PUSH(accesses->addresses, accesses->count, (int64_t)address);
 }
 
 static void find_far_accesses(const Recording *recording, uint64_t cache_size, Hazard *hazards)
 {
-    Accesses *all = xcalloc(recording->ninstructions + 1, sizeof *all);
+    OWNED Accesses *all = xcalloc(recording->ninstructions + 1, sizeof *all);
 
     for (size_t b = 0; b < recording->nbursts; b++) {
         const Burst *burst = &recording->bursts[b];
 
-        for (const Executed *step = recording->executed + burst->first;
-             step < recording->executed + burst->end; step++) {
-            if (step->data != 0)
-                add_access(&all[step->instruction], burst, step->data);
-        }
+        for (size_t i = burst->first; i < burst->end; i++)
+            if (recording->executed[i].data != 0)
+                add_access(&all[recording->executed[i].instruction], burst,
+                           recording->executed[i].data);
     }
     for (size_t i = 0; i < recording->ninstructions; i++) {
         if (all[i].nsteps >= LEAST_STEPS)
@@ -231,7 +228,6 @@ static void find_far_accesses(const Recording *recording, uint64_t cache_size, H
         free(all[i].addresses);
         free(all[i].steps);
     }
-    free(all);
 }
 
 Hazard *hazards_find(const Recording *recording, uint64_t cache_size)

@@ -10,6 +10,8 @@
  */
 #include "regions.h"
 
+#include "lib/order.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -20,7 +22,6 @@ static const double least_rate = 1e-15;
 /* By instruction. */
 typedef struct {
     double in_paths; /* its steps in the paths that are kept, each times its loop's rate */
-    double left;     /* seconds that no region has */
     /* Of the loop that it heads. */
     size_t trips, paths;
     double loop_steps, loop_seconds, rate;
@@ -32,9 +33,8 @@ typedef struct {
 
 typedef struct {
     const Recording *recording;
-    const Trips *trips;
+    HotRegions *hot;
     Tally *tallies;
-    HotRegions hot;
     double stray_rate; /* of the steps outside trips */
     size_t stretches;
 } Chooser;
@@ -48,35 +48,26 @@ static int by_place(const void *first, const void *second)
 {
     const HotRegion *a = first, *b = second;
 
-    if (a->place_total != b->place_total)
-        return a->place_total < b->place_total ? 1 : -1;
-    if (a->instructions[0] != b->instructions[0])
-        return a->instructions[0] < b->instructions[0] ? -1 : 1;
-    if (a->total != b->total)
-        return a->total < b->total ? 1 : -1;
-    return (a->trips < b->trips) - (a->trips > b->trips);
-}
-
-static void sort_regions(HotRegions *hot)
-{
-    if (hot->count > 0)
-        qsort(hot->regions, hot->count, sizeof *hot->regions, by_place);
+    ORDER_BY(b->place_total, a->place_total);
+    ORDER_BY(a->instructions[0], b->instructions[0]);
+    ORDER_BY(b->total, a->total);
+    return COMPARE(b->trips, a->trips);
 }
 
 static double in_strays(const Chooser *chooser, size_t instruction)
 {
-    return chooser->stray_rate * chooser->trips->strays[instruction];
+    return chooser->stray_rate * chooser->hot->strays[instruction];
 }
 
 static void divide_by_rates(Chooser *chooser)
 {
     const Instruction *instructions = chooser->recording->instructions;
-    HotRegion *first = chooser->hot.regions, *end = first + chooser->hot.count;
+    HotRegion *first = chooser->hot->regions, *end = first + chooser->hot->count;
     Tally *tallies = chooser->tallies;
 
     for (size_t i = 0; i < chooser->recording->ninstructions; i++) {
         tallies[i].in_paths = tallies[i].loop_steps = tallies[i].loop_seconds = 0;
-        tallies[i].left = instructions[i].seconds;
+        chooser->hot->left[i] = instructions[i].seconds;
     }
     for (const HotRegion *path = first; path < end; path++)
         for (size_t i = 0; i < path->length; i++)
@@ -92,7 +83,7 @@ static void divide_by_rates(Chooser *chooser)
             path->seconds[i] = instructions[n].seconds * loop->rate * (double)path->trips /
                                (tallies[n].in_paths + in_strays(chooser, n));
             path->total += path->seconds[i];
-            tallies[n].left -= path->seconds[i];
+            chooser->hot->left[n] -= path->seconds[i];
         }
         loop->loop_steps += (double)(path->trips * path->length);
         loop->loop_seconds += path->total;
@@ -108,15 +99,15 @@ static void update_rates(Chooser *chooser)
 
         if (tally->loop_steps > 0)
             tally->rate = least_rate + tally->loop_seconds / tally->loop_steps;
-        steps += chooser->trips->strays[i];
-        seconds += chooser->trips->strays[i] > 0 ? fmax(tally->left, 0) : 0;
+        steps += chooser->hot->strays[i];
+        seconds += chooser->hot->strays[i] > 0 ? fmax(chooser->hot->left[i], 0) : 0;
     }
     chooser->stray_rate = least_rate + seconds / steps;
 }
 
 static void divide_among_paths(Chooser *chooser)
 {
-    HotRegion *first = chooser->hot.regions, *end = first + chooser->hot.count;
+    HotRegion *first = chooser->hot->regions, *end = first + chooser->hot->count;
     const Tally *tallies = chooser->tallies;
 
     divide_by_rates(chooser);
@@ -126,40 +117,29 @@ static void divide_among_paths(Chooser *chooser)
     }
     for (HotRegion *path = first; path < end; path++)
         path->place_total = tallies[path->instructions[0]].loop_seconds;
-    sort_regions(&chooser->hot);
+    qsort(first, chooser->hot->count, sizeof *first, by_place);
     for (HotRegion *path = first; path < end; path++)
         path->number = path > first && path[-1].instructions[0] == path->instructions[0]
                            ? path[-1].number + 1
                            : 1;
 }
 
-static void add_region(HotRegions *hot, HotRegion region)
-{
-    region.seconds = arena_alloc(&hot->arena, region.length, sizeof *region.seconds);
-    RESERVE(hot->regions, hot->capacity, hot->count + 1);
-    hot->regions[hot->count++] = region;
-}
-
 /* The paths that are kept stand for the rare ones, on the instructions that they share. */
 static void choose_paths(Chooser *chooser, double least_seconds)
 {
-    const Trips *trips = chooser->trips;
-    HotRegions *hot = &chooser->hot;
+    HotRegions *hot = chooser->hot;
     size_t kept = 0;
 
-    for (size_t i = 0; i < trips->npaths; i++) {
-        const TracedPath *path = &trips->paths[i];
+    for (const HotRegion *path = hot->regions; path < hot->regions + hot->count; path++) {
+        Tally *loop = &chooser->tallies[path->instructions[0]];
 
-        chooser->tallies[path->instructions[0]].trips += path->trips;
-        chooser->tallies[path->instructions[0]].paths++;
-        chooser->tallies[path->instructions[0]].rate = chooser->stray_rate = 1;
+        loop->trips += path->trips;
+        loop->paths++;
+        loop->rate = chooser->stray_rate = 1;
     }
-    for (size_t i = 0; i < trips->npaths; i++) {
-        const TracedPath *path = &trips->paths[i];
-        const Tally *loop = &chooser->tallies[path->instructions[0]];
-
-        add_region(hot, (HotRegion){path->instructions, path->length, .trips = path->trips,
-                                    .loop_trips = loop->trips, .loop_paths = loop->paths});
+    for (HotRegion *path = hot->regions; path < hot->regions + hot->count; path++) {
+        path->loop_trips = chooser->tallies[path->instructions[0]].trips;
+        path->loop_paths = chooser->tallies[path->instructions[0]].paths;
     }
     divide_among_paths(chooser);
     for (const HotRegion *path = hot->regions; path < hot->regions + hot->count; path++)
@@ -179,8 +159,7 @@ static void find_best_steps(Chooser *chooser)
 
         for (size_t i = burst->first; i < burst->end; i++) {
             Tally *tally = &chooser->tallies[recording->executed[i].instruction];
-            const size_t margin =
-                i - burst->first < burst->end - i ? i - burst->first + 1 : burst->end - i;
+            const size_t margin = MIN(i - burst->first + 1, burst->end - i);
 
             if (margin > tally->margin) {
                 tally->margin = margin;
@@ -205,7 +184,8 @@ static void try_stretch(Chooser *chooser, const Tally *seed, double least_second
     const Executed *executed = chooser->recording->executed;
     const Burst *burst = &chooser->recording->bursts[seed->burst];
     size_t first = seed->step, end = first + 1;
-    double total = 0;
+    uint32_t stretch[2 * STRETCH_REACH];
+    double *left = chooser->hot->left, total = 0;
 
     while (first > burst->first && seed->step - first < STRETCH_REACH &&
            is_stray(chooser, first - 1))
@@ -214,25 +194,22 @@ static void try_stretch(Chooser *chooser, const Tally *seed, double least_second
         end++;
     chooser->stretches++;
     for (size_t i = first; i < end; i++) {
-        Tally *tally = &chooser->tallies[executed[i].instruction];
+        const uint32_t n = stretch[i - first] = executed[i].instruction;
+        Tally *tally = &chooser->tallies[n];
 
         tally->visits = tally->stretch == chooser->stretches ? tally->visits + 1 : 1;
         tally->stretch = chooser->stretches;
-        total += tally->visits == 1 ? tally->left : 0;
+        total += tally->visits == 1 ? left[n] : 0;
     }
     if (total < least_seconds)
         return;
 
-    uint32_t *instructions = arena_alloc(&chooser->hot.arena, end - first, sizeof *instructions);
+    HotRegion *region = regions_add(chooser->hot, stretch, end - first);
 
-    add_region(&chooser->hot,
-               (HotRegion){instructions, end - first, .total = total, .place_total = total});
-    for (size_t i = 0; i < end - first; i++) {
-        Tally *tally = &chooser->tallies[instructions[i] = executed[first + i].instruction];
-        const double part = tally->left / (double)tally->visits--;
-
-        chooser->hot.regions[chooser->hot.count - 1].seconds[i] = part;
-        tally->left -= part;
+    region->total = region->place_total = total;
+    for (size_t i = 0; i < region->length; i++) {
+        region->seconds[i] = left[stretch[i]] / (double)chooser->tallies[stretch[i]].visits--;
+        left[stretch[i]] -= region->seconds[i];
     }
 }
 
@@ -240,48 +217,52 @@ static int by_seconds(const void *first, const void *second)
 {
     const Seed *a = first, *b = second;
 
-    if (a->seconds != b->seconds)
-        return a->seconds < b->seconds ? 1 : -1;
-    return (a->instruction > b->instruction) - (a->instruction < b->instruction);
+    ORDER_BY(b->seconds, a->seconds);
+    return COMPARE(a->instruction, b->instruction);
 }
 
 static void choose_stretches(Chooser *chooser, double least_seconds)
 {
     const size_t count = chooser->recording->ninstructions;
-    Seed *seeds = xcalloc(count + 1, sizeof *seeds);
+    const double *left = chooser->hot->left;
+    OWNED Seed *seeds = xcalloc(count + 1, sizeof *seeds);
 
     find_best_steps(chooser);
     for (uint32_t i = 0; i < count; i++)
-        seeds[i] = (Seed){chooser->tallies[i].left, i};
+        seeds[i] = (Seed){left[i], i};
     qsort(seeds, count, sizeof *seeds, by_seconds);
     for (const Seed *seed = seeds; seed < seeds + count && seed->seconds > 0; seed++) {
         const Tally *tally = &chooser->tallies[seed->instruction];
 
-        if (tally->margin > 0 && tally->left > 0 && is_stray(chooser, tally->step))
+        if (tally->margin > 0 && left[seed->instruction] > 0 && is_stray(chooser, tally->step))
             try_stretch(chooser, tally, least_seconds);
     }
-    free(seeds);
 }
 
-HotRegions regions_choose(const Recording *recording, const Trips *trips, double least_seconds)
+void regions_choose(const Recording *recording, HotRegions *hot, double least_seconds)
 {
-    Chooser chooser = {recording, trips,
-                       .tallies = xcalloc(recording->ninstructions + 1, sizeof(Tally))};
+    OWNED Tally *tallies = xcalloc(recording->ninstructions, sizeof *tallies);
+    Chooser chooser = {recording, hot, .tallies = tallies};
 
-    RESERVE(chooser.hot.regions, chooser.hot.capacity, 1);
+    RESERVE(hot->regions, hot->capacity, 1);
+    hot->left = arena_alloc(&hot->arena, recording->ninstructions, sizeof *hot->left);
     choose_paths(&chooser, least_seconds);
     choose_stretches(&chooser, least_seconds);
-    sort_regions(&chooser.hot);
-    chooser.hot.left =
-        arena_alloc(&chooser.hot.arena, recording->ninstructions + 1, sizeof(double));
-    for (size_t i = 0; i < recording->ninstructions; i++)
-        chooser.hot.left[i] = chooser.tallies[i].left;
-    free(chooser.tallies);
-    return chooser.hot;
+    qsort(hot->regions, hot->count, sizeof *hot->regions, by_place);
+}
+
+HotRegion *regions_add(HotRegions *hot, const uint32_t instructions[], size_t length)
+{
+    RESERVE(hot->regions, hot->capacity, hot->count + 1);
+    hot->regions[hot->count] =
+        (HotRegion){arena_copy(&hot->arena, instructions, length * sizeof *instructions), length,
+                    .seconds = arena_alloc(&hot->arena, length, sizeof(double))};
+    return &hot->regions[hot->count++];
 }
 
 void regions_free(HotRegions *hot)
 {
     free(hot->regions);
     arena_free(&hot->arena);
+    *hot = (HotRegions){0};
 }

@@ -11,7 +11,9 @@
  * An inner loop that is always short does not run as it would by itself: the core overlaps it with
  * its neighbours. A first cut finds those, and the second leaves them in the outer trips.
  */
-#include "trips.h"
+#include "regions.h"
+
+#include "lib/order.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -44,7 +46,7 @@ typedef struct {
     uint32_t depth, burst;
     uint32_t *frames, *path;
     Map known; /* paths, in the order of the result's */
-    Trips trips;
+    HotRegions hot;
 } Cutter;
 
 static void find_headers(Cutter *cutter, const Burst *burst)
@@ -114,8 +116,8 @@ static void pop(Cutter *cutter, bool ends_run)
 
 static void take_trip(Cutter *cutter, uint32_t start)
 {
-    Trips *trips = &cutter->trips;
-    const size_t length = cutter->depth - start, size = length * sizeof *cutter->path;
+    HotRegions *hot = &cutter->hot;
+    const size_t length = cutter->depth - start;
 
     for (size_t i = 0; i < length; i++) {
         cutter->path[i] = cutter->stack[start + i].instruction;
@@ -125,14 +127,11 @@ static void take_trip(Cutter *cutter, uint32_t start)
     while (cutter->depth > start)
         pop(cutter, cutter->depth - 1 > start);
 
-    const MapEntry *entry = map_add(&cutter->known, cutter->path, size);
+    const MapEntry *entry = map_add(&cutter->known, cutter->path, length * sizeof *cutter->path);
 
-    if (cutter->known.count > trips->npaths) {
-        RESERVE(trips->paths, trips->capacity, cutter->known.count);
-        trips->paths[trips->npaths++] =
-            (TracedPath){arena_copy(&trips->arena, cutter->path, size), length, 0};
-    }
-    trips->paths[entry - cutter->known.entries].trips++;
+    if (cutter->known.count > hot->count)
+        regions_add(hot, cutter->path, length);
+    hot->regions[entry - cutter->known.entries].trips++;
 }
 
 static void push(Cutter *cutter, Visit visit)
@@ -177,7 +176,7 @@ static void cut_burst(Cutter *cutter, const Burst *burst)
         /* A burst that was cut off before it could show a trip does not say that there is none. */
         const bool is_cut_off = length <= SHORT_RUN_STEPS && length <= 2 * header->trip_steps;
 
-        cutter->trips.strays[instruction] +=
+        cutter->hot.strays[instruction] +=
             has_strays && !is_cut_off && header->in_trip != cutter->burst;
         pop(cutter, false);
     }
@@ -187,8 +186,9 @@ static void cut_bursts(Cutter *cutter)
 {
     const Recording *recording = cutter->recording;
 
-    cutter->trips = (Trips){.strays = xcalloc(recording->ninstructions + 1, sizeof(uint32_t))};
-    cutter->known = (Map){0};
+    regions_free(&cutter->hot);
+    cutter->hot.strays =
+        arena_alloc(&cutter->hot.arena, recording->ninstructions, sizeof(uint32_t));
     for (size_t i = 0; i < recording->nbursts; i++)
         cut_burst(cutter, &recording->bursts[i]);
     map_free(&cutter->known);
@@ -203,12 +203,12 @@ static bool is_always_short(const Header *header)
     for (size_t i = 0; i <= SHORT_RUN_TRIPS; i++) {
         runs += header->runs[i];
         trips += i * header->runs[i];
-        usual = header->runs[i] > usual ? header->runs[i] : usual;
+        usual = MAX(usual, header->runs[i]);
     }
     return header->long_runs == 0 && runs > 0 && (4 * usual >= 3 * runs || trips <= runs);
 }
 
-Trips trips_cut(const Recording *recording)
+HotRegions trips_cut(const Recording *recording)
 {
     const size_t room = recording->nexecuted + 1;
     Cutter cutter = {recording, xcalloc(recording->ninstructions + 1, sizeof(Header)),
@@ -223,18 +223,10 @@ Trips trips_cut(const Recording *recording)
 
     for (size_t i = 0; i < recording->ninstructions; i++)
         cutter.headers[i].is_header &= !is_always_short(&cutter.headers[i]);
-    trips_free(&cutter.trips);
     cut_bursts(&cutter);
     free(cutter.headers);
     free(cutter.stack);
     free(cutter.frames);
     free(cutter.path);
-    return cutter.trips;
-}
-
-void trips_free(Trips *trips)
-{
-    free(trips->paths);
-    free(trips->strays);
-    arena_free(&trips->arena);
+    return cutter.hot;
 }
