@@ -108,6 +108,13 @@ column: stride'
     same "$(trace -q -o run.tsv echo dropped)$(head -c 6 run.tsv)" region
 }
 
+@test "a command that cannot be run leaves no file for its output" {
+    can_trace
+    for _ in {1..20}; do run -2 trace ./absent; done
+    contains "$output" 'cannot run ./absent'
+    empty "$(compgen -G 'trace-output.*')"
+}
+
 @test "-o replaces a file only with a whole table, and never a program or an input" {
     can_trace
     mkdir here && cd here

@@ -122,8 +122,10 @@ Command command_start(char *const words[], int output, const Follower *follower)
         follower->attach(follower->context, id);
     if (write(go[1], "", 1) == 1 && follower)
         follower->await_program(follower->context);
-    if (read(failure[0], &error, sizeof error) > 0)
+    if (read(failure[0], &error, sizeof error) > 0) {
+        waitpid(id, NULL, 0); /* until then it has `output`, which would pass for being in use */
         die("cannot run %s: %s", words[0], strerror(error));
+    }
     close(go[1]);
     close(failure[0]);
     return (Command){.name = words[0], .id = id};
