@@ -4,8 +4,8 @@
 
 #include "channel.h"
 
-#include "cmd/trace/modes/symbols.h"
 #include "cmd/trace/options.h"
+#include "cmd/trace/process/symbols.h"
 #include "cmd/trace/stream.h"
 #include "lib/isa/reader.h"
 #include "lib/isa/semantics.h"

@@ -134,7 +134,8 @@ static void put_mark(Guest *guest, Mark mark)
         stream_put_mark(stream, mark);
 }
 
-static void announce(Stream *stream, Block *block)
+/* Inlined, it would take registers from the loop of log_write(). */
+__attribute__((noinline)) static void announce(Stream *stream, Block *block)
 {
     const MemoryAccess *a = block->accesses, *const end = a + block->naccesses;
 

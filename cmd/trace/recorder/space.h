@@ -4,7 +4,7 @@
 
 #include "cache.h"
 
-#include "cmd/trace/modes/symbols.h"
+#include "cmd/trace/process/symbols.h"
 
 /* Memory that a program can map by its number, so that it needs no descriptor of ours. */
 typedef struct {

@@ -208,8 +208,10 @@ static void try_stretch(Chooser *chooser, const Tally *seed, double least_second
 
     region->total = region->place_total = total;
     for (size_t i = 0; i < region->length; i++) {
-        region->seconds[i] = left[stretch[i]] / (double)chooser->tallies[stretch[i]].visits--;
-        left[stretch[i]] -= region->seconds[i];
+        const uint32_t n = region->instructions[i];
+
+        region->seconds[i] = left[n] / (double)chooser->tallies[n].visits--;
+        left[n] -= region->seconds[i];
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef TRACE_SYMBOLS_H
 #define TRACE_SYMBOLS_H
 
-#include "cmd/trace/process/maps.h"
+#include "maps.h"
 
 #include "lib/text.h"
 
