@@ -77,6 +77,17 @@ END
     contains "$(trace -a -m graviton2 ./aarch64 | tail -n 1)" signal=4
 }
 
+@test "an illegal instruction suggests SVE only for AArch64" {
+    ulimit -c 0
+    program aarch64 <<<'ptrue p0.b'
+    run -0 trace -aq -o run.tsv ./aarch64
+    contains "$output" 'was built for SVE'
+    program riscv64 <<<unimp
+    run -0 trace -aq -o run.tsv ./riscv64
+    contains "$output" 'ended by signal 4'
+    [[ $output != *SVE* ]]
+}
+
 @test "RISC-V's vectors are whole, and a strided one is a list" {
     program riscv64 <<'END'
 la a0, table

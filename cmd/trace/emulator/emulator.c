@@ -82,7 +82,7 @@ static void report_gaps(const Emulation *run, const Command *command, const char
     if (run->channel->is_full)
         fail_at(NOWHERE, "the recording stops where %s had over %d threads or %d MB of code",
                 command->name, RING_COUNT, RECORDS_SIZE >> 22);
-    if (command->signal == SIGILL && !cpu)
+    if (command->signal == SIGILL && !cpu && run->channel->is_aarch64)
         warn_at(NOWHERE, "if %s was built for SVE, name a CPU that has it with -m", command->name);
     if (run->ran_another_program)
         warn_at(NOWHERE, "%s ran another program, which QEMU does not follow", command->name);
