@@ -1,10 +1,11 @@
 #include "format.h"
 #include "assembly/read.h"
+#include "assembly/syntax/scan.h"
 #include "binaries/container.h"
-#include "listings/hotspot.h"
+#include "listings/disassembly.h"
 #include "object/open.h"
 
-#include <string.h>
+#include "lib/order.h"
 
 enum { PEEK_SIZE = 8192, BINARY_WITHIN = 32, ASSEMBLY_LIMIT = 64 << 20, PIPED_LIMIT = 200 << 20 };
 
@@ -12,10 +13,11 @@ const char *const format_names[] = {"asm", "elf", "hex", "points", "trace", "run
 
 Format format_parse(const char *name)
 {
-    for (Format format = 0; format < FORMAT_ANY; format++)
-        if (strcmp(name, format_names[format]) == 0)
-            return format;
-    die("-f takes asm, elf, hex, points, trace or run, not \"%s\"", name);
+    const int format = find_name(format_names, COUNT(format_names), name);
+
+    if (format < 0)
+        die("-f takes asm, elf, hex, points, trace or run, not \"%s\"", name);
+    return (Format)format;
 }
 
 static const char *after_comments(const char *text)
@@ -56,26 +58,24 @@ static bool is_altered_trace(const char *text)
 static bool is_binary(Contents start)
 {
     return object_format(start) != OBJECT_NONE || is_archive(start) || is_universal(start) ||
-           (memchr(start.bytes, '\0', start.size < BINARY_WITHIN ? start.size : BINARY_WITHIN) &&
+           (memchr(start.bytes, '\0', MIN(start.size, BINARY_WITHIN)) &&
             !file_kind_hint((const char *)start.bytes, start.size));
 }
 
 static bool is_hex_line(const char *line)
 {
-    if (strncmp(line, "0x", 2) == 0 && line[strspn(line + 2, "0123456789abcdefABCDEF") + 2] == ',')
-        return true;
+    const size_t digits = strspn(line, HEX_DIGITS);
 
-    const size_t digits = strspn(line, "0123456789abcdefABCDEF");
-
-    return digits >= 2 && strchr(",\r\n", line[digits]) && strcspn(line, "0123456789") < digits;
+    if (past_prefix(line, "0x"))
+        return line[2 + strspn(line + 2, HEX_DIGITS)] == ',';
+    return digits >= 2 && strchr(",\r\n", line[digits]) && strcspn(line, DIGITS) < digits;
 }
 
 static bool is_llvm_ir(const char *text)
 {
     for (; *text; text = line_after(text))
-        if (strncmp(text, "source_filename = \"", 19) == 0 ||
-            strncmp(text, "target triple = ", 16) == 0 ||
-            (strncmp(text, "define ", 7) == 0 && text[strcspn(text, "@\r\n")] == '@'))
+        if (past_prefix(text, "source_filename = \"") || past_prefix(text, "target triple = ") ||
+            (past_prefix(text, "define ") && text[strcspn(text, "@\r\n")] == '@'))
             return true;
     return false;
 }
@@ -89,7 +89,7 @@ static const char *refuse_text(const char *start, size_t length, const char *lin
         return "the input is empty";
     if (hint)
         return hint;
-    if (strncmp(start, "/* GNU ld script", 16) == 0)
+    if (past_prefix(start, "/* GNU ld script"))
         return "this is a linker script; name the libraries that it lists";
     if (is_llvm_ir(start))
         return "this is LLVM IR; compile it with llc, or give disasm the object";
@@ -103,11 +103,12 @@ static const char *refuse_text(const char *start, size_t length, const char *lin
 
 Format format_identify(Lines *lines, Format asked, const char **refusal)
 {
-    static const char *const misnamed[] = {[FORMAT_BINARY] = "this is a binary file; leave out -f",
-                                           [FORMAT_POINTS] =
-                                               "this is a stream of points; leave out -f",
-                                           [FORMAT_TRACE] = "this is a trace; leave out -f",
-                                           [FORMAT_RUN] = "this is a whole run; leave out -f"};
+    static const char *const misnamed[] = {
+        [FORMAT_BINARY] = "this is a binary file; leave out -f",
+        [FORMAT_POINTS] = "this is a stream of points; leave out -f",
+        [FORMAT_TRACE] = "this is a trace; leave out -f",
+        [FORMAT_RUN] = "this is a whole run; leave out -f",
+    };
     char start[PEEK_SIZE + 1] = "";
     size_t length;
     const char *peeked = lines_peek(lines, PEEK_SIZE, &length);
@@ -115,7 +116,7 @@ Format format_identify(Lines *lines, Format asked, const char **refusal)
 
     memcpy(start, peeked, length);
 
-    const char *line = after_comments(start + (strncmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0));
+    const char *line = after_comments(start + (past_prefix(start, "\xef\xbb\xbf") ? 3 : 0));
 
     if (is_binary((Contents){(uint8_t *)start, length}))
         found = FORMAT_BINARY;
@@ -145,10 +146,10 @@ static void add_plain_line(Buf *all, const char *line, size_t length)
         buf_add(all, line, plain);
         if ((line += plain) >= end)
             break;
-        if (strncmp(line, "\33[", 2) == 0) {
+        if (past_prefix(line, "\33[")) {
             line += 2 + strspn(line + 2, "0123456789;");
             line += line < end;
-        } else if (strncmp(line, "\xc2\xa0", 2) == 0) {
+        } else if (past_prefix(line, "\xc2\xa0")) {
             buf_putc(all, ' ');
             line += 2;
         } else {
@@ -161,19 +162,17 @@ static void add_plain_line(Buf *all, const char *line, size_t length)
 
 static void read_text_file(const Request *request, Lines *lines, Rows *rows)
 {
-    Buf all = {0};
+    SCOPED(buf_free) Buf all = {0};
     size_t length;
 
-    for (char *line; all.length <= ASSEMBLY_LIMIT && (line = lines_next(lines, &length));) {
+    for (char *line; all.length <= ASSEMBLY_LIMIT && (line = lines_next(lines, &length));)
         add_plain_line(&all, line, length);
-    }
     if (all.length > ASSEMBLY_LIMIT)
         fail_at(lines->at, "assembly and listings are limited to %d MiB", ASSEMBLY_LIMIT >> 20);
     else if (is_hotspot(buf_text(&all)) || is_disassembly(buf_text(&all)))
         read_disassembly(request, buf_text(&all), rows);
     else
         read_assembly(request, buf_text(&all), NULL, rows);
-    buf_free(&all);
 }
 
 /* A file is mapped; what comes through a pipe has to be held. */

@@ -6,9 +6,8 @@
 #include "text.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name. */
-Invocation __wrap_assemble(Assembly *assembly, const char *isa)
+Invocation __wrap_assemble(Assembly *assembly)
 {
-    (void)isa;
     return refuse_assembly(assembly);
 }
 

@@ -2,13 +2,12 @@
 // seeds: t/data/forms/*.txt
 #include "harness.h"
 
-#include "cmd/disasm/listings/parse.h"
+#include "cmd/disasm/listings/disassembly.h"
 #include "text.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name. */
-Invocation __wrap_assemble(Assembly *assembly, const char *isa)
+Invocation __wrap_assemble(Assembly *assembly)
 {
-    (void)isa;
     return refuse_assembly(assembly);
 }
 

@@ -4,9 +4,7 @@
 #define T_FUZZ_TEXT_H
 
 #include "cmd/disasm/assembly/assembler.h"
-#include "cmd/disasm/assembly/markers.h"
-#include "cmd/disasm/assembly/nasm.h"
-#include "cmd/disasm/assembly/prepass.h"
+#include "cmd/disasm/assembly/outline.h"
 #include "cmd/disasm/input.h"
 
 #include <stdlib.h>
@@ -19,7 +17,7 @@ static inline void check_lines(const Assembly *assembly)
     size_t size = 0, lines = 0;
     FILE *out = open_memstream(&text, &size);
 
-    (is_nasm ? nasm_write : prepass_write)(assembly, NULL, out);
+    (is_nasm ? nasm_write : prepass_write)(assembly, out);
     fclose(out);
     for (size_t i = 0; i < size; i++)
         lines += text[i] == '\n';
@@ -30,15 +28,16 @@ static inline void check_lines(const Assembly *assembly)
 
 static inline void read_markers(const Assembly *assembly)
 {
-    Listing listing = {.target = assembly->target};
-    Markers markers = {0};
+    const Request request = {0};
+    Rows rows = {0};
+    Outline outline = {&request, &rows, .listing = {.target = assembly->target}};
 
-    hints_reset(&listing.hints);
+    hints_reset(&outline.listing.hints);
     for (size_t i = 0; i < assembly->count; i++)
         if (assembly->statements[i].kind == COMMENT)
-            markers_read_comment(&markers, &listing, assembly->statements[i].text, NOWHERE);
-    markers_free(&markers);
-    listing_free(&listing);
+            markers_read_comment(&outline, assembly->statements[i].text, 0);
+    markers_clear(&outline.markers);
+    listing_free(&outline.listing);
 }
 
 static inline Invocation refuse_assembly(Assembly *assembly)

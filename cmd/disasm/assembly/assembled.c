@@ -1,7 +1,5 @@
-#include "assembled.h"
-#include "prepass.h"
-#include "symbols.h"
-#include "syntax/syntax.h"
+/* The object that an assembler made, matched to the statements by our labels. */
+#include "assembler.h"
 
 #include <stdlib.h>
 
@@ -12,10 +10,9 @@ enum { BASE_CODE_LIMIT = 1 << 20, CODE_PER_STATEMENT = 64 };
 static size_t statement_of(const Symbol *symbol)
 {
     const char *name = symbol->name ? symbol->name + strspn(symbol->name, ".@") : "";
+    const char *number = past_prefix(name, PLACE_LABEL);
 
-    return strncmp(name, PLACE_LABEL, strlen(PLACE_LABEL)) == 0
-               ? strtoul(name + strlen(PLACE_LABEL), NULL, 10)
-               : SIZE_MAX;
+    return number ? strtoul(number, NULL, 10) : SIZE_MAX;
 }
 
 static Span place_statements(Assembly *assembly, const Object *object)
@@ -46,48 +43,43 @@ static Span place_statements(Assembly *assembly, const Object *object)
     return code;
 }
 
-bool assembled_open(Assembled *assembled, Invocation *run)
+static const Object *open_object(Invocation *run)
+{
+    const char *fault;
+
+    run->contents = contents_map(fileno(run->object));
+    run->binary = binary_of(run->contents, run->assembly->file, &fault);
+    return run->binary ? binary_object(run->binary) : NULL;
+}
+
+bool assembled_open(Invocation *run)
 {
     Assembly *assembly = run->assembly;
     const Place at = {assembly->file, 0};
-    const char *fault;
-
-    *assembled = (Assembled){0};
-    assembled->contents = contents_map(fileno(run->object));
-    assembled->binary = binary_of(assembled->contents, assembly->file, &fault);
-
-    const Object *object = assembled->binary ? binary_object(assembled->binary) : NULL;
+    const Object *object = open_object(run);
 
     if (!object || object->format != OBJECT_ELF || object->target != assembly->target) {
         fail_at(at, "the assembler wrote no ELF object for %s", assembly->target->name);
         return false;
     }
-    assembled->isa = object->isa ? object->isa : assembly->syntax->llvm_mc_isa;
-    assembled->code = place_statements(assembly, object);
-    symbols_decode(&assembled->code, &assembly->arena);
+    run->code = place_statements(assembly, object);
+    symbols_decode(&run->code, &assembly->arena);
     for (size_t i = 0; assembly->dialect == DIALECT_NASM && i < object->code.count; i++)
-        if (object->code.at[i].span.bytes != assembled->code.bytes)
+        if (object->code.at[i].span.bytes != run->code.bytes)
             fail_at(at, "only .text is read, not %s; give disasm the object that nasm makes",
                     object->code.at[i].name);
-    if (assembled->code.size <= BASE_CODE_LIMIT + CODE_PER_STATEMENT * assembly->count)
+    if (run->code.size <= BASE_CODE_LIMIT + CODE_PER_STATEMENT * assembly->count)
         return true;
     fail_at(
         at,
         "the assembler (%s) made %zu bytes of code; the limit is %d MiB and %d bytes a statement",
-        run->program, assembled->code.size, BASE_CODE_LIMIT >> 20, CODE_PER_STATEMENT);
+        run->program, run->code.size, BASE_CODE_LIMIT >> 20, CODE_PER_STATEMENT);
     return false;
 }
 
-void assembled_close(Assembled *assembled)
-{
-    binary_close(assembled->binary);
-    contents_unmap(assembled->contents);
-}
-
 /* The pre-pass drops the DWARF, which refers to labels and sections that it does not keep. */
-static void write_everything(const Assembly *assembly, const char *isa, FILE *out)
+static void write_everything(const Assembly *assembly, FILE *out)
 {
-    (void)isa;
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
 
@@ -102,14 +94,14 @@ static void write_everything(const Assembly *assembly, const char *isa, FILE *ou
 static bool has_dwarf(const Assembly *assembly)
 {
     for (size_t i = 0; i < assembly->count; i++)
-        if (strncmp(statement_operands(&assembly->statements[i]), ".debug_abbrev", 13) == 0)
+        if (past_prefix(statement_operands(&assembly->statements[i]), ".debug_abbrev"))
             return true;
     return false;
 }
 
 static const char *keep(Assembly *assembly, const char *text)
 {
-    return text ? map_add(&assembly->origins, text, strlen(text))->key : NULL;
+    return text ? map_add(&assembly->origins, TEXT_KEY(text))->key : NULL;
 }
 
 void find_origins(const Invocation *run)
@@ -119,23 +111,20 @@ void find_origins(const Invocation *run)
     if (!has_dwarf(assembly))
         return;
 
-    const Contents contents = invocation_repeat(run, write_everything);
-    const char *fault;
-    Binary *binary = binary_of(contents, assembly->file, &fault);
+    SCOPED(invocation_free) Invocation again = invocation_repeat(run, write_everything);
+    const Object *object = again.status == 0 ? open_object(&again) : NULL;
 
-    for (size_t i = 0; binary && i < binary_object(binary)->symbols.count; i++) {
-        const Object *object = binary_object(binary);
+    for (size_t i = 0; object && i < object->symbols.count; i++) {
         const Symbol *symbol = &object->symbols.at[i];
         const size_t index = statement_of(symbol);
 
         if (index < assembly->count) {
-            const Origin origin = binary_image(binary).origin(
-                binary, &object->code.at[symbol->section].span, symbol->address);
+            const Origin origin =
+                binary_image(again.binary)
+                    .origin(again.binary, &object->code.at[symbol->section].span, symbol->address);
 
             assembly->statements[index].source_file = keep(assembly, origin.file);
             assembly->statements[index].callers = keep(assembly, origin.callers);
         }
     }
-    binary_close(binary);
-    contents_unmap(contents);
 }

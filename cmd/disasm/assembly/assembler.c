@@ -1,17 +1,11 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for memfd_create */
 #include "assembler.h"
-#include "nasm.h"
-#include "prepass.h"
-#include "syntax/syntax.h"
-
-#include "lib/text.h"
 
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -92,7 +86,7 @@ static _Noreturn void become_assembler(const Invocation *run, rlim_t input_size)
 
     char *rest = command.data;
 
-    while (count < ARGUMENT_LIMIT && (arguments[count] = next_word(&rest, " \t")))
+    while (count < ARGUMENT_LIMIT && (arguments[count] = next_word(&rest, BLANKS)))
         count++;
     if (run->assembly->dialect == DIALECT_NASM) { /* %include also looks beside the file */
         arguments[count++] = "-I";
@@ -119,7 +113,7 @@ static bool run_once(Invocation *run)
     renew(&run->input);
     renew(&run->messages);
     renew(&run->object);
-    run->write(run->assembly, run->isa, run->input);
+    run->write(run->assembly, run->input);
 
     const long size = ftell(run->input);
 
@@ -137,42 +131,24 @@ static bool run_once(Invocation *run)
     return !WIFEXITED(run->status) || WEXITSTATUS(run->status) != NOT_FOUND;
 }
 
-static void report_failure(const Invocation *run)
-{
-    const int status = run->status;
-    const Place at = {run->assembly->file, 0};
-
-    if (WIFSIGNALED(status))
-        fail_at(at, "the assembler (%s) was stopped: %s", run->program,
-                strsignal(WTERMSIG(status)));
-    else
-        fail_at(at, "the assembler (%s) failed with status %d%s%s", run->program,
-                WEXITSTATUS(status), run->said.complaint.length > 0 ? ": " : "",
-                buf_text(&run->said.complaint));
-}
-
 /* Runs the first assembler that there is. */
 static void run_first(Invocation *run, const char *chosen)
 {
     const Assembly *assembly = run->assembly;
+    const bool is_nasm = assembly->dialect == DIALECT_NASM;
+    const char *gnu_as = assembly->target == target_of_host() ? "as" : assembly->syntax->gnu_as;
 
-    if (chosen) {
-        run->program = chosen;
-        if (!run_once(run))
-            die("cannot run \"%s\", the assembler that $AS names", chosen);
-    } else if (assembly->dialect == DIALECT_NASM) {
-        run->program = "nasm";
-        if (!run_once(run))
-            die_at((Place){assembly->file, 0}, "this is written for NASM: install nasm");
-    } else {
-        run->program = assembly->target == target_of_host() ? "as" : assembly->syntax->gnu_as;
-        if (run_once(run))
-            return;
-        run->program = "llvm-mc";
-        if (!run_once(run))
-            die("no assembler for %s: install %s or llvm-mc, or name one in $AS",
-                assembly->target->name, assembly->syntax->package);
-    }
+    run->program = chosen ? chosen : is_nasm ? "nasm" : gnu_as;
+    if (run_once(run))
+        return;
+    if (chosen)
+        die("cannot run \"%s\", the assembler that $AS names", chosen);
+    if (is_nasm)
+        die_at((Place){assembly->file, 0}, "this is written for NASM: install nasm");
+    run->program = "llvm-mc";
+    if (!run_once(run))
+        die("no assembler for %s: install %s or llvm-mc, or name one in $AS",
+            assembly->target->name, assembly->syntax->package);
 }
 
 /* A compiler may name extensions that the assembler has not heard of. */
@@ -192,15 +168,6 @@ static bool drop_refused_attribute(Assembly *assembly)
     return false;
 }
 
-static bool choose_older_flags(Invocation *run)
-{
-    if (run->said.complaint.length == 0 || !is_gnu(run->program) ||
-        !run->assembly->syntax->gnu_flags[run->flag_set + 1])
-        return false;
-    run->flag_set++;
-    return true;
-}
-
 static void forget_refusals(Assembly *assembly)
 {
     for (size_t i = 0; i < assembly->count; i++)
@@ -211,11 +178,13 @@ static void forget_refusals(Assembly *assembly)
 /* Whether another run has a chance: with other extensions, or with fewer statements. */
 static bool can_retry(Invocation *run)
 {
-    const size_t changes = run->said.changes;
+    const bool has_changed = messages_read(run);
 
-    messages_read(&run->said, run->messages, false);
-    if (!choose_older_flags(run) && !drop_refused_attribute(run->assembly))
-        return run->said.changes > changes;
+    if (run->complaint.length > 0 && is_gnu(run->program) &&
+        run->assembly->syntax->gnu_flags[run->flag_set + 1])
+        run->flag_set++;
+    else if (!drop_refused_attribute(run->assembly))
+        return has_changed;
     forget_refusals(run->assembly); /* under the wrong extensions, good statements failed too */
     return true;
 }
@@ -241,12 +210,12 @@ static void try_llvm_mc(Invocation *run)
 {
     Assembly *assembly = run->assembly;
     const size_t refusals = count_refusals(assembly), size = assembly->count * sizeof(Statement);
-    Invocation other = {assembly, run->isa, run->write, "llvm-mc", .said.assembly = assembly};
+    Invocation other = {assembly, run->write, .program = "llvm-mc"};
 
     if (refusals == 0)
         return;
 
-    Statement *before = memcpy(xcalloc(1, size), assembly->statements, size);
+    OWNED Statement *before = memcpy(xcalloc(1, size), assembly->statements, size);
 
     forget_refusals(assembly);
     if (run_once(&other))
@@ -258,17 +227,15 @@ static void try_llvm_mc(Invocation *run)
         invocation_free(&other);
         memcpy(assembly->statements, before, size);
     }
-    free(before);
 }
 
-Invocation assemble(Assembly *assembly, const char *isa)
+Invocation assemble(Assembly *assembly)
 {
     const bool is_nasm = assembly->dialect == DIALECT_NASM;
     const char *chosen = getenv("AS");
-    Invocation run = {assembly, isa, is_nasm ? nasm_write : prepass_write,
-                      .said.assembly = assembly};
+    Invocation run = {assembly, .write = is_nasm ? nasm_write : prepass_write};
 
-    if (chosen && (!chosen[strspn(chosen, " \t")] || program_is(chosen, "nasm") != is_nasm))
+    if (chosen && (!*after_blanks(chosen) || program_is(chosen, "nasm") != is_nasm))
         chosen = NULL;
     run_first(&run, chosen);
     retry(&run);
@@ -277,32 +244,20 @@ Invocation assemble(Assembly *assembly, const char *isa)
     return run;
 }
 
-bool invocation_report(Invocation *run)
+Invocation invocation_repeat(const Invocation *run, InputWriter *write)
 {
-    messages_report(run->assembly);
-    if (run->status == 0)
-        messages_read(&run->said, run->messages, true);
-    else
-        report_failure(run);
-    return run->status == 0;
-}
-
-Contents invocation_repeat(const Invocation *run, InputWriter *write)
-{
-    Invocation again = {run->assembly, run->isa, write, run->program, .flag_set = run->flag_set};
+    Invocation again = {run->assembly, write, run->program, .flag_set = run->flag_set};
 
     run_once(&again);
-
-    const Contents object = again.status == 0 ? contents_map(fileno(again.object)) : (Contents){0};
-
-    invocation_free(&again);
-    return object;
+    return again;
 }
 
 void invocation_free(Invocation *run)
 {
+    binary_close(run->binary);
+    contents_unmap(run->contents);
     fclose(run->input);
     fclose(run->messages);
     fclose(run->object);
-    buf_free(&run->said.complaint);
+    buf_free(&run->complaint);
 }

@@ -1,13 +1,7 @@
-#include "dialect.h"
+/* Tells from the text which assembler it was written for, and for which architecture. */
 #include "assembler.h"
-#include "syntax/syntax.h"
 
-#include "lib/map.h"
-
-#include <ctype.h>
 #include <stdlib.h>
-
-#define BLANKS " \t"
 
 static const char gnu_directives[] =
     ".text .globl .global .section .p2align .type .file .cfi_* .macro .intel_syntax .att_syntax";
@@ -17,9 +11,7 @@ static const char data_words[] = "db dw dd dq dt resb resw resd resq times equ a
 /* A line without its label and its comment. It may have no words. */
 typedef struct {
     const char *start, *end;
-    const char *label; /* or NULL */
-    const char *first, *second;
-    size_t first_length, second_length;
+    Word label, first, second;
 } Line;
 
 /* What the lines of a file show. */
@@ -33,67 +25,59 @@ typedef struct {
     Map labels;
 } Signs;
 
-static size_t token_length(const char *text)
+static Line split_line(const char *text)
 {
-    return strcspn(text, BLANKS ",;#\r\n");
-}
+    static const char stops[] = BLANKS ",;#\r\n";
+    const Word name = word_at(after_blanks(text));
+    Line line = {.start = name.text};
 
-static Line split_line(const char *start)
-{
-    Line line = {.start = start + strspn(start, BLANKS)};
-    const size_t label = word_length(line.start);
-
-    line.first = line.start;
-    if (label > 0 && line.start[label] == ':') {
-        line.label = line.start;
-        line.first += label + 1 + strspn(line.start + label + 1, BLANKS);
-    }
-    line.end = line.first + strcspn(line.first, ";#/\"\r\n");
-    line.first_length = token_length(line.first);
-    line.second = line.first + line.first_length;
-    line.second += strspn(line.second, BLANKS);
-    line.second_length = token_length(line.second);
+    if (name.length > 0 && *word_end(name) == ':')
+        line.label = name;
+    line.first = word_until(line.label.text ? after_blanks(word_end(name) + 1) : name.text, stops);
+    line.second = word_until(after_word(line.first), stops);
+    line.end = line.first.text + strcspn(line.first.text, ";#/\"\r\n");
     return line;
 }
 
-static const char *next_word_in(const Line *line, const char *after)
+/* Moves on to the line's next word. Start from an empty one. */
+static bool next_in_line(const Line *line, Word *word)
 {
-    while (after < line->end && word_length(after) == 0)
-        after++;
-    return after < line->end ? after : NULL;
+    for (const char *text = word_end(*word); text < line->end; text++)
+        if ((*word = word_at(text)).length > 0)
+            return true;
+    return false;
 }
 
 /* Outside brackets, a name is its address to NASM and what is stored there to GNU as. And only
  * to GNU as is 010 eight. */
-static bool reads_differently(const char *word, size_t length)
+static bool reads_differently(Word word)
 {
-    if (isdigit((unsigned char)*word))
-        return word[0] == '0' && length > 1 && strspn(word, "0123456789") >= length;
-    return !x86_is_register(word, length) && !x86_size_name(word, length) && word[-1] != '{' &&
-           !word_in(word, length, "sae offset");
+    if (isdigit((unsigned char)*word.text))
+        return *word.text == '0' && word.length > 1 && strspn(word.text, DIGITS) >= word.length;
+    return !x86_is_register(word) && !x86_size_name(word) && word.text[-1] != '{' &&
+           !word_is(word, "sae offset");
 }
 
 static void read_operands(Signs *signs, const Line *line, unsigned long number)
 {
     const bool has_plain_operands =
-        isalpha((unsigned char)*line->first) &&
-        !word_in(line->first, line->first_length, "j* call* loop* xbegin rep* lock notrack bnd");
-    const char *seen = line->second;
+        isalpha((unsigned char)*line->first.text) &&
+        !word_is(line->first, "j* call* loop* xbegin rep* lock notrack bnd");
+    const char *seen = line->second.text;
     bool in_brackets = false;
 
-    for (const char *word = seen; (word = next_word_in(line, word)); word += word_length(word)) {
-        const size_t length = word_length(word);
-        const char *next = word + length + strspn(word + length, BLANKS);
+    for (Word word = {seen, 0}; next_in_line(line, &word);) {
+        const char before = word.text[-1], next = *after_word(word);
 
-        for (; seen < word; seen++)
+        for (; seen < word.text; seen++)
             in_brackets = *seen == '[' || (in_brackets && *seen != ']');
-        signs->att |= word[-1] == '%' && x86_is_register(word, length);
-        signs->intel |= word[-1] != '%' && x86_is_register(word, length);
-        signs->ptr |= word_in(word, length, "ptr");
-        signs->nasm_operand |= (x86_size_name(word, length) && *next == '[') ||
-                               (word[-1] == '[' && word_in(word, length, "rel"));
-        if (!signs->symbol && has_plain_operands && !in_brackets && *next != '[' &&
-            word[-1] != '$' && reads_differently(word, length))
+        signs->att |= before == '%' && x86_is_register(word);
+        signs->intel |= before != '%' && x86_is_register(word);
+        signs->ptr |= word_is(word, "ptr");
+        signs->nasm_operand |=
+            (next == '[' && x86_size_name(word)) || (before == '[' && word_is(word, "rel"));
+        if (!signs->symbol && has_plain_operands && !in_brackets && next != '[' && before != '$' &&
+            reads_differently(word))
             signs->symbol = number;
     }
 }
@@ -101,39 +85,32 @@ static void read_operands(Signs *signs, const Line *line, unsigned long number)
 /* Compiler Explorer's "int f(int) PROC" */
 static bool ends_in_proc(const Line *line)
 {
-    const char *end = line->end;
+    const char *end = back_over(line->first.text, line->end, SPACES);
 
-    while (end > line->first && isspace((unsigned char)end[-1]))
-        end--;
-    return end - line->first > 5 && strncmp(end - 5, " PROC", 5) == 0;
+    return end - line->first.text > 5 && past_prefix(end - 5, " PROC");
 }
 
 static void read_line(Signs *signs, const Line *line, unsigned long number)
 {
-    const char *first = line->first + (*line->first == '[');
-    const size_t length = word_length(first);
-    const bool names_second = !word_in(first, length, ".* j* call* b bl");
+    const Word first = word_at(line->first.text + (*line->first.text == '[')), label = line->label;
+    const bool names_second = !word_is(first, ".* j* call* b bl");
+    const bool assigns = *line->second.text == '=';
 
     if (!signs->comment_line && *line->start == ';')
         signs->comment_line = number;
-    signs->gnu |= word_in(first, length, gnu_directives);
-    signs->intel_directive |= word_in(first, length, ".intel_syntax");
-    signs->masm |=
-        (names_second && word_in(line->second, line->second_length, "proc endp segment")) ||
-        word_in(first, length, "npad includelib extrn .code") || ends_in_proc(line) ||
-        (line->label && strncmp(line->label, "G_M", 3) == 0) || /* .NET's */
-        (strncmp(line->start, "$L", 2) == 0 && memchr(first, '@', line->first_length));
-    signs->nasm |= (*first == '%' && isalpha((unsigned char)first[1])) ||
-                   (word_in(first, length, nasm_directives) && *line->second != '=');
-    signs->data |= (word_in(first, length, data_words) && *line->second != '=') ||
-                   (names_second && word_in(line->second, line->second_length, data_words));
-    if (line->label && *line->label == '.') {
-        const size_t known = signs->labels.count;
-
-        map_add(&signs->labels, line->label, word_length(line->label));
-        signs->repeated_label |= signs->labels.count == known;
-    }
-    if (line->first_length > 0)
+    signs->gnu |= word_is(first, gnu_directives);
+    signs->intel_directive |= word_is(first, ".intel_syntax");
+    signs->masm |= (names_second && word_is(line->second, "proc endp segment")) ||
+                   word_is(first, "npad includelib extrn .code") || ends_in_proc(line) ||
+                   (label.text && past_prefix(label.text, "G_M")) || /* .NET's */
+                   (past_prefix(line->start, "$L") && memchr(first.text, '@', line->first.length));
+    signs->nasm |= (*first.text == '%' && isalpha((unsigned char)first.text[1])) ||
+                   (word_is(first, nasm_directives) && !assigns);
+    signs->data |= (word_is(first, data_words) && !assigns) ||
+                   (names_second && word_is(line->second, data_words));
+    if (label.text && *label.text == '.')
+        signs->repeated_label |= !map_is_new(&signs->labels, label.text, label.length);
+    if (line->first.length > 0)
         read_operands(signs, line, number);
 }
 
@@ -183,12 +160,12 @@ void dialect_detect(Assembly *assembly, const char *text)
 }
 
 /* "x5" for the letters "xw" */
-static bool is_numbered(const char *word, size_t length, const char *letters)
+static bool is_numbered(Word word, const char *letters)
 {
-    const size_t digits = length > 1 ? strspn(word + 1, "0123456789") : 0;
+    const size_t digits = word.length > 1 ? strspn(word.text + 1, DIGITS) : 0;
 
-    return strchr(letters, tolower((unsigned char)*word)) && digits > 0 && digits < 3 &&
-           (1 + digits == length || word[1 + digits] == '.');
+    return strchr(letters, tolower((unsigned char)*word.text)) && digits > 0 && digits < 3 &&
+           (1 + digits == word.length || word.text[1 + digits] == '.');
 }
 
 /* Registers such as x5 and v1 are on two architectures, so RISC-V's mnemonics go first. */
@@ -198,36 +175,30 @@ static const Target *target_of_line(const Line *line)
                                 "beqz bnez bltu bgeu jalr fld fsd flw fsw vset* vle* vse*";
     const Target *found = NULL;
 
-    if (!isalpha((unsigned char)*line->first))
+    if (!isalpha((unsigned char)*line->first.text))
         return NULL;
-    if (word_in(line->first, line->first_length, riscv))
+    if (word_is(line->first, riscv))
         found = &target_riscv64;
-    for (const char *word = line->second; (word = next_word_in(line, word));
-         word += word_length(word)) {
-        const size_t length = word_length(word);
-
-        if (x86_is_register(word, length) && !word_in(word, length, "sp fs"))
+    for (Word word = {line->second.text, 0}; next_in_line(line, &word);) {
+        if (x86_is_register(word) && !word_is(word, "sp fs"))
             return &target_x86_64;
-        if (is_numbered(word, length, "at") || word_in(word, length, "ra zero") ||
-            (*word == 'f' && is_numbered(word + 1, length - 1, "ats")))
+        if (is_numbered(word, "at") || word_is(word, "ra zero") ||
+            (*word.text == 'f' && is_numbered((Word){word.text + 1, word.length - 1}, "ats")))
             found = &target_riscv64;
-        else if (!found && is_numbered(word, length, "xwvqdz"))
-            found = *line->first == 'v' ? &target_riscv64 : &target_aarch64;
+        else if (!found && is_numbered(word, "xwvqdz"))
+            found = *line->first.text == 'v' ? &target_riscv64 : &target_aarch64;
     }
     return found;
 }
 
 static const Target *target_named_by(const Line *line)
 {
-    if (word_in(line->first, line->first_length, ".arch .cpu") &&
-        word_in(line->second, line->second_length, "armv8* armv9* cortex-* neoverse-* apple-*"))
+    if (word_is(line->first, ".arch .cpu") &&
+        word_is(line->second, "armv8* armv9* cortex-* neoverse-* apple-*"))
         return &target_aarch64;
-    if (word_in(line->first, line->first_length, ".attribute") &&
-        strncmp(line->end, "\"rv64", 5) == 0)
+    if (word_is(line->first, ".attribute") && past_prefix(line->end, "\"rv64"))
         return &target_riscv64;
-    return word_in(line->first, line->first_length, ".intel_syntax .att_syntax .code64")
-               ? &target_x86_64
-               : NULL;
+    return word_is(line->first, ".intel_syntax .att_syntax .code64") ? &target_x86_64 : NULL;
 }
 
 void warn_of_guess(const char *file, const Target *target)

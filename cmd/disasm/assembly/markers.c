@@ -1,64 +1,62 @@
 /* Compilers copy and move the comments of inline assembly, so a stray marker is only a warning. */
-#include "markers.h"
-#include "cmd/disasm/output/rows.h"
+#include "outline.h"
+#include "syntax/scan.h"
 
-#include "lib/text.h"
-
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { LATENCY_LIMIT = 10000 };
 
+static bool are_ignored(const Request *request)
+{
+    return request->loops || request->nsymbols + request->nranges > 0;
+}
+
 static Region *open_region(const Markers *markers, const char *name)
 {
-    const MapEntry *entry = map_find(&markers->latest, name, strlen(name));
-    Region *region =
-        entry ? &markers->regions[markers->indices[entry - markers->latest.entries]] : NULL;
+    const size_t *index = map_get(&markers->latest, TEXT_KEY(name));
 
-    return region && region->end == STILL_OPEN ? region : NULL;
+    return index && markers->regions[*index].end == STILL_OPEN ? &markers->regions[*index] : NULL;
 }
 
 static Region *add_region(Markers *markers, Region region)
 {
-    const size_t number = map_intern(&markers->latest, region.name);
+    size_t *index = map_object(&markers->latest, TEXT_KEY(region.name), sizeof *index);
 
-    RESERVE(markers->indices, markers->indices_capacity, number + 1);
-    RESERVE(markers->regions, markers->capacity, markers->count + 1);
-    markers->indices[number] = markers->count;
+    *index = markers->count;
     markers->nopen++;
-    markers->open_sum += markers->count;
-    markers->regions[markers->count] = region;
-    return &markers->regions[markers->count++];
+    markers->open_sum += *index;
+    PUSH(markers->regions, markers->count, region);
+    return &markers->regions[*index];
 }
 
-void markers_begin(Markers *markers, const Listing *listing, const char *name, Place at)
+void markers_begin(Outline *outline, const char *name, unsigned long line)
 {
-    const Region *twin = open_region(markers, name);
+    const Region *twin = open_region(&outline->markers, name);
 
-    if (markers->are_ignored)
-        return;
     if (twin)
-        warn_at(at, "ignoring this marker: its region has been open since line %lu", twin->line);
-    else
-        add_region(markers, (Region){name, at.line, listing->count, STILL_OPEN});
+        warn_at((Place){outline->rows->file, line},
+                "ignoring this marker: its region has been open since line %lu", twin->line);
+    else if (!are_ignored(outline->request))
+        add_region(&outline->markers, (Region){name, line, outline->listing.count, STILL_OPEN});
 }
 
-void markers_end(Markers *markers, const Listing *listing, const char *name, Place at)
+void markers_end(Outline *outline, const char *name, unsigned long line)
 {
+    const Place at = {outline->rows->file, line};
+    Markers *markers = &outline->markers;
     Region *region = open_region(markers, name);
 
-    if (markers->are_ignored)
+    if (are_ignored(outline->request))
         return;
     if (!*name && markers->nopen == 1)
         region = &markers->regions[markers->open_sum];
     if (!*name && markers->count == 0) {
         warn_at(at, "no region has begun, so this one starts at the top of the file");
-        region = add_region(markers, (Region){WHOLE_REGION, at.line, 0, STILL_OPEN});
+        region = add_region(markers, (Region){WHOLE_REGION, line, 0, STILL_OPEN});
     }
     if (region) {
-        region->end = listing->count;
+        region->end = outline->listing.count;
         markers->nopen--;
         markers->open_sum -= (size_t)(region - markers->regions);
     } else if (*name) {
@@ -75,9 +73,7 @@ static const char *after(const char *text, const char *keyword)
 {
     const size_t length = strlen(keyword);
 
-    if (strncasecmp(text, keyword, length) != 0)
-        return NULL;
-    return text + length + strspn(text + length, " \t");
+    return strncasecmp(text, keyword, length) == 0 ? after_blanks(text + length) : NULL;
 }
 
 static void set_latency(Hints *hints, const char *value, Place at)
@@ -106,28 +102,30 @@ static void set_choice(Hints *hints, HintKind kind, const char *value, const cha
     hints_set(hints, kind, upper);
 }
 
-void markers_read_comment(Markers *markers, Listing *listing, const char *comment, Place at)
+void markers_read_comment(Outline *outline, const char *comment, unsigned long line)
 {
+    const Place at = {outline->rows->file, line};
+    Listing *listing = &outline->listing;
     const bool has_vectors = listing->target->sets_hints;
     const char *rest;
 
     if ((rest = after(comment, "LLVM-MCA-BEGIN")) || (rest = after(comment, "OSACA-BEGIN")))
-        markers_begin(markers, listing, rest, at);
+        markers_begin(outline, rest, line);
     else if ((rest = after(comment, "LLVM-MCA-END")) || (rest = after(comment, "OSACA-END")))
-        markers_end(markers, listing, rest, at);
+        markers_end(outline, rest, line);
     else if ((rest = after(comment, "LLVM-MCA-LATENCY")))
         set_latency(&listing->hints, rest, at);
     else if (has_vectors && (rest = after(comment, "LLVM-MCA-RISCV-LMUL")))
         set_choice(&listing->hints, HINT_LMUL, rest, "MF8 MF4 MF2 M1 M2 M4 M8", at);
     else if (has_vectors && (rest = after(comment, "LLVM-MCA-RISCV-SEW")))
         set_choice(&listing->hints, HINT_SEW, rest, "E8 E16 E32 E64", at);
-    else if (strncmp(comment, "LLVM-MCA-", 9) == 0)
+    else if (past_prefix(comment, "LLVM-MCA-"))
         warn_at(at, "ignoring \"%s\", which is no marker for %s", comment, listing->target->name);
 }
 
-void markers_free(Markers *markers)
+void markers_clear(Markers *markers)
 {
     free(markers->regions);
-    free(markers->indices);
     map_free(&markers->latest);
+    *markers = (Markers){0};
 }

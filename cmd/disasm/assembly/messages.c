@@ -1,12 +1,9 @@
-#include "messages.h"
-#include "nasm.h"
-#include "prepass.h"
-
-#include "lib/diag.h"
+/* What the assembler said, in terms of the user's own lines. */
+#include "assembler.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
+#include <sys/wait.h>
 
 enum { REPORT_LIMIT = 20 };
 
@@ -15,7 +12,7 @@ static Statement *statement_of_message(const Assembly *assembly, char **message)
 {
     char *rest = strchr(*message, ':');
 
-    if (!rest || !word_in(*message, strcspn(*message, " :"), "{standard <stdin> /dev/fd/0"))
+    if (!rest || !word_is(word_until(*message, " :"), "{standard <stdin> /dev/fd/0"))
         return NULL;
 
     const size_t index = (strtoul(rest + 1, &rest, 10) - 1 - PREAMBLE_LINES) /
@@ -25,69 +22,67 @@ static Statement *statement_of_message(const Assembly *assembly, char **message)
     return index < assembly->count ? &assembly->statements[index] : NULL;
 }
 
-static void refuse(Messages *messages, Statement *statement, const char *cause)
+/* False if the assembler's input stays as it is. */
+static bool refuse(Assembly *assembly, Statement *statement, const char *cause)
 {
-    Buf error = {0};
+    const char *symbol = past_prefix(cause, "symbol `");
 
     if (statement->error || statement->role == DROPPED)
-        return;
-    messages->changes++;
+        return false;
     if (statement->in_table) { /* loops can do without it */
         statement->role = DROPPED;
-        return;
+    } else if (assembly->dialect == DIALECT_NASM && symbol && strstr(cause, "' not defined")) {
+        buf_printf(&assembly->undefined, ",%.*s", (int)strcspn(symbol, "'"), symbol);
+    } else {
+        /* GNU as quotes the statement; LLVM does not. */
+        char *error = strchr(cause, '`') || strlen(statement->text) >= 200
+                          ? arena_strdup(&assembly->arena, cause)
+                          : arena_printf(&assembly->arena, "%s: %s", cause, statement->text);
+
+        for (char *p = error; (p = strchr(p, '\t'));)
+            *p = ' ';
+        statement->error = error;
     }
-    if (messages->assembly->dialect == DIALECT_NASM && strncmp(cause, "symbol `", 8) == 0 &&
-        strstr(cause, "' not defined")) {
-        buf_printf(&messages->assembly->undefined, ",%.*s", (int)strcspn(cause + 8, "'"),
-                   cause + 8);
-        return;
-    }
-    buf_puts(&error, cause);
-    /* GNU as quotes the statement; LLVM does not. */
-    if (!strchr(cause, '`') && strlen(statement->text) < 200)
-        buf_printf(&error, ": %s", statement->text);
-    for (char *p = error.data; p && (p = strchr(p, '\t'));)
-        *p = ' ';
-    statement->error = arena_strdup(&messages->assembly->arena, buf_text(&error));
-    buf_free(&error);
+    return true;
 }
 
-void messages_read(Messages *messages, FILE *file, bool succeeded)
+bool messages_read(Invocation *run)
 {
-    char *line = NULL, *in_macro = NULL;
+    OWNED char *line = NULL;
+    OWNED char *in_macro = NULL;
     size_t capacity = 0, warnings = 0;
+    bool has_changed = false;
 
-    rewind(file);
-    buf_clear(&messages->complaint);
-    while (getline(&line, &capacity, file) > 0) {
+    rewind(run->messages);
+    buf_clear(&run->complaint);
+    while (getline(&line, &capacity, run->messages) > 0) {
         char *message = line;
 
         line[strcspn(line, "\n")] = '\0';
 
-        Statement *statement = statement_of_message(messages->assembly, &message);
+        Statement *statement = statement_of_message(run->assembly, &message);
         const char *cause = strstr(message, "rror: ");
 
         if (statement && strncasecmp(message, "error: ", 7) == 0) {
-            refuse(messages, statement, message + 7);
+            has_changed |= refuse(run->assembly, statement, message + 7);
         } else if (statement && strncasecmp(message, "warning: ", 9) == 0) {
             /* A prefix on its own line is not alone for long. */
-            if (succeeded && !strstr(message, "stand-alone") && warnings++ < REPORT_LIMIT)
-                warn_at((Place){messages->assembly->file, statement->line}, "%s", message + 9);
+            if (run->status == 0 && !strstr(message, "stand-alone") && warnings++ < REPORT_LIMIT)
+                warn_at((Place){run->assembly->file, statement->line}, "%s", message + 9);
         } else if (statement && in_macro && strstr(message, "macro instantiation")) {
-            refuse(messages, statement, in_macro);
-        } else if (cause && strncmp(message, "<instantiation>", 15) == 0) {
+            has_changed |= refuse(run->assembly, statement, in_macro);
+        } else if (cause && past_prefix(message, "<instantiation>")) {
             free(in_macro);
             in_macro = xstrdup(cause + 6);
-        } else if (messages->complaint.length == 0 && !strstr(message, "ssembler messages") &&
+        } else if (run->complaint.length == 0 && !strstr(message, "ssembler messages") &&
                    !strstr(message, "not a recognized feature")) {
-            buf_puts(&messages->complaint, message);
+            buf_puts(&run->complaint, message);
         }
     }
-    free(line);
-    free(in_macro);
+    return has_changed;
 }
 
-void messages_report(const Assembly *assembly)
+static void report_errors(const Assembly *assembly)
 {
     size_t errors = 0, instructions = 0, shown = 0;
 
@@ -106,4 +101,21 @@ void messages_report(const Assembly *assembly)
     }
     if (shown > REPORT_LIMIT)
         fail_at((Place){assembly->file, 0}, "and %zu more errors", shown - REPORT_LIMIT);
+}
+
+bool messages_report(Invocation *run)
+{
+    const Place at = {run->assembly->file, 0};
+
+    report_errors(run->assembly);
+    if (run->status == 0)
+        messages_read(run);
+    else if (WIFSIGNALED(run->status))
+        fail_at(at, "the assembler (%s) was stopped: %s", run->program,
+                strsignal(WTERMSIG(run->status)));
+    else
+        fail_at(at, "the assembler (%s) failed with status %d%s%s", run->program,
+                WEXITSTATUS(run->status), run->complaint.length > 0 ? ": " : "",
+                buf_text(&run->complaint));
+    return run->status == 0;
 }

@@ -1,10 +1,5 @@
-#include "nasm.h"
-#include "prepass.h"
-#include "syntax/syntax.h"
-
-#include <ctype.h>
-
-#define BLANKS " \t"
+/* NASM, whose preprocessor and data only nasm itself can read. It gets every line as it is. */
+#include "passes.h"
 
 typedef struct {
     size_t depth;      /* of macros and repetitions, where a label of ours would be defined twice */
@@ -14,7 +9,7 @@ typedef struct {
 
 static bool starts_with(const char *text, const char *list)
 {
-    return word_in(text, strcspn(text, BLANKS "],"), list);
+    return word_is(word_until(text, BLANKS "],"), list);
 }
 
 static const char *next_token(const char *text)
@@ -63,30 +58,28 @@ static Role role_of(Walk *walk, Statement *statement)
 }
 
 static void add(Assembly *assembly, StatementKind kind, unsigned long line, const char *text,
-                size_t length)
+                const char *end)
 {
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
+    const size_t length = (size_t)(back_over(text, end, SPACES) - text);
+
     if (length > 0)
         assembly_add(assembly, kind, line, arena_copy(&assembly->arena, text, length));
 }
 
-static size_t before_comment(const char *text)
+static const char *find_comment(const char *text)
 {
-    const char *p = text;
+    while (*(text += strcspn(text, ";'\"`")) && *text != ';') {
+        const char *end = strchr(text + 1, *text);
 
-    while (*(p += strcspn(p, ";'\"`")) && *p != ';') {
-        const char *end = strchr(p + 1, *p);
-
-        p = end ? end + 1 : p + strlen(p);
+        text = end ? end + 1 : text + strlen(text);
     }
-    return (size_t)(p - text);
+    return text;
 }
 
 void nasm_split(Assembly *assembly, const char *text)
 {
     Walk walk = {0};
-    Buf joined = {0};
+    SCOPED(buf_free) Buf joined = {0};
 
     for (unsigned long line = 1; *text; line++) {
         const size_t length = strcspn(text, "\r\n");
@@ -97,12 +90,10 @@ void nasm_split(Assembly *assembly, const char *text)
         if (continues && *text)
             continue;
 
-        const char *code = joined.data + strspn(joined.data, BLANKS);
-        const char *comment = code + before_comment(code);
+        const char *code = after_blanks(joined.data), *comment = find_comment(code);
 
-        add(assembly, DIRECTIVE, line, code, (size_t)(comment - code));
-        comment += strspn(comment, BLANKS ";");
-        add(assembly, COMMENT, line, comment, strlen(comment));
+        add(assembly, DIRECTIVE, line, code, comment);
+        add(assembly, COMMENT, line, comment + strspn(comment, BLANKS ";"), strchr(comment, '\0'));
         buf_clear(&joined);
     }
     for (size_t i = 0; i < assembly->count; i++) {
@@ -112,13 +103,11 @@ void nasm_split(Assembly *assembly, const char *text)
         if (statement->error)
             assembly->count = i + 1;
     }
-    buf_free(&joined);
 }
 
 /* A label that starts with ..@ does not become the owner of the .labels after it. */
-void nasm_write(const Assembly *assembly, const char *isa, FILE *out)
+void nasm_write(const Assembly *assembly, FILE *out)
 {
-    (void)isa;
     if (assembly->undefined.length > 0)
         fprintf(out, "extern %s", buf_text(&assembly->undefined) + 1);
     fputs("\n\n", out);

@@ -1,65 +1,78 @@
 #include "outline.h"
 
+#include "cmd/disasm/code/filler.h"
+
 #include "lib/demangle.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
-Outline outline_open(const Request *request, Rows *rows, Listing listing)
+Outline outline_open(const Request *request, Rows *rows, const Target *target, const char *isa)
 {
-    return (Outline){.request = request,
-                     .rows = rows,
-                     .listing = listing,
-                     .wanted = wanted_open(request),
-                     .regions_before = rows->regions};
+    return (Outline){request, rows, .listing = request_listing(request, target, isa),
+                     .wanted = wanted_open(request), .regions_before = rows->regions};
 }
 
 void outline_start(Outline *outline, Span span)
 {
-    const Request *request = outline->request;
-
     listing_start(&outline->listing, span);
-    markers_free(&outline->markers);
-    outline->markers =
-        (Markers){.are_ignored = request->loops || request->nsymbols + request->nranges > 0};
+    markers_clear(&outline->markers);
     outline->nfunctions = outline->nstretches = 0;
     outline_function(outline, WHOLE_REGION, 0);
     outline_align(outline, span.alignment);
+}
+
+Map outline_jump_targets(const Outline *outline)
+{
+    const Step *steps = outline->listing.steps;
+    Map found = {0};
+
+    for (size_t i = 0; i < outline->listing.count; i++)
+        if (steps[i].has_target && steps[i].flow != FLOW_CALL)
+            map_add(&found, VALUE_KEY(steps[i].target));
+    return found;
 }
 
 void outline_function(Outline *outline, const char *name, size_t first)
 {
     if (outline->nfunctions > 0)
         outline->functions[outline->nfunctions - 1].end = first;
-    RESERVE(outline->functions, outline->functions_capacity, outline->nfunctions + 1);
-    outline->functions[outline->nfunctions++] =
-        (Region){.name = name, .first = first, .end = STILL_OPEN};
+    PUSH(outline->functions, outline->nfunctions, (Region){name, 0, first, STILL_OPEN});
 }
 
 void outline_align(Outline *outline, uint64_t alignment)
 {
-    if (outline->nstretches > 0 &&
-        outline->stretches[outline->nstretches - 1].alignment == alignment)
-        return;
-    RESERVE(outline->stretches, outline->stretches_capacity, outline->nstretches + 1);
-    outline->stretches[outline->nstretches++] = (Stretch){outline->listing.count, alignment};
+    if (outline->nstretches == 0 ||
+        outline->stretches[outline->nstretches - 1].alignment != alignment)
+        PUSH(outline->stretches, outline->nstretches, (Stretch){outline->listing.count, alignment});
 }
 
 /* The least among the steps. */
 static uint64_t alignment_of(const Outline *outline, size_t first, size_t end)
 {
     size_t low = COUNT_BELOW(outline->stretches, outline->nstretches, first, first + 1) - 1;
-    uint64_t least = UINT64_MAX;
+    uint64_t least = outline->stretches[low].alignment;
 
-    do
-        least =
-            outline->stretches[low].alignment < least ? outline->stretches[low].alignment : least;
-    while (++low < outline->nstretches && outline->stretches[low].first < end);
+    while (++low < outline->nstretches && outline->stretches[low].first < end)
+        least = MIN(least, outline->stretches[low].alignment);
     return least;
 }
 
 static size_t end_of(const Outline *outline, const Region *region)
 {
     return region->end == STILL_OPEN ? outline->listing.count : region->end;
+}
+
+void outline_trim(Outline *outline)
+{
+    for (size_t i = 0; i < outline->nfunctions; i++) {
+        Region *function = &outline->functions[i];
+        const size_t end =
+            end_before_filler(&outline->listing, function->first, end_of(outline, function));
+
+        if (end > function->first && outline->listing.steps[end - 1].flow != FLOW_NEXT)
+            function->end = end;
+    }
 }
 
 static void put_region(Outline *outline, const Region *region)
@@ -76,7 +89,7 @@ static void put_region(Outline *outline, const Region *region)
 
 static void name_steps(Outline *outline)
 {
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
 
     for (size_t i = 1; i < outline->nfunctions; i++) {
         const Region *function = &outline->functions[i];
@@ -86,7 +99,6 @@ static void name_steps(Outline *outline)
         for (size_t at = function->first; at < end_of(outline, function); at++)
             outline->listing.steps[at].origin.function = shown;
     }
-    buf_free(&name);
 }
 
 static void put_query(Outline *outline, Query *query)
@@ -145,7 +157,7 @@ void outline_close(Outline *outline)
         rows_found_nothing(outline->rows, outline->request->loops);
     wanted_free(&outline->wanted);
     listing_free(&outline->listing);
-    markers_free(&outline->markers);
+    markers_clear(&outline->markers);
     free(outline->functions);
     free(outline->stretches);
     arena_free(&outline->names);

@@ -4,9 +4,9 @@
  * object. A section's first run is laid out as there, if it starts on its largest boundary. Of a
  * later run, we know only the boundary that it starts with.
  */
-#include "prepass.h"
+#include "passes.h"
 
-#include "lib/map.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ static Padding read_padding(const Assembly *assembly, const Statement *statement
     char *rest;
     const unsigned long number = strtoul(statement_operands(statement), &rest, 0);
     const char *third = *rest == ',' ? strchr(rest + 1, ',') : NULL;
-    const unsigned long boundary = counts_bytes ? number : 1UL << (number < 31 ? number : 31);
+    const unsigned long boundary = counts_bytes ? number : 1UL << MIN(number, 31);
 
     if ((*rest && *rest != ',') || boundary > BOUNDARY_LIMIT || (boundary & (boundary - 1)) != 0)
         return (Padding){0};
@@ -36,13 +36,10 @@ static Padding read_padding(const Assembly *assembly, const Statement *statement
 /* The filling is left to the assembler, which chooses no-ops. */
 static void write_padding(Assembly *assembly, Statement *statement, Padding padding)
 {
-    char text[64];
-
-    if (padding.most > 0 && padding.most < padding.boundary)
-        snprintf(text, sizeof text, ".balign %lu,,%lu", padding.boundary, padding.most);
-    else
-        snprintf(text, sizeof text, ".balign %lu", padding.boundary);
-    statement->text = arena_strdup(&assembly->arena, text);
+    statement->text =
+        padding.most > 0 && padding.most < padding.boundary
+            ? arena_printf(&assembly->arena, ".balign %lu,,%lu", padding.boundary, padding.most)
+            : arena_printf(&assembly->arena, ".balign %lu", padding.boundary);
 }
 
 /* The run starts with a statement that has bytes. Gives the index after it. */
@@ -62,7 +59,7 @@ static size_t align_run(Assembly *assembly, size_t first, bool starts_section, b
         if (statements[end].role == PADDING) {
             const Padding padding = read_padding(assembly, &statements[end]);
 
-            largest = padding.boundary > largest ? padding.boundary : largest;
+            largest = MAX(largest, padding.boundary);
             write_padding(assembly, &statements[end], padding);
         }
     }
@@ -77,7 +74,7 @@ static size_t align_run(Assembly *assembly, size_t first, bool starts_section, b
 
 void prepass_align(Assembly *assembly)
 {
-    Map begun = {0}; /* sections */
+    SCOPED(map_free) Map begun = {0}; /* sections */
 
     for (size_t i = 0; i < assembly->count; i++) {
         Statement *statement = &assembly->statements[i];
@@ -90,8 +87,7 @@ void prepass_align(Assembly *assembly)
         const size_t known = begun.count;
 
         if (is_placed(statement) || statement->loses_bytes)
-            map_add(&begun, &statement->section, sizeof statement->section);
+            map_add(&begun, VALUE_KEY(statement->section));
         i = is_placed(statement) ? align_run(assembly, i, begun.count > known, known == 0) : i + 1;
     }
-    map_free(&begun);
 }

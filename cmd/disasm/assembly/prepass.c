@@ -2,15 +2,7 @@
  * All code goes into one section, in the order of the text.
  * Data is dropped, so that a reference to it becomes a relocation that bears its name.
  */
-#include "prepass.h"
-#include "symbols.h"
-#include "syntax/syntax.h"
-
-#include "lib/map.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include "passes.h"
 
 static const char debugging[] = ".cfi_* .loc .loc_* .file .stab* .cv_* .seh_* .ident";
 static const char padding[] = ".align .p2align* .balign*";
@@ -55,7 +47,7 @@ static bool names_code_section(const char *operands)
     const char *name = operands + (*operands == '"');
     const char *flags = strchr(name, ',');
 
-    if (word_in(name, strcspn(name, "\", \t"), code_sections) || strstr(name, "__text") ||
+    if (word_is(word_until(name, BLANKS "\","), code_sections) || strstr(name, "__text") ||
         strstr(name, "pure_instructions"))
         return true;
     flags = flags ? strchr(flags, '"') : NULL;
@@ -94,13 +86,13 @@ static bool switch_section(Walk *walk, const Statement *statement)
 
 static bool holds_only_numbers(const Statement *statement)
 {
-    for (const char *p = statement_operands(statement); *p; p++) {
-        size_t n = word_length(p);
+    const char *operands = statement_operands(statement);
 
-        if (n > 0 &&
-            (!isdigit((unsigned char)*p) || (p[n - 1] == 'f' && strspn(p, "0123456789") == n - 1)))
+    for (Word word = word_from(operands); word.length > 0; word = word_from(word_end(word))) {
+        const size_t digits = strspn(word.text, DIGITS);
+
+        if (digits == 0 || (digits == word.length - 1 && word.text[digits] == 'f'))
             return false;
-        p += n > 0 ? n - 1 : 0;
     }
     return true;
 }
@@ -115,8 +107,7 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
 
     while (end < assembly->count && (assembly->statements[end].kind == COMMENT ||
                                      statement_is(&assembly->statements[end], debugging) ||
-                                     (assembly->statements[end].kind == DIRECTIVE &&
-                                      statement_is(&assembly->statements[end], integers))))
+                                     is_directive(&assembly->statements[end], integers)))
         end++;
 
     const bool runs_on = end < assembly->count && assembly->statements[end].kind == INSTRUCTION;
@@ -127,7 +118,7 @@ static size_t classify_numbers(Assembly *assembly, Walk *walk, size_t first)
         Statement *statement = &assembly->statements[i];
 
         statement->section = walk->section.number;
-        if (statement->kind != DIRECTIVE || !statement_is(statement, integers))
+        if (!is_directive(statement, integers))
             continue;
         if (is_enclosed || (walk->falls_in && holds_only_numbers(statement)))
             statement->role = CODE;
@@ -202,8 +193,7 @@ void prepass(Assembly *assembly)
     while (i < assembly->count && !walk.ended) {
         Statement *statement = &assembly->statements[i];
 
-        if (statement->kind == DIRECTIVE && !walk.section.is_data && walk.block_depth == 0 &&
-            statement_is(statement, integers)) {
+        if (!walk.section.is_data && walk.block_depth == 0 && is_directive(statement, integers)) {
             i = classify_numbers(assembly, &walk, i);
             continue;
         }
@@ -237,16 +227,16 @@ static void write_statement(const Assembly *assembly, Statement statement, Buf *
         fputs(statement.text, out);
 }
 
-void prepass_write(const Assembly *assembly, const char *isa, FILE *out)
+void prepass_write(const Assembly *assembly, FILE *out)
 {
-    Buf encoded = {0};
+    SCOPED(buf_free) Buf encoded = {0};
 
     if (assembly->syntax->write_preamble)
-        assembly->syntax->write_preamble(assembly, isa, out);
+        assembly->syntax->write_preamble(assembly, out);
     fputs("\n.text\n", out);
     for (size_t i = 0; i < assembly->count; i++) {
         const Statement *statement = &assembly->statements[i];
-        const bool is_overridden = isa && statement_is(statement, ".attribute");
+        const bool is_overridden = assembly->isa && statement_is(statement, ".attribute");
 
         if (is_placed(statement))
             fprintf(out, PLACE_LABEL "%zu: ", i);
@@ -259,5 +249,4 @@ void prepass_write(const Assembly *assembly, const char *isa, FILE *out)
     }
     /* A literal pool may follow the last instruction. */
     fprintf(out, PLACE_LABEL "%zu:\n", assembly->count);
-    buf_free(&encoded);
 }

@@ -1,19 +1,10 @@
 /* Assembles the text, then walks its statements and their bytes side by side. */
 #include "read.h"
-#include "assembled.h"
+#include "assembler.h"
 #include "cmd/disasm/code/source_path.h"
-#include "dialect.h"
-#include "masm.h"
-#include "nasm.h"
 #include "outline.h"
-#include "prepass.h"
-#include "syntax/syntax.h"
 
-#include "lib/text.h"
-
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { STATE_LIMIT = 16384 }; /* every row repeats it */
 
@@ -31,7 +22,7 @@ typedef struct {
 /* Cuts the next quoted string out of the text, or gives NULL. */
 static const char *next_string(char **rest)
 {
-    char *start = *rest + strspn(*rest, " \t");
+    char *start = *rest + strspn(*rest, BLANKS);
     char *end = *start == '"' ? strchr(start + 1, '"') : NULL;
 
     if (!end)
@@ -66,7 +57,7 @@ static void read_compiled_line(Reader *reader, const Statement *statement)
     if (rest == operands)
         return;
 
-    MapEntry *file = map_add(&reader->files, &number, sizeof number);
+    MapEntry *file = map_add(&reader->files, VALUE_KEY(number));
 
     if (statement_is(statement, ".file")) {
         file->value = (void *)file_path(reader, rest);
@@ -86,7 +77,7 @@ static const char *without_quotes(char *name)
     return name + 1;
 }
 
-static bool take_byte_marker(Reader *reader, Place at)
+static bool take_byte_marker(Reader *reader, unsigned long line)
 {
     Listing *listing = &reader->outline.listing;
     const uint8_t *bytes = span_at(&listing->span, reader->address);
@@ -94,9 +85,9 @@ static bool take_byte_marker(Reader *reader, Place at)
     if (listing->span.size - reader->address < MARKER_SIZE)
         return false;
     if (memcmp(bytes, listing->target->begin_marker, MARKER_SIZE) == 0)
-        markers_begin(&reader->outline.markers, listing, "", at);
+        markers_begin(&reader->outline, "", line);
     else if (memcmp(bytes, listing->target->end_marker, MARKER_SIZE) == 0)
-        markers_end(&reader->outline.markers, listing, "", at);
+        markers_end(&reader->outline, "", line);
     else
         return false;
     reader->address += MARKER_SIZE;
@@ -119,7 +110,7 @@ static void list_code(Reader *reader, const Statement *statement)
     const uint64_t end = statement->address + statement->size;
 
     while (reader->address < end) {
-        if (take_byte_marker(reader, (Place){reader->assembly->file, statement->line}))
+        if (take_byte_marker(reader, statement->line))
             continue;
 
         Step step = listing_read(listing, reader->address, listing->span.size);
@@ -156,33 +147,29 @@ static void list_bytes(Reader *reader, const Statement *statement)
 
 /* "LLVM-EXEGESIS-DEFREG RDI 2000" becomes the hint defreg=RDI:2000. It holds for the whole file,
  * wherever it stands. */
-static void set_up_state(Reader *reader)
+static void set_up_state(const Assembly *assembly, Hints *hints)
 {
-    static const char prefix[] = "LLVM-EXEGESIS-";
-    const Assembly *assembly = reader->assembly;
-    Buf words = {0};
+    SCOPED(buf_free) Buf words = {0};
 
-    for (const Statement *at = assembly->statements; at < assembly->statements + assembly->count;
-         at++) {
-        if (at->kind != COMMENT || strncmp(at->text, prefix, strlen(prefix)) != 0)
+    for (size_t i = 0; i < assembly->count; i++) {
+        const Statement *statement = &assembly->statements[i];
+        char *rest = (char *)past_prefix(statement->text, "LLVM-EXEGESIS-");
+        const char *separator = "=";
+
+        if (statement->kind != COMMENT || !rest)
             continue;
-        if (words.length + strlen(at->text) > STATE_LIMIT) {
-            fail_at((Place){assembly->file, at->line},
+        if (words.length + strlen(statement->text) > STATE_LIMIT) {
+            fail_at((Place){assembly->file, statement->line},
                     "llvm-exegesis's annotations are limited to %d bytes", STATE_LIMIT);
             break;
         }
-
-        char *rest = at->text + strlen(prefix);
-        const char *separator = "=";
-
         buf_puts(&words, words.length > 0 ? " " : "");
         for (; *rest && !isspace((unsigned char)*rest); rest++)
             buf_putc(&words, (char)tolower((unsigned char)*rest));
-        for (const char *word; (word = next_word(&rest, " \t")); separator = ":")
+        for (const char *word; (word = next_word(&rest, BLANKS)); separator = ":")
             buf_printf(&words, "%s%s", separator, word);
     }
-    hints_set_state(&reader->outline.listing.hints, buf_text(&words));
-    buf_free(&words);
+    hints_set_state(hints, buf_text(&words));
 }
 
 static void list_statements(Reader *reader)
@@ -197,11 +184,10 @@ static void list_statements(Reader *reader)
             add_step(reader, statement,
                      (Step){.address = reader->address, .error = statement->error});
         else if (statement->kind == COMMENT)
-            markers_read_comment(&outline->markers, &outline->listing, statement->text,
-                                 (Place){assembly->file, statement->line});
+            markers_read_comment(outline, statement->text, statement->line);
         else if (statement->is_function)
             outline_function(outline, without_quotes(statement->text), outline->listing.count);
-        else if (statement->kind == DIRECTIVE && statement_is(statement, ".file .loc"))
+        else if (is_directive(statement, ".file .loc"))
             read_compiled_line(reader, statement);
         else if (statement->size > 0)
             list_bytes(reader, statement);
@@ -215,50 +201,47 @@ static void list_statements(Reader *reader)
 static void find_nasm_functions(Outline *outline, const Object *object)
 {
     const Listing *listing = &outline->listing;
-    Map targets_of_jumps = {0};
+    SCOPED(map_free) Map jumped_to = outline_jump_targets(outline);
     size_t first = 0;
 
-    for (size_t i = 0; i < listing->count; i++)
-        if (listing->steps[i].has_target && listing->steps[i].flow != FLOW_CALL)
-            map_add(&targets_of_jumps, &listing->steps[i].target, sizeof(uint64_t));
     for (size_t i = 0; i < object->symbols.count; i++) {
         const Symbol *symbol = &object->symbols.at[i];
 
         if (object->code.at[symbol->section].span.bytes != listing->span.bytes ||
             (!symbol_is_function(symbol) &&
-             (strchr(symbol->name, '.') ||
-              map_find(&targets_of_jumps, &symbol->address, sizeof(uint64_t)))))
+             (strchr(symbol->name, '.') || map_find(&jumped_to, VALUE_KEY(symbol->address)))))
             continue;
         while (first < listing->count && listing->steps[first].address < symbol->address)
             first++;
         if (outline->nfunctions == 1 || outline->functions[outline->nfunctions - 1].first < first)
             outline_function(outline, symbol->name, first);
     }
-    map_free(&targets_of_jumps);
 }
 
-static void put_regions(const Request *request, Reader *reader, const Assembled *assembled,
+static void put_regions(const Request *request, const Invocation *run, const double *shares,
                         Rows *rows)
 {
-    Outline *outline = &reader->outline;
-    const Image image = binary_image(assembled->binary);
+    Assembly *assembly = run->assembly;
+    const Object *object = binary_object(run->binary);
+    const Image image = binary_image(run->binary);
+    const char *isa = object->isa ? object->isa : assembly->syntax->llvm_mc_isa;
+    Reader reader = {assembly, shares, .outline = outline_open(request, rows, object->target, isa)};
+    Outline *outline = &reader.outline;
 
-    *outline = outline_open(request, rows,
-                            request_listing(request, reader->assembly->target, assembled->isa));
-    outline->is_mach_o = reader->assembly->is_mach_o;
-    outline->has_functions = outline->listing.has_shares = reader->shares != NULL;
+    outline->is_mach_o = assembly->is_mach_o;
+    outline->has_functions = outline->listing.has_shares = shares != NULL;
     outline->listing.image = (Image){.file = image.file, .span = image.span};
-    outline_start(outline, assembled->code);
-    set_up_state(reader);
-    list_statements(reader);
-    if (reader->assembly->dialect == DIALECT_NASM)
-        find_nasm_functions(outline, binary_object(assembled->binary));
+    outline_start(outline, run->code);
+    set_up_state(assembly, &outline->listing.hints);
+    list_statements(&reader);
+    if (assembly->dialect == DIALECT_NASM)
+        find_nasm_functions(outline, object);
     outline_put(outline);
     outline_close(outline);
-    map_free(&reader->files);
+    map_free(&reader.files);
 }
 
-static Invocation split_and_assemble(Assembly *assembly, const char *text, const char *isa)
+static Invocation split_and_assemble(Assembly *assembly, const char *text)
 {
     if (assembly->dialect == DIALECT_NASM) {
         nasm_split(assembly, text);
@@ -266,7 +249,7 @@ static Invocation split_and_assemble(Assembly *assembly, const char *text, const
         assembly_split(assembly, text);
         prepass(assembly);
     }
-    return assemble(assembly, isa);
+    return assemble(assembly);
 }
 
 /* The first statement after a " ;" that the assembler refused, or else took, or NULL. */
@@ -283,10 +266,10 @@ static const Statement *first_in_doubt(const Assembly *assembly, bool refused)
 }
 
 /* Where nothing else tells what " ;" means, the assembler does: prose does not assemble. */
-static Invocation assemble_text(Assembly *assembly, const char *text, const char *isa)
+static Invocation assemble_text(Assembly *assembly, const char *text)
 {
     const Assembly blank = *assembly;
-    Invocation run = split_and_assemble(assembly, text, isa);
+    Invocation run = split_and_assemble(assembly, text);
     const Statement *refused = first_in_doubt(assembly, true),
                     *taken = first_in_doubt(assembly, false);
 
@@ -297,7 +280,7 @@ static Invocation assemble_text(Assembly *assembly, const char *text, const char
         assembly_free(assembly);
         *assembly = blank;
         assembly->semicolon = SEMICOLON_COMMENTS;
-        return split_and_assemble(assembly, text, isa);
+        return split_and_assemble(assembly, text);
     }
     if (taken && assembly->target == &target_x86_64 && !assembly->is_declared_gnu)
         warn_at((Place){assembly->file, taken->line},
@@ -308,9 +291,8 @@ static Invocation assemble_text(Assembly *assembly, const char *text, const char
 void read_assembly(const Request *request, const char *text, const double *shares, Rows *rows)
 {
     const bool is_told = request->target_given || request->isa;
-    Assembly assembly = {.file = rows->file, .is_mach_o = request->is_mach_o};
-    Buf translated = {0};
-    Assembled assembled = {0};
+    SCOPED(assembly_free) Assembly assembly = {.file = rows->file, .isa = request->isa};
+    SCOPED(buf_free) Buf translated = {0};
 
     if (request->nranges > 0) {
         fail_at((Place){rows->file, 0},
@@ -319,20 +301,15 @@ void read_assembly(const Request *request, const char *text, const double *share
     }
     assembly.target = is_told ? request->target : target_of_text(text, request->target, rows->file);
     assembly.syntax = syntax_of(assembly.target);
+    assembly.is_mach_o = request->is_mach_o;
     dialect_detect(&assembly, text);
-    if (assembly.dialect == DIALECT_MASM) {
-        masm_translate(&translated, text);
-        text = buf_text(&translated);
-    }
+    if (assembly.dialect == DIALECT_MASM)
+        text = masm_translate(&translated, text);
 
-    Invocation run = assemble_text(&assembly, text, request->isa);
+    SCOPED(invocation_free) Invocation run = assemble_text(&assembly, text);
 
-    if (invocation_report(&run) && assembled_open(&assembled, &run)) {
+    if (messages_report(&run) && assembled_open(&run)) {
         find_origins(&run);
-        put_regions(request, &(Reader){.assembly = &assembly, .shares = shares}, &assembled, rows);
+        put_regions(request, &run, shares, rows);
     }
-    assembled_close(&assembled);
-    invocation_free(&run);
-    assembly_free(&assembly);
-    buf_free(&translated);
 }

@@ -1,6 +1,7 @@
-#include "symbols.h"
+/* Windows symbols hold characters that assemblers for ELF refuse, as in __real@3ff8000000000000
+ * and ?f@@YAXXZ. The assembler sees those in hex. */
+#include "passes.h"
 
-#include "cmd/disasm/code/words.h"
 #include "lib/isa/decode/hex.h"
 
 #define ENCODED "uopkit.name."
@@ -13,9 +14,7 @@ static void put_encoded(Buf *out, const char *name, size_t length)
 {
     buf_puts(out, ENCODED);
     for (size_t i = 0; i < length; i++)
-        buf_printf(out, "%02x",
-                   name[i] == ' ' || name[i] == '\t' || name[i] == ';' ? '_'
-                                                                       : (unsigned char)name[i]);
+        buf_printf(out, "%02x", strchr(BLANKS ";", name[i]) ? '_' : (unsigned char)name[i]);
 }
 
 /* Each of these gives the length that it has read. */
@@ -36,10 +35,9 @@ static size_t put_name(Buf *out, const char *text)
     size_t length = word_length(text);
     bool is_plain = true;
 
-    while (text[length] == '?' || text[length] == '$' ||
-           (text[length] == '@' &&
-            (*text == '?' ||
-             !word_in(text + length + 1, word_length(text + length + 1), relocations)))) {
+    while (
+        text[length] == '?' || text[length] == '$' ||
+        (text[length] == '@' && (*text == '?' || !first_word_is(text + length + 1, relocations)))) {
         length += 1 + word_length(text + length + 1);
         is_plain = false;
     }
@@ -72,7 +70,7 @@ const char *symbols_encode(Buf *out, const char *text)
 
 void symbols_decode(Span *span, Arena *arena)
 {
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
 
     if (span->nfixups == 0)
         return;
@@ -80,9 +78,8 @@ void symbols_decode(Span *span, Arena *arena)
     Fixup *fixups = arena_copy(arena, span->fixups, span->nfixups * sizeof *fixups);
 
     for (size_t i = 0; i < span->nfixups; i++)
-        if (strncmp(fixups[i].symbol, ENCODED, strlen(ENCODED)) == 0 &&
+        if (past_prefix(fixups[i].symbol, ENCODED) &&
             !hex_decode(&name, fixups[i].symbol + strlen(ENCODED)))
             fixups[i].symbol = arena_copy(arena, name.data, name.length);
     span->fixups = fixups;
-    buf_free(&name);
 }

@@ -1,13 +1,10 @@
 /* A block of hex on each line of a CSV file. Nothing is kept from one line to the next. */
+#include "cmd/disasm/assembly/syntax/scan.h"
 #include "cmd/disasm/input.h"
 #include "lib/isa/decode/hex.h"
 
-#include "lib/text.h"
-
 #include <csv.h>
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 #define NO_FIELD SIZE_MAX
@@ -21,12 +18,12 @@ typedef struct {
     Rows *rows;
     Listing listing;
     struct csv_parser parser;
-    Arena text;
-    const char **fields; /* of the line, in `text` */
+    Arena text; /* for the line */
+    const char **fields;
     size_t nfields, capacity;
     size_t block_field, name_field;
     size_t ncolumns; /* of the header; 0 without one */
-    Buf bytes, message;
+    Buf bytes;
 } Blocks;
 
 static void keep_field(void *text, size_t length, void *context)
@@ -42,7 +39,7 @@ static unsigned char separator_of(const char *line)
 {
     bool is_quoted = false;
 
-    for (line += strspn(line, " \t"); *line; line++) {
+    for (line = after_blanks(line); *line; line++) {
         is_quoted ^= *line == '"';
         if (!is_quoted && strchr(",;\t", *line))
             return (unsigned char)*line;
@@ -79,7 +76,7 @@ static bool is_one_byte(const char *text, bool has_prefix)
         return false;
     text += has_prefix ? 2 : 0;
 
-    const size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    const size_t digits = strspn(text, HEX_DIGITS);
 
     return !text[digits] && (digits == 2 || (digits == 1 && has_prefix));
 }
@@ -92,16 +89,16 @@ static void join_bytes(Blocks *blocks)
     const size_t first = blocks->block_field;
     const bool has_prefix = is_one_byte(field(blocks, first), true);
     size_t count = 0, least = has_prefix ? 2 : 4;
+    SCOPED(buf_free) Buf joined = {0};
 
     for (; is_one_byte(field(blocks, first + count), has_prefix); count++)
         if (count > 0 && least > 3 && strpbrk(field(blocks, first + count), "abcdefABCDEF"))
             least = 3;
     if (count < least || blocks->nfields == blocks->ncolumns)
         return;
-    buf_clear(&blocks->message);
     for (size_t i = 0; i < count; i++)
-        buf_printf(&blocks->message, "%s ", blocks->fields[first + i]);
-    blocks->fields[first] = arena_strdup(&blocks->text, buf_text(&blocks->message));
+        buf_printf(&joined, "%s ", blocks->fields[first + i]);
+    blocks->fields[first] = arena_strdup(&blocks->text, buf_text(&joined));
     memmove(blocks->fields + first + 1, blocks->fields + first + count,
             (blocks->nfields - first - count) * sizeof *blocks->fields);
     blocks->nfields -= count - 1;
@@ -190,7 +187,7 @@ static void read_comment(const char *line, Lines *lines)
 {
     int64_t number;
 
-    if (strncmp(line, "#line ", 6) == 0 && parse_int(line + 6, 1, INT64_MAX, &number))
+    if (past_prefix(line, "#line ") && parse_int(line + 6, 1, INT64_MAX, &number))
         lines->at.line = (unsigned long)number - 1;
 }
 
@@ -205,22 +202,20 @@ static bool has_hex_elsewhere(Blocks *blocks)
 
 static void list_fault(Blocks *blocks, const char *fault, const char *line, Place at)
 {
-    Buf *message = &blocks->message;
+    const char *advice = "; a header with a column \"hex\" would say where the blocks are";
+    const char *message = arena_printf(&blocks->text, "%s: \"%.*s\"%s", fault, quotable(line), line,
+                                       has_hex_elsewhere(blocks) ? advice : "");
 
-    buf_clear(message);
-    buf_printf(message, "%s: \"%.*s\"", fault, quotable(line), line);
-    if (has_hex_elsewhere(blocks))
-        buf_puts(message, "; a header with a column \"hex\" would say where the blocks are");
-    fail_at(at, "%s", buf_text(message));
+    fail_at(at, "%s", message);
     listing_start(&blocks->listing, (Span){0});
-    listing_add(&blocks->listing, (Step){.line = at.line, .error = buf_text(message)});
+    listing_add(&blocks->listing, (Step){.line = at.line, .error = message});
 }
 
 static void read_line(Blocks *blocks, const char *line, size_t length, Place at)
 {
     const char *fault = memchr(line, '\0', length) ? "a NUL byte" : NULL;
 
-    if (length == 5 && strncmp(line, "sep=", 4) == 0) /* Excel's */
+    if (length == 5 && past_prefix(line, "sep=")) /* Excel's */
         return;
     if (!fault && line[strspn(line, ",; \t\"")] == '\0')
         return;
@@ -279,5 +274,4 @@ void read_blocks(const Request *request, Lines *lines, Rows *rows)
     arena_free(&blocks.text);
     free(blocks.fields);
     buf_free(&blocks.bytes);
-    buf_free(&blocks.message);
 }

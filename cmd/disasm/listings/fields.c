@@ -1,11 +1,7 @@
 #include "fields.h"
 
-#include "cmd/disasm/code/words.h"
-
-#include <ctype.h>
 #include <stdlib.h>
 
-#define DIGITS "0123456789"
 #define BAR '\1' /* stands for U+2502 */
 
 const char *plain_line(Buf *out, const char *line, size_t length)
@@ -28,7 +24,7 @@ const char *plain_line(Buf *out, const char *line, size_t length)
 
 size_t hex_length(const char *text)
 {
-    return strspn(text, DIGITS "abcdefABCDEF");
+    return strspn(text, HEX_DIGITS);
 }
 
 static bool ends_word(char c)
@@ -36,37 +32,34 @@ static bool ends_word(char c)
     return c == '\0' || c == ' ' || c == '\t';
 }
 
-static const char *after_blanks(const char *text)
+static const char *after_gap(const char *text)
 {
     return text + strspn(text, BLANKS "\1");
 }
 
-/* "k.c:3" and its like, up to the colon, or 0. */
-static size_t source_length(const char *text)
+/* "k.c:3" and its like, up to the colon; else it is empty. */
+static Word source_at(const char *text)
 {
-    size_t colon = strcspn(text, BLANKS);
+    const char *end = text + strcspn(text, BLANKS), *number = back_over(text, end, DIGITS "-");
+    const bool is_source = number > text && number[-1] == ':' && isdigit((unsigned char)end[-1]);
 
-    if (colon == 0 || !isdigit((unsigned char)text[colon - 1]))
-        return 0;
-    while (colon > 0 && (isdigit((unsigned char)text[colon - 1]) || text[colon - 1] == '-'))
-        colon--;
-    return colon > 0 && text[colon - 1] == ':' ? colon - 1 : 0;
+    return word_between(text, is_source ? number - 1 : text);
 }
 
 bool is_source_line(const char *text)
 {
-    return source_length(text) > 0 && !text[strcspn(text, BLANKS)];
+    return source_at(text).length > 0 && !text[strcspn(text, BLANKS)];
 }
 
 /* A percentage has two decimals, after a point or a comma; a count has none, and needs the bar. */
 Margin read_margin(const char *line)
 {
-    const char *start = line + strspn(line, BLANKS), *text = start;
+    const char *start = after_blanks(line), *text = start;
     Margin margin = {0};
     bool is_percentage = false;
 
-    if (source_length(text) > 0) /* perf annotate -l */
-        text = after_blanks(text + strcspn(text, BLANKS));
+    if (source_at(text).length > 0) /* perf annotate -l */
+        text = after_gap(text + strcspn(text, BLANKS));
     for (size_t digits; (digits = strspn(text, DIGITS)) > 0;) {
         const bool has_decimals =
             (text[digits] == '.' || text[digits] == ',') && strspn(text + digits + 1, DIGITS) == 2;
@@ -81,7 +74,7 @@ Margin read_margin(const char *line)
                            (has_decimals ? (double)strtoull(text + digits + 1, NULL, 10) / 100 : 0);
         margin.has_share = true;
         is_percentage |= has_decimals;
-        text = end + strspn(end, BLANKS);
+        text = after_blanks(end);
     }
     margin.is_boxed = *text == BAR || (is_percentage && *text == '|');
     margin.is_ruled = *text == ':' && text > line && ends_word(text[-1]) && ends_word(text[1]);
@@ -89,7 +82,7 @@ Margin read_margin(const char *line)
         text++;
     else if (!is_percentage)
         return (Margin){.rest = start};
-    margin.rest = after_blanks(text);
+    margin.rest = after_gap(text);
     return margin;
 }
 
@@ -121,25 +114,19 @@ static const char *read_symbol(const char *text, Address *address)
     if (!end)
         return NULL;
 
-    const char *sign = end;
+    const char *sign = back_over(text, end, HEX_DIGITS "x") - 1;
 
-    while (sign > text && (isxdigit((unsigned char)sign[-1]) || sign[-1] == 'x'))
-        sign--;
-    address->symbol_length =
-        (size_t)((sign[-1] == '+' || sign[-1] == '-' ? sign - 1 : end) - (text + 1));
-    address->symbol = address->symbol_length > 0 ? text + 1 : NULL;
+    address->symbol = word_between(text + 1, *sign == '+' || *sign == '-' ? sign : end);
     return end + 1;
 }
 
 bool read_address(const char *text, Address *address)
 {
-    *address = (Address){.source_length = source_length(text)};
-    if (address->source_length > 0) {
-        address->source = text;
-        text = after_blanks(text + strcspn(text, BLANKS));
-    }
-    if (strncmp(text, "=>", 2) == 0 || strncmp(text, "->", 2) == 0)
-        text = after_blanks(text + 2);
+    *address = (Address){.source = source_at(text)};
+    if (address->source.length > 0)
+        text = after_gap(text + strcspn(text, BLANKS));
+    if (past_prefix(text, "=>") || past_prefix(text, "->"))
+        text = after_gap(text + 2);
 
     const bool has_prefix = text[0] == '0' && tolower((unsigned char)text[1]) == 'x';
     const size_t digits = hex_length(text += has_prefix ? 2 : 0);
@@ -148,17 +135,17 @@ bool read_address(const char *text, Address *address)
     address->value = strtoull(text, NULL, 16);
     address->is_telling = has_prefix || digits == 16;
     if (digits == 0 || digits > 16 || address->value > UINT64_MAX - UINT16_MAX ||
-        (address->source && !has_prefix))
+        (address->source.length > 0 && !has_prefix))
         return false;
-    if (address->is_telling && *after_blanks(rest) == '<' &&
-        !(rest = read_symbol(after_blanks(rest), address)))
+    if (address->is_telling && *after_gap(rest) == '<' &&
+        !(rest = read_symbol(after_gap(rest), address)))
         return false;
     address->rest = after_arrows(rest + (*rest == ':'));
     address->is_go = has_prefix && rest == text + digits && ends_word(*rest) &&
                      hex_length(address->rest) % 2 == 0 &&
                      ends_word(address->rest[hex_length(address->rest)]);
     if (*rest == ':')
-        return ends_word(rest[1]) && !address->source;
+        return ends_word(rest[1]) && address->source.length == 0;
     return ends_word(*rest) && (address->is_go || digits == 16);
 }
 
@@ -190,34 +177,80 @@ size_t read_bytes(const char **text, uint8_t *bytes, size_t most)
             break;
         p++;
     }
-    *text = after_blanks(p);
+    *text = after_gap(p);
     return size;
 }
 
 const char *find_relocation(const char *text, uint64_t *address)
 {
     for (const char *p = text; (p = strpbrk(p, ":]")); p++) {
-        const char *type = after_blanks(p + 1), *number = p;
+        const char *type = after_gap(p + 1);
 
-        if (!word_in(type, word_length(type), "R_* IMAGE_REL_* X86_64_RELOC_* ARM64_RELOC_*") ||
-            !isupper((unsigned char)*type))
+        if (!isupper((unsigned char)*type) ||
+            !first_word_is(type, "R_* IMAGE_REL_* X86_64_RELOC_* ARM64_RELOC_*"))
             continue;
-        if (*p == ']') { /* [1:5]R_CALL:name */
-            while (number > text && number[-1] != '[')
-                number--;
-            *address = strtoull(number, NULL, 10);
-            return type;
-        }
-        while (number > text && isxdigit((unsigned char)number[-1]))
-            number--;
-        *address = strtoull(number, NULL, 16);
-        return number < p ? type : NULL;
+
+        const bool is_go = *p == ']'; /* [1:5]R_CALL:name */
+        const char *number = is_go ? back_until(text, p, "[") : back_over(text, p, HEX_DIGITS);
+
+        *address = strtoull(number, NULL, is_go ? 10 : 16);
+        return is_go || number < p ? type : NULL;
     }
     return NULL;
 }
 
 bool is_local_label(const char *name)
 {
-    return name[0] == '$' || strncmp(name, ".L", 2) == 0 || strncmp(name, "ltmp", 4) == 0 ||
+    return name[0] == '$' || past_prefix(name, ".L") || past_prefix(name, "ltmp") ||
            (name[0] == 'L' && isdigit((unsigned char)name[1]));
+}
+
+/* On AArch64, # starts a number. objdump -w puts a relocation last, after its address. */
+static const char *end_of_code(const Target *target, const char *text)
+{
+    uint64_t unused;
+    const char *relocation = find_relocation(text, &unused), *slashes = strstr(text, "//");
+    const char *leaders = target->hash_is_comment ? "#;" : ";",
+               *end = text + strcspn(text, leaders);
+
+    while (end > text && *end && !ends_word(end[-1])) /* {lambda()#1} */
+        end += 1 + strcspn(end + 1, leaders);
+    if (slashes && slashes < end)
+        end = slashes;
+    if (relocation && relocation < end)
+        end = back_until(text, back_until(text, relocation, ":"), BLANKS);
+    return back_over(text, end, BLANKS);
+}
+
+Operands read_operands(const Target *target, const char *text)
+{
+    const char *end = end_of_code(target, text), *bracket = memchr(text, '<', (size_t)(end - text));
+    Word mnemonic = word_at(text);
+    Operands operands = {0};
+    char *number_end;
+
+    while (word_is(mnemonic, "bnd notrack addr32 data16 rex* cs ds"))
+        mnemonic = word_at(after_word(mnemonic));
+    if (bracket && bracket > text && ends_word(bracket[-1]) && end[-1] == '>') {
+        operands.symbol = word_between(bracket + 1, end - 1);
+        end = back_over(text, bracket, BLANKS);
+    }
+    operands.code = word_between(text, end);
+    operands.is_branch = word_is(mnemonic, syntax_of(target)->branches) ||
+                         word_is(mnemonic, "call* xbegin bl jal bc.*");
+    operands.last = back_until(text, end, BLANKS ",");
+    if (operands.last <= mnemonic.text)
+        operands.last = end;
+    operands.address = strtoull(operands.last, &number_end, 16);
+    operands.is_address = hex_length(operands.last) > 0 && number_end == end &&
+                          (operands.is_branch || operands.symbol.text ||
+                           (target == &target_aarch64 && *operands.last == '0' &&
+                            word_is(mnemonic, "adr adrp ldr ldrsw prfm")));
+    return operands;
+}
+
+bool is_data(const Target *target, const char *text)
+{
+    return first_word_is(text,
+                         target->byte_aligned ? ".long" : ".byte .short .word .long .quad .dword");
 }

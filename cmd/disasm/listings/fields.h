@@ -2,12 +2,7 @@
 #ifndef DISASM_LISTINGS_FIELDS_H
 #define DISASM_LISTINGS_FIELDS_H
 
-#include "lib/mem.h"
-
-#include <stdbool.h>
-#include <stdint.h>
-
-#define BLANKS " \t"
+#include "cmd/disasm/assembly/syntax/syntax.h"
 
 /* What perf puts before the code. */
 typedef struct {
@@ -23,9 +18,19 @@ typedef struct {
     uint64_t value;
     bool is_telling; /* it is written as no label could be */
     bool is_go;
-    const char *symbol, *source; /* each may be NULL; a colon and the line follow the source */
-    size_t symbol_length, source_length;
+    Word symbol, source; /* each may be empty; a colon and the line follow the source */
 } Address;
+
+/* An instruction's text, which is assembly but for its comment and its target, as in
+ * "jne    1180 <total+0x10>  # comment". */
+typedef struct {
+    Word code;        /* without the symbol and the comment */
+    const char *last; /* where the last operand starts; the code's end if there is none */
+    bool is_branch;   /* by its mnemonic; a call is one too */
+    bool is_address;  /* that operand is a number, and means a place */
+    uint64_t address;
+    Word symbol; /* what is between the brackets; its text may be NULL */
+} Operands;
 
 /* Replaces the buffer's text with the line, with a blank for each of perf's arrows. */
 const char *plain_line(Buf *out, const char *line, size_t length);
@@ -50,5 +55,9 @@ const char *find_relocation(const char *text, uint64_t *address);
 
 /* ".L3", "$x" and their like, which never start a function. */
 bool is_local_label(const char *name);
+
+Operands read_operands(const Target *target, const char *text);
+/* A literal among the code, which objdump knows by a mapping symbol or, in Mach-O, from a table. */
+bool is_data(const Target *target, const char *text);
 
 #endif

@@ -1,4 +1,6 @@
 /*
+ * What Java's HotSpot prints under -XX:+PrintAssembly or -XX:CompileCommand=print:
+ *
  *     Compiled method (c2)    1242  394 %           Fold::fold @ 10 (38 bytes)
  *     [MachCode]
  *       0x00007fed994f34a0: ;   {runtime_call os::breakpoint()}
@@ -8,21 +10,12 @@
  * Those are bytes in memory's order, with no regard for instructions. With the hsdis library the
  * brackets say Disassembly, and each line has an instruction's text instead.
  */
-#include "hotspot.h"
+#include "disassembly.h"
 #include "fields.h"
-
-#include "cmd/disasm/code/words.h"
-
-#include <stdlib.h>
 
 enum { WORD_SIZE = 4 };
 
 static const char title[] = "Compiled method (";
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 bool is_hotspot(const char *text)
 {
@@ -34,17 +27,14 @@ bool is_hotspot(const char *text)
 /* The word with "::" in it, or NULL. */
 static const char *method_name(Disassembly *out, const char *line)
 {
-    const char *start = strstr(line, "::");
+    const char *colons = strstr(line, "::"), *start = colons ? back_until(line, colons, " ") : NULL;
 
-    while (start && start > line && start[-1] != ' ')
-        start--;
     return start ? arena_copy(&out->arena, start, strcspn(start, BLANKS)) : NULL;
 }
 
 static void add_entry(Disassembly *out, Entry *next)
 {
-    RESERVE(out->entries, out->capacity, out->count + 1);
-    out->entries[out->count++] = *next;
+    PUSH(out->entries, out->count, *next);
     *next = (Entry){.line = next->line, .address = next->address + next->size, .text = ""};
 }
 
@@ -61,7 +51,7 @@ static void read_words(Disassembly *out, Entry *next, const char *text)
 void hotspot_parse(Disassembly *out, const char *text)
 {
     Entry next = {.text = ""};
-    Buf copy = {0};
+    SCOPED(buf_free) Buf copy = {0};
     bool in_code = false;
     Address address;
 
@@ -73,11 +63,11 @@ void hotspot_parse(Disassembly *out, const char *text)
         next.line++;
         if (strstr(line, title))
             next.symbol = method_name(out, line);
-        if (starts_with(line, "[MachCode]") || starts_with(line, "[Disassembly]"))
+        if (past_prefix(line, "[MachCode]") || past_prefix(line, "[Disassembly]"))
             in_code = next.starts_piece = true;
-        in_code &= !starts_with(line, "[/");
+        in_code &= !past_prefix(line, "[/");
         next.follows_gap |= *line == '['; /* such as [Exception Handler] */
-        if (!in_code || !read_address(line + strspn(line, BLANKS), &address) || !*address.rest)
+        if (!in_code || !read_address(after_blanks(line), &address) || !*address.rest)
             continue;
         next.address = address.value;
         next.has_address = true;
@@ -88,5 +78,4 @@ void hotspot_parse(Disassembly *out, const char *text)
             add_entry(out, &next);
         }
     }
-    buf_free(&copy);
 }

@@ -11,10 +11,11 @@
  * All else is a title, a symbol, a relocation or the program's source. A line of source can look
  * like code, so the lines are first gathered, and then held against what most of them have.
  */
-#include "parse.h"
+#include "disassembly.h"
 #include "fields.h"
 
-#include <ctype.h>
+#include "lib/order.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
@@ -40,20 +41,15 @@ typedef struct {
     double total;           /* of all samples; 0 if no line tells it */
 } Parser;
 
-static const char *after(const char *text, const char *start)
+static const char *keep(Parser *parser, const char *start, const char *end)
 {
-    return strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
-
-static const char *keep(Parser *parser, const char *text, size_t length)
-{
-    return arena_copy(&parser->out->arena, text, length);
+    return arena_copy(&parser->out->arena, start, (size_t)(end - start));
 }
 
 static void read_file_format(Parser *parser, const char *line, const char *format)
 {
     Disassembly *out = parser->out;
-    const char *dot = format;
+    const char *extension = back_until(line, format, ".");
 
     if (strstr(format, "x86-64"))
         out->target = &target_x86_64;
@@ -65,9 +61,7 @@ static void read_file_format(Parser *parser, const char *line, const char *forma
     else if (!strstr(format, "binary"))
         out->is_foreign = true;
     out->is_mach_o |= strncasecmp(format, "mach-o", 6) == 0;
-    while (dot > line && *dot != '.')
-        dot--;
-    out->is_relocatable |= word_in(dot, word_length(dot), ".o .obj .lo .ko");
+    out->is_relocatable |= extension > line && first_word_is(extension - 1, ".o .obj .lo .ko");
 }
 
 /* Each function's percentages may add up to 100 on their own; then its title says of how many. */
@@ -76,7 +70,7 @@ static void read_profile_title(Parser *parser, const char *line)
     const char *count = strrchr(line, '(');
     const bool is_local = count && strstr(count, "samples, percent: local");
 
-    parser->counts_samples = !after(line, "Percent");
+    parser->counts_samples = !past_prefix(line, "Percent");
     parser->samples =
         is_local && !parser->counts_samples ? (double)strtoull(count + 1, NULL, 10) : 0;
     parser->total += parser->samples;
@@ -92,33 +86,32 @@ static bool read_title(Parser *parser, const char *line)
         read_file_format(parser, line, format + strlen("file format "));
     else if (strstr(line, "Source code & Disassembly of"))
         read_profile_title(parser, line);
-    else if (after(line, "Percent") && (!line[7] || strchr(" \1|", line[7])))
+    else if (past_prefix(line, "Percent") && (!line[7] || strchr(" \1|", line[7])))
         parser->out->is_browser = parser->out->has_shares = true;
-    else if ((rest = after(line, "Dump of assembler code for function ")))
-        parser->next.symbol = keep(parser, rest, strlen(rest) - (line[strlen(line) - 1] == ':'));
-    else if ((rest = after(line, "TEXT ")) && strstr(rest, "(SB) "))
-        parser->next.symbol = keep(parser, rest, (size_t)(strstr(rest, "(SB) ") - rest));
-    else if (!after(line, "Disassembly of section ") && !after(line, "Dump of assembler code") &&
-             !after(line, "In archive "))
+    else if ((rest = past_prefix(line, "Dump of assembler code for function ")))
+        parser->next.symbol = keep(parser, rest, strchr(rest, '\0') - has_suffix(line, ":"));
+    else if ((rest = past_prefix(line, "TEXT ")) && strstr(rest, "(SB) "))
+        parser->next.symbol = keep(parser, rest, strstr(rest, "(SB) "));
+    else if (!past_prefix(line, "Disassembly of section ") &&
+             !past_prefix(line, "Dump of assembler code") && !past_prefix(line, "In archive "))
         return false;
     parser->out->is_relocatable |= strstr(line, "(SB) gofile..") != NULL;
-    parser->is_unordered |= after(line, "Dump of") != NULL;
-    parser->next.starts_piece |= !after(line, "TEXT ");
+    parser->is_unordered |= past_prefix(line, "Dump of") != NULL;
+    parser->next.starts_piece |= !past_prefix(line, "TEXT ");
     parser->next.follows_gap = parser->out->has_title = true;
     parser->next.origin.file = NULL;
     parser->least_address = 0;
-    if (after(line, "Disassembly of section "))
+    if ((rest = past_prefix(line, "Disassembly of section ")))
         parser->next.symbol =
-            word_in(line + 23, strcspn(line + 23, ":"), ".plt __TEXT,__stub_helper") ? STUBS : NULL;
+            word_is(word_until(rest, ":"), ".plt __TEXT,__stub_helper") ? STUBS : NULL;
     return true;
 }
 
 /* objdump's "0000000000001170 <total>:", lldb's "a.out`total:", perf's "total() /path" or "total
- * /path [Percent: ...]", and the
- * "_total:" of otool and dumpbin. */
+ * /path [Percent: ...]", and the "_total:" of otool and dumpbin. */
 static bool read_symbol(Parser *parser, const char *line, bool is_indented)
 {
-    const char *name = line + strspn(line, BLANKS "0123456789abcdefABCDEFx");
+    const char *name = line + strspn(line, BLANKS HEX_DIGITS "x");
     const char *end = line + strlen(line) - 1, *tick = strchr(line, '`');
 
     if (*name == '<' && end > name + 2 && strcmp(end - 1, ">:") == 0) {
@@ -133,15 +126,14 @@ static bool read_symbol(Parser *parser, const char *line, bool is_indented)
     } else if ((end = strstr(line, "() /")) && !is_indented && end > line) {
         name = line;
     } else if (!is_indented && !parser->out->has_title && !is_local_label(line) &&
-               line[word_length(line)] == ':' && !line[word_length(line) + 1] &&
-               word_length(line) > hex_length(line)) {
+               strcmp(line + word_length(line), ":") == 0 && word_length(line) > hex_length(line)) {
         name = line, end = line + word_length(line);
     } else {
         return false;
     }
     /* Of several at one address, a label of the assembler's is the worst. */
     if (!parser->next.symbol || (strcmp(parser->next.symbol, STUBS) != 0 && !is_local_label(name)))
-        parser->next.symbol = keep(parser, name, (size_t)(end - name));
+        parser->next.symbol = keep(parser, name, end);
     return true;
 }
 
@@ -149,15 +141,15 @@ static bool read_symbol(Parser *parser, const char *line, bool is_indented)
 static bool read_source(Parser *parser, const char *line, bool is_indented)
 {
     const char *path = line + strspn(line, "; "), *colon = strrchr(path, ':');
-    const size_t digits = colon ? strspn(colon + 1, "0123456789") : 0;
+    const size_t digits = colon ? strspn(colon + 1, DIGITS) : 0;
     char *end;
 
     if (is_indented)
         return false;
     if (colon && strcspn(path, " \t;(") > (size_t)(colon - path) &&
         memchr(path, '.', (size_t)(colon - path)) &&
-        (!colon[1 + digits] || after(colon + 1 + digits, " (discriminator"))) {
-        parser->next.origin.file = keep(parser, path, (size_t)(colon - path));
+        (!colon[1 + digits] || past_prefix(colon + 1 + digits, " (discriminator"))) {
+        parser->next.origin.file = keep(parser, path, colon);
         parser->next.origin.line = strtoull(colon + 1, NULL, 10);
         return true;
     }
@@ -181,7 +173,7 @@ static void read_relocation(Parser *parser, const char *text)
     if (!type || !last || (last->relocation && !strstr(last->relocation, "_ADDEND")))
         return;
     out->is_relocatable = true;
-    last->relocation = keep(parser, type, strlen(type));
+    last->relocation = arena_strdup(&out->arena, type);
     last->relocated = address + (out->is_go ? last->address : 0);
 }
 
@@ -198,14 +190,13 @@ static void add_entry(Parser *parser, const char *line, const char *text, double
     Disassembly *out = parser->out;
     Entry *next = &parser->next;
 
-    next->text = keep(parser, text, strlen(text));
+    next->text = arena_strdup(&out->arena, text);
     next->column = (uint16_t)(text - line);
     next->share = parser->samples > 0 ? share * parser->samples / 100 : share;
     parser->total += parser->counts_samples ? share : 0;
     parser->with_bytes += starts_with_bytes(text);
     parser->code_lines += !next->is_marker;
-    RESERVE(out->entries, out->capacity, out->count + 1);
-    out->entries[out->count++] = *next;
+    PUSH(out->entries, out->count, *next);
     *next = (Entry){.line = next->line, .address = next->address, .origin = next->origin};
     read_relocation(parser, text); /* objdump -w has it on the same line */
 }
@@ -233,7 +224,7 @@ static bool ends_in_numbered_label(const char *text)
     while (last > text && isalnum((unsigned char)last[-1]))
         last--;
 
-    const size_t digits = strspn(last, "0123456789");
+    const size_t digits = strspn(last, DIGITS);
 
     return digits > 0 && word_in(last + digits, strlen(last + digits), "b f");
 }
@@ -242,25 +233,24 @@ static void read_addressed(Parser *parser, const char *line, const Address *addr
 {
     Entry *next = &parser->next;
     const char *function = parser->function ? parser->function : "";
+    const Word symbol = address->symbol, source = address->source;
 
     next->address = address->value;
     next->has_address = true;
-    if (address->symbol && !next->symbol &&
-        (strncmp(function, address->symbol, address->symbol_length) != 0 ||
-         function[address->symbol_length]))
-        next->symbol = keep(parser, address->symbol, address->symbol_length);
+    if (symbol.length > 0 && !next->symbol &&
+        (strncmp(function, symbol.text, symbol.length) != 0 || function[symbol.length]))
+        next->symbol = keep(parser, symbol.text, word_end(symbol));
     if (next->symbol)
         parser->function = next->symbol;
-    if (address->source) {
-        next->origin.file = keep(parser, address->source, address->source_length);
-        next->origin.line = strtoull(address->source + address->source_length + 1, NULL, 10);
+    if (source.length > 0) {
+        next->origin.file = keep(parser, source.text, word_end(source));
+        next->origin.line = strtoull(word_end(source) + 1, NULL, 10);
     }
     parser->out->is_go |= address->is_go;
-    parser->has_telling_code |=
-        address->is_telling ||
-        (strstr(address->rest, " <") && address->rest[strlen(address->rest) - 1] == '>') ||
-        (starts_with_bytes(address->rest) &&
-         strcspn(address->rest, "0123456789") < hex_length(address->rest));
+    parser->has_telling_code |= address->is_telling ||
+                                (strstr(address->rest, " <") && has_suffix(address->rest, ">")) ||
+                                (starts_with_bytes(address->rest) &&
+                                 strcspn(address->rest, DIGITS) < hex_length(address->rest));
     parser->refers_to_label |= ends_in_numbered_label(address->rest);
     parser->addressed++;
     add_entry(parser, line, address->rest, share);
@@ -278,13 +268,13 @@ static void read_line(Parser *parser, const char *line)
     out->is_browser |= margin.is_boxed;
     if (!*text || read_title(parser, text) || read_symbol(parser, text, is_indented))
         return;
-    if (*text == '#' || after(text, "//")) {
+    if (*text == '#' || past_prefix(text, "//")) {
         parser->next.is_marker = strstr(text, "LLVM-MCA-") || strstr(text, "OSACA-");
         if (parser->next.is_marker)
             add_entry(parser, line, text + strspn(text, BLANKS "#/"), 0);
     } else if (out->is_browser) {
         add_entry(parser, line, text, margin.share);
-    } else if (strcmp(text, "...") == 0 || after(text, "Address range ")) {
+    } else if (strcmp(text, "...") == 0 || past_prefix(text, "Address range ")) {
         parser->next.follows_gap = true;
     } else if (is_relocation(text)) {
         read_relocation(parser, text);
@@ -309,7 +299,7 @@ static void read_line(Parser *parser, const char *line)
 static Parser read_lines(Disassembly *out, const char *text, size_t most, bool is_browser)
 {
     Parser parser = {.out = out};
-    Buf line = {0};
+    SCOPED(buf_free) Buf line = {0};
 
     *out = (Disassembly){.is_browser = is_browser};
     for (const char *start = text; *text && (size_t)(text - start) < most;
@@ -317,23 +307,19 @@ static Parser read_lines(Disassembly *out, const char *text, size_t most, bool i
         parser.next.line++;
         read_line(&parser, plain_line(&line, text, strcspn(text, "\r\n")));
     }
-    buf_free(&line);
     return parser;
 }
 
 bool is_disassembly(const char *text)
 {
-    Disassembly sample;
+    SCOPED(disassembly_free) Disassembly sample;
     const Parser parser = read_lines(&sample, text, SAMPLE_SIZE, false);
     const bool is_all_addresses = parser.other_lines == 0 && parser.addressed > 1 &&
                                   parser.next.address > 9 && !parser.refers_to_label;
-    const bool found = sample.has_title || (sample.has_shares && sample.count > 0) ||
-                       (parser.has_telling_code &&
-                        parser.addressed * CHATTER >= parser.other_lines && parser.addressed > 0) ||
-                       is_all_addresses;
 
-    disassembly_free(&sample);
-    return found;
+    return sample.has_title || (sample.has_shares && sample.count > 0) || is_all_addresses ||
+           (parser.has_telling_code && parser.addressed > 0 &&
+            parser.addressed * CHATTER >= parser.other_lines);
 }
 
 /* A line without bytes, in a listing that has them, is source. */
@@ -368,9 +354,8 @@ static int compare_entries(const void *a, const void *b)
 {
     const Entry *x = a, *y = b;
 
-    if (x->address != y->address)
-        return x->address < y->address ? -1 : 1;
-    return (x->line > y->line) - (x->line < y->line);
+    ORDER_BY(x->address, y->address);
+    return COMPARE(x->line, y->line);
 }
 
 /* The name stays at the head of its function, which may now be a cold part. */

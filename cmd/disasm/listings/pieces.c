@@ -1,10 +1,11 @@
-/* A piece is a run of lines whose addresses rise and lie close together. */
-#include "pieces.h"
+/* Lays a listing's bytes out at their addresses, and decodes them as those of a binary. A piece is
+ * a run of lines whose addresses rise and lie close together. */
+#include "disassembly.h"
 #include "fields.h"
-#include "operands.h"
 
 #include "cmd/disasm/assembly/outline.h"
-#include "cmd/disasm/code/filler.h"
+
+#include "lib/order.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -46,38 +47,33 @@ static const Entry *end_of_piece(const Entry *first, const Entry *end)
 /* "R_X86_64_PC32 table-0x4", or Go's "R_CALL:name". False for one that is no use. */
 static bool read_fixup(Piece *piece, const Span *span, const Entry *entry, Fixup *fixup)
 {
-    const char *type = entry->relocation, *name = type + word_length(type);
-    const size_t type_length = word_length(type);
-
-    name += strspn(name, BLANKS ":");
-
+    const Word type = word_at(entry->relocation);
+    const char *name = word_end(type) + strspn(word_end(type), BLANKS ":");
     char *symbol = arena_copy(&piece->arena, name, strcspn(name, "\t"));
-    char *sign = symbol + strlen(symbol);
+    char *sign = (char *)back_over(symbol, strchr(symbol, '\0'), DIGITS "abcdefx");
 
-    while (sign > symbol && strchr("0123456789abcdefx", sign[-1]))
-        sign--;
     *fixup = (Fixup){.address = entry->relocated, .symbol = symbol};
     if (sign > symbol + 1 && (sign[-1] == '+' || sign[-1] == '-')) {
         fixup->addend = (int64_t)strtoull(sign - 1, NULL, 0);
         sign[-1] = '\0';
     }
 
-    const MapEntry *defined = map_find(&piece->symbols, symbol, strlen(symbol));
+    const Entry *defined = map_get(&piece->symbols, TEXT_KEY(symbol));
 
     for (char *p = symbol; (p = strpbrk(p, " ;"));)
         *p = '_';
     if (defined) {
         fixup->section = SECTION;
-        fixup->value = ((const Entry *)defined->value)->address;
+        fixup->value = defined->address;
     }
     /* Only ELF shows the addend, and counts it from the start of the field. */
-    if (word_in(type, type_length, "IMAGE_REL_AMD64_REL32* X86_64_RELOC_* R_CALL R_PCREL") &&
-        piece->outline.listing.target->byte_aligned)
+    if (word_is(type, "IMAGE_REL_AMD64_REL32* X86_64_RELOC_* R_CALL R_PCREL") &&
+        piece->disassembly->target->byte_aligned)
         fixup->addend = (int64_t)((uint64_t)fixup->addend +
                                   span_signed(span, fixup->address - span->address, 4) - 4);
     /* RISC-V's branches have relocations even where their bytes are right. */
     return *symbol && *symbol != '*' &&
-           (defined || !word_in(type, type_length, "R_RISCV_BRANCH R_RISCV_JAL R_RISCV_RVC_*") ||
+           (defined || !word_is(type, "R_RISCV_BRANCH R_RISCV_JAL R_RISCV_RVC_*") ||
             !is_local_label(symbol));
 }
 
@@ -87,10 +83,9 @@ static Span lay_out(Piece *piece)
     size_t relocations = 0;
 
     for (const Entry *entry = piece->first; entry < piece->end; entry++) {
-        if (end_of(entry) - span.address > span.size)
-            span.size = end_of(entry) - span.address;
+        span.size = MAX(span.size, end_of(entry) - span.address);
         if (entry->symbol)
-            map_add(&piece->symbols, entry->symbol, strlen(entry->symbol))->value = (Entry *)entry;
+            map_add(&piece->symbols, TEXT_KEY(entry->symbol))->value = (Entry *)entry;
         relocations += entry->relocation != NULL;
     }
 
@@ -111,8 +106,8 @@ static Span lay_out(Piece *piece)
 /* By "call 1030 <abort@plt>", or Go's "CALL runtime.throw(SB)". */
 static bool calls_without_return(const Piece *piece, const Entry *entry)
 {
-    const Operands operands = read_operands(piece->outline.listing.target, entry->text);
-    const char *start = operands.symbol ? operands.symbol : entry->text + operands.last;
+    const Operands operands = read_operands(piece->disassembly->target, entry->text);
+    const char *start = operands.symbol.text ? operands.symbol.text : operands.last;
     char name[128];
 
     snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "(>"), start);
@@ -172,12 +167,11 @@ static uint64_t list_entry(Piece *piece, const Entry *entry, uint64_t address)
 static void check_gap(Piece *piece, const Entry *last, const Entry *entry)
 {
     enum { ENCODING_SLACK = 3 };
-    const Target *target = piece->outline.listing.target;
-    const uint64_t slack =
-        piece->disassembly->has_bytes || !target->byte_aligned ? 0
-        : strstr(last->text, "0x0") || word_in(last->text, word_length(last->text), "v* push*")
-            ? ENCODING_SLACK
-            : 1;
+    const Target *target = piece->disassembly->target;
+    const uint64_t slack = piece->disassembly->has_bytes || !target->byte_aligned ? 0
+                           : strstr(last->text, "0x0") || first_word_is(last->text, "v* push*")
+                               ? ENCODING_SLACK
+                               : 1;
 
     if (last->size > 0 && !entry->follows_gap && !entry->symbol &&
         entry->address > end_of(last) + slack && piece->warnings++ < WARNING_LIMIT)
@@ -188,15 +182,15 @@ static void check_gap(Piece *piece, const Entry *last, const Entry *entry)
 
 static void list_entries(Piece *piece)
 {
-    Outline *outline = &piece->outline;
-    Listing *listing = &outline->listing;
+    Listing *listing = &piece->outline.listing;
     const Entry *last = NULL;
     uint64_t address = 0; /* after the last step */
 
     for (const Entry *entry = piece->first; entry < piece->end; entry++) {
+        const bool is_overrun = piece->disassembly->has_bytes && address > entry->address;
+
         if (entry->is_marker) {
-            markers_read_comment(&outline->markers, listing, entry->text,
-                                 (Place){outline->rows->file, entry->line});
+            markers_read_comment(&piece->outline, entry->text, entry->line);
             continue;
         }
         if (last)
@@ -204,14 +198,19 @@ static void list_entries(Piece *piece)
         last = entry;
         if (entry->error)
             add_step(piece, entry, (Step){.address = entry->address, .error = entry->error});
-        else if (piece->disassembly->has_bytes && address > entry->address && listing->count > 0)
+        else if (is_overrun && listing->count > 0)
             listing->steps[listing->count - 1].share += entry->share;
         if (!entry->error && !is_data(listing->target, entry->text))
-            address = list_entry(piece, entry,
-                                 piece->disassembly->has_bytes && address > entry->address
-                                     ? address
-                                     : entry->address);
+            address = list_entry(piece, entry, is_overrun ? address : entry->address);
     }
+}
+
+/* objdump gives the symbols of a shared library their versions, and "Base" if none. */
+static const char *without_version(Piece *piece, const char *symbol)
+{
+    const char *base = strstr(symbol, "@@Base");
+
+    return base && !base[6] ? arena_copy(&piece->arena, symbol, (size_t)(base - symbol)) : symbol;
 }
 
 /* A listing shows a label as it shows a function. It is a label if a condition leads to it from
@@ -219,54 +218,26 @@ static void list_entries(Piece *piece)
 static void find_functions(Piece *piece)
 {
     const Listing *listing = &piece->outline.listing;
-    Map jumped_to = {0}, branched_to = {0};
+    SCOPED(map_free) Map jumped_to = outline_jump_targets(&piece->outline);
+    SCOPED(map_free) Map branched_to = {0};
     size_t at = 0;
     bool falls_in = false;
 
-    for (size_t i = 0; i < listing->count; i++)
-        if (listing->steps[i].has_target && listing->steps[i].flow != FLOW_CALL)
-            map_add(&jumped_to, &listing->steps[i].target, sizeof(uint64_t));
     for (const Entry *entry = piece->first; entry < piece->end; entry++) {
         for (; at < listing->count && listing->steps[at].address < entry->address; at++) {
             const Step *step = &listing->steps[at];
 
             if (step->flow == FLOW_BRANCH && step->has_target)
-                map_add(&branched_to, &step->target, sizeof step->target);
+                map_add(&branched_to, VALUE_KEY(step->target));
             if (step->flow != FLOW_NOP)
                 falls_in = step->decodes && (step->flow == FLOW_NEXT || step->flow == FLOW_BRANCH);
         }
         if (!entry->symbol || is_local_label(entry->symbol) ||
-            map_find(&branched_to, &entry->address, sizeof entry->address) ||
-            (falls_in && map_find(&jumped_to, &entry->address, sizeof entry->address)))
+            map_find(&branched_to, VALUE_KEY(entry->address)) ||
+            (falls_in && map_find(&jumped_to, VALUE_KEY(entry->address))))
             continue;
-
-        /* objdump gives the symbols of a shared library their versions, and "Base" if none. */
-        const char *base = strstr(entry->symbol, "@@Base");
-
-        outline_function(&piece->outline,
-                         base && !base[6] ? arena_copy(&piece->arena, entry->symbol,
-                                                       (size_t)(base - entry->symbol))
-                                          : entry->symbol,
-                         at);
+        outline_function(&piece->outline, without_version(piece, entry->symbol), at);
         map_free(&branched_to);
-        branched_to = (Map){0};
-    }
-    map_free(&jumped_to);
-    map_free(&branched_to);
-}
-
-/* Filler after a function's last jump or return is not part of it. */
-static void trim_functions(Outline *outline)
-{
-    const Listing *listing = &outline->listing;
-
-    for (size_t i = 0; i < outline->nfunctions; i++) {
-        Region *function = &outline->functions[i];
-        const size_t end = end_before_filler(
-            listing, function->first, function->end == STILL_OPEN ? listing->count : function->end);
-
-        if (end > function->first && listing->steps[end - 1].flow != FLOW_NEXT)
-            function->end = end;
     }
 }
 
@@ -291,12 +262,10 @@ static uint64_t alignment_of(const Piece *piece)
     return largest;
 }
 
-void put_pieces(const Request *request, const Disassembly *disassembly, const Target *target,
-                Rows *rows)
+void put_pieces(const Request *request, const Disassembly *disassembly, Rows *rows)
 {
     const Entry *end = disassembly->entries + disassembly->count;
-    Piece piece = {disassembly,
-                   .outline = outline_open(request, rows, request_listing(request, target, NULL))};
+    Piece piece = {disassembly, .outline = outline_open(request, rows, disassembly->target, NULL)};
 
     piece.outline.is_mach_o = disassembly->is_mach_o;
     piece.outline.has_functions = true;
@@ -308,11 +277,10 @@ void put_pieces(const Request *request, const Disassembly *disassembly, const Ta
         outline_start(&piece.outline, lay_out(&piece));
         list_entries(&piece);
         find_functions(&piece);
-        trim_functions(&piece.outline);
+        outline_trim(&piece.outline);
         piece.outline.stretches->alignment = alignment_of(&piece);
         outline_put(&piece.outline);
         map_free(&piece.symbols);
-        piece.symbols = (Map){0};
         arena_reset(&piece.arena);
     }
     outline_close(&piece.outline);

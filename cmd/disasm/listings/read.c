@@ -1,13 +1,9 @@
 /* Finds a listing's architecture, and the bytes of its instructions. */
-#include "browser.h"
-#include "hotspot.h"
-#include "pieces.h"
-#include "reassemble.h"
+#include "disassembly.h"
 
-#include "cmd/disasm/assembly/dialect.h"
-#include "cmd/disasm/assembly/read.h"
+#include "cmd/disasm/assembly/passes.h"
 
-#include <stdlib.h>
+#include "lib/order.h"
 
 enum { GUESS_SAMPLE = 500 };
 
@@ -27,28 +23,24 @@ static void put_in_memory_order(Entry *entry, const Target *target, bool is_go)
 /* As many as there are in the sample, less those that do not decode. */
 static size_t count_sound_words(const Disassembly *disassembly, const Target *target)
 {
-    Listing listing = {.target = target};
-    Buf bytes = {0};
+    SCOPED(listing_free) Listing listing = {.target = target};
+    SCOPED(buf_free) Buf bytes = {0};
     size_t count = 0;
 
     for (; count < disassembly->count && count < GUESS_SAMPLE; count++)
         buf_add(&bytes, disassembly->entries[count].bytes, disassembly->entries[count].size);
     listing_start(&listing, (Span){.bytes = (uint8_t *)bytes.data, .size = bytes.length});
     listing_scan(&listing, 0, bytes.length);
-    for (size_t i = 0; i < listing.count; i++) {
-        const size_t lost = listing.steps[i].decodes ? 0 : (listing.steps[i].size + 3) / 4;
-
-        count -= lost < count ? lost : count;
-    }
-    listing_free(&listing);
-    buf_free(&bytes);
+    for (size_t i = 0; i < listing.count; i++)
+        if (!listing.steps[i].decodes)
+            count -= MIN(count, (listing.steps[i].size + 3) / 4);
     return count;
 }
 
 /* How many of the first lines are just one instruction. */
 static size_t count_instructions(const Disassembly *disassembly, const Target *target)
 {
-    Listing listing = {.target = target};
+    SCOPED(listing_free) Listing listing = {.target = target};
     size_t count = 0;
 
     if (disassembly->is_unbroken)
@@ -65,7 +57,6 @@ static size_t count_instructions(const Disassembly *disassembly, const Target *t
 
         count += step.decodes && step.size == entry.size;
     }
-    listing_free(&listing);
     return count;
 }
 
@@ -74,7 +65,7 @@ static const Target *target_of_bytes(const Disassembly *disassembly, const Targe
 {
     const Target *best = usual;
     size_t most = count_instructions(disassembly, usual);
-    const size_t sample = disassembly->count < GUESS_SAMPLE ? disassembly->count : GUESS_SAMPLE;
+    const size_t sample = MIN(disassembly->count, GUESS_SAMPLE);
 
     for (size_t i = 0; i < TARGET_COUNT && most < sample; i++) {
         const size_t count = targets[i] == usual ? 0 : count_instructions(disassembly, targets[i]);
@@ -87,59 +78,39 @@ static const Target *target_of_bytes(const Disassembly *disassembly, const Targe
     return best;
 }
 
-static const Target *guess_target(const Disassembly *disassembly, const Target *usual,
-                                  const char *file)
+static const Target *choose_target(const Request *request, const Disassembly *disassembly,
+                                   const char *file)
 {
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
+    if (request->target_given || request->isa)
+        return request->target;
     if (disassembly->has_bytes)
-        return target_of_bytes(disassembly, usual, file);
+        return target_of_bytes(disassembly, request->target, file);
     for (size_t i = 0; i < disassembly->count && i < GUESS_SAMPLE; i++) {
         const char *line = disassembly->entries[i].text;
 
         buf_printf(&text, "%.*s\n", (int)strcspn(line, "<"), line);
     }
-
-    const Target *target = target_of_text(buf_text(&text), usual, file);
-
-    buf_free(&text);
-    return target;
-}
-
-static void read_browser(const Request *request, const Disassembly *disassembly,
-                         const Target *target, Rows *rows)
-{
-    Request told = *request;
-    Buf text = {0};
-    double *shares = browser_translate(&text, disassembly, target);
-
-    told.target = target;
-    told.target_given = true;
-    read_assembly(&told, buf_text(&text), shares, rows);
-    free(shares);
-    buf_free(&text);
+    return target_of_text(buf_text(&text), request->target, file);
 }
 
 static void read_entries(const Request *request, Disassembly *disassembly, Rows *rows)
 {
-    const Target *target = disassembly->target;
-
-    if (!target)
-        target = request->target_given || request->isa
-                     ? request->target
-                     : guess_target(disassembly, request->target, rows->file);
+    if (!disassembly->target)
+        disassembly->target = choose_target(request, disassembly, rows->file);
     for (size_t i = 0; i < disassembly->count; i++)
-        put_in_memory_order(&disassembly->entries[i], target, disassembly->is_go);
+        put_in_memory_order(&disassembly->entries[i], disassembly->target, disassembly->is_go);
     if (disassembly->is_browser)
-        read_browser(request, disassembly, target, rows);
-    else if (disassembly->has_bytes || reassemble(disassembly, target, request->isa, rows->file))
-        put_pieces(request, disassembly, target, rows);
+        read_browser(request, disassembly, rows);
+    else if (disassembly->has_bytes || reassemble(disassembly, request->isa, rows->file))
+        put_pieces(request, disassembly, rows);
 }
 
 void read_disassembly(const Request *request, const char *text, Rows *rows)
 {
     const Place at = {rows->file, 0};
-    Disassembly disassembly;
+    SCOPED(disassembly_free) Disassembly disassembly;
 
     (is_hotspot(text) ? hotspot_parse : disassembly_parse)(&disassembly, text);
     if (disassembly.is_foreign)
@@ -150,5 +121,4 @@ void read_disassembly(const Request *request, const char *text, Rows *rows)
         fail_at(at, "no instructions: no line of this listing has an address or bytes");
     else
         read_entries(request, &disassembly, rows);
-    disassembly_free(&disassembly);
 }

@@ -1,16 +1,13 @@
 /*
+ * Listings that have no bytes get them from the assembler.
  * An instruction's text does not tell its encoding, but the distance to the next address tells its
  * size. So each is assembled as it stands, and one that comes out too short is asked for again in
  * its longer form. A target is written as a distance, which holds wherever the bytes go.
  */
-#include "reassemble.h"
+#include "disassembly.h"
 #include "fields.h"
-#include "operands.h"
 
-#include "cmd/disasm/assembly/assembled.h"
-#include "cmd/disasm/assembly/syntax/syntax.h"
-
-#include "lib/map.h"
+#include "cmd/disasm/assembly/assembler.h"
 
 #include <inttypes.h>
 
@@ -41,10 +38,9 @@ static size_t room_of(const Disassembly *disassembly, size_t index)
                : 0;
 }
 
-static MapEntry *label_named(Reassembly *work, const char *name, size_t length)
+static MapEntry *label_named(Reassembly *work, Word name)
 {
-    buf_clear(&work->key);
-    buf_printf(&work->key, "%zu %.*s", work->function, (int)length, name);
+    buf_format(&work->key, "%zu %.*s", work->function, PRINTED(name));
     return map_add(&work->labels, work->key.data, work->key.length);
 }
 
@@ -53,7 +49,7 @@ static void enter(Reassembly *work, Entry *entry)
     if (!entry->symbol)
         return;
     if (is_local_label(entry->symbol))
-        label_named(work, entry->symbol, strlen(entry->symbol))->value = entry;
+        label_named(work, word_until(entry->symbol, ""))->value = entry;
     else
         work->function++;
     if (entry->address == 0)
@@ -64,13 +60,12 @@ static void enter(Reassembly *work, Entry *entry)
 static uint64_t distance_to(const Reassembly *work, const Entry *entry, const Operands *operands)
 {
     const bool is_undefined =
-        operands->address == 0 && operands->symbol && work->at_zero &&
+        operands->address == 0 && operands->symbol.text && work->at_zero &&
         !work->target->byte_aligned &&
-        strncmp(operands->symbol, work->at_zero, operands->symbol_length) != 0;
+        strncmp(operands->symbol.text, work->at_zero, operands->symbol.length) != 0;
 
-    return is_undefined || word_in(entry->text, word_length(entry->text), "adrp")
-               ? 0
-               : operands->address - entry->address;
+    return is_undefined || first_word_is(entry->text, "adrp") ? 0
+                                                              : operands->address - entry->address;
 }
 
 /* What asks for an x86 instruction of `room` bytes, after one of `size`. */
@@ -87,43 +82,43 @@ static bool is_long_nop(const Reassembly *work, const Entry *entry, size_t room)
     return work->target == &target_x86_64 && room >= LONG_NOP_SIZE && strstr(entry->text, "nop");
 }
 
-static void write_entry(Reassembly *work, Entry *entry, size_t room, Buf *out)
+static const char *write_entry(Reassembly *work, Entry *entry, size_t room, Buf *out)
 {
-    while (strncmp(entry->text, "data16 data16 ", 14) == 0) /* as in a call for thread-local data */
+    while (past_prefix(entry->text, "data16 data16 ")) /* as in a call for thread-local data */
         entry->text += 7;
 
     Operands operands = read_operands(work->target, entry->text);
-    const Entry *label = operands.symbol && !operands.is_address
-                             ? label_named(work, operands.symbol, operands.symbol_length)->value
-                             : NULL;
+    const bool is_x86 = work->target == &target_x86_64;
+    const bool is_only_named = operands.symbol.text && !operands.is_address;
+    const Entry *label = is_only_named ? label_named(work, operands.symbol)->value : NULL;
+    const char *end = word_end(operands.code);
 
-    if (is_long_nop(work, entry, room)) {
-        buf_puts(out, "nop");
-        return;
-    }
-    buf_puts(out, operands.is_address && entry->relocation && work->target == &target_x86_64
+    if (is_long_nop(work, entry, room))
+        return buf_format(out, "nop");
+    buf_clear(out);
+    buf_puts(out, operands.is_address && entry->relocation && is_x86
                       ? "{disp32} "
                       : size_request(work->target, entry->size, room));
     if (label)
-        operands =
-            (Operands){.last = operands.length, .is_address = true, .address = label->address};
+        operands = (Operands){.last = end, .is_address = true, .address = label->address};
     if (operands.is_address)
-        buf_printf(out, "%.*s .%+" PRId64, (int)operands.last, entry->text,
+        buf_printf(out, "%.*s .%+" PRId64, (int)(operands.last - entry->text), entry->text,
                    (int64_t)distance_to(work, entry, &operands));
     else
-        buf_add(out, entry->text, operands.length);
+        buf_add(out, entry->text, operands.code.length);
     /* --symbolize-operands leaves only the name of what lies elsewhere. */
-    if (operands.symbol && !operands.is_address && work->target == &target_x86_64)
-        buf_puts(out, operands.is_branch && operands.last == operands.length ? " elsewhere"
-                      : work->is_att                                         ? " (%rip)"
-                                                                             : " [rip]");
+    if (is_only_named && !label && is_x86)
+        buf_puts(out, operands.is_branch && operands.last == end ? " elsewhere"
+                      : work->is_att                             ? " (%rip)"
+                                                                 : " [rip]");
+    return buf_text(out);
 }
 
 /* Each entry is a statement, after the one that chooses its size on RISC-V. */
 static void write_statements(Reassembly *work, Assembly *assembly)
 {
     Disassembly *disassembly = work->disassembly;
-    Buf text = {0};
+    SCOPED(buf_free) Buf text = {0};
 
     work->function = 0;
     for (size_t i = 0; i < disassembly->count; i++) {
@@ -131,17 +126,14 @@ static void write_statements(Reassembly *work, Assembly *assembly)
         const size_t room = room_of(disassembly, i);
 
         enter(work, entry);
-        buf_clear(&text);
-        write_entry(work, entry, room, &text);
         if (work->target == &target_riscv64)
             assembly_add(assembly, DIRECTIVE, entry->line,
                          room == 4 ? ".option norvc" : ".option rvc")
                 ->role = KEPT;
         assembly_add(assembly, INSTRUCTION, entry->line,
-                     arena_strdup(&assembly->arena, buf_text(&text)))
+                     arena_strdup(&assembly->arena, write_entry(work, entry, room, &text)))
             ->role = entry->is_marker || is_data(work->target, entry->text) ? DROPPED : CODE;
     }
-    buf_free(&text);
 }
 
 /* False if the bytes do not fill the room. */
@@ -169,33 +161,29 @@ typedef enum { FAILED, TOO_SHORT, DONE } Outcome;
 /* Only the run that counts reports what the assembler said. */
 static Outcome assemble_entries(Reassembly *work, bool is_last)
 {
-    Assembly assembly = {
-        .file = work->file, .target = work->target, .syntax = syntax_of(work->target)};
-    Assembled assembled = {0};
+    SCOPED(assembly_free)
+    Assembly assembly = {work->file, work->target, syntax_of(work->target), .isa = work->isa};
     Outcome outcome = FAILED;
 
     write_statements(work, &assembly);
 
-    Invocation run = assemble(&assembly, work->isa);
+    SCOPED(invocation_free) Invocation run = assemble(&assembly);
 
-    if (run.status == 0 && assembled_open(&assembled, &run)) {
+    if (run.status == 0 && assembled_open(&run)) {
         outcome = DONE;
         for (size_t i = 0, index = 0; i < assembly.count; i++)
             if (assembly.statements[i].kind == INSTRUCTION &&
-                !take_bytes(work, index++, &assembly.statements[i], &assembled.code) && !is_last)
+                !take_bytes(work, index++, &assembly.statements[i], &run.code) && !is_last)
                 outcome = TOO_SHORT;
     }
     if (outcome != TOO_SHORT)
-        invocation_report(&run);
-    assembled_close(&assembled);
-    invocation_free(&run);
-    assembly_free(&assembly);
+        messages_report(&run);
     return outcome;
 }
 
-bool reassemble(Disassembly *disassembly, const Target *target, const char *isa, const char *file)
+bool reassemble(Disassembly *disassembly, const char *isa, const char *file)
 {
-    Reassembly work = {disassembly, target, isa, file, .function = 0};
+    Reassembly work = {disassembly, disassembly->target, isa, file, .function = 0};
 
     for (size_t i = 0; i < disassembly->count; i++) {
         enter(&work, &disassembly->entries[i]);

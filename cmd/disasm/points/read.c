@@ -1,20 +1,64 @@
 /*
  * A point's bytes are a whole function: saved registers, set-up code, the snippet several times
- * over, and an epilogue. The snippet is found as the part that repeats.
+ * over, and an epilogue. The snippet is found as the part that repeats. Its text is capstone's,
+ * with our tables filling in, or bytes if neither can read the architecture.
  */
+#include "cmd/disasm/assembly/syntax/scan.h"
 #include "cmd/disasm/input.h"
 #include "lib/isa/decode/hex.h"
-#include "printer.h"
+#include "lib/order.h"
 
+#include <capstone/capstone.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* llvm-exegesis writes four repetitions; old versions wrote sixteen instructions or more. */
 enum { REPETITIONS = 4, EXPANSION_LIMIT = 8 };
+enum { RECENT_BITS = 11, REMEMBERED_LIMIT = 1 << 16 };
+
+/* Those that llvm-exegesis measures, and 32-bit Arm. The first row that matches the start of a
+ * triple counts. */
+static const struct {
+    const char *names; /* as for word_in() */
+    cs_arch arch;
+    unsigned mode;
+    size_t unit;
+} architectures[] = {
+    {"x86_64* amd64", CS_ARCH_X86, CS_MODE_64, 1},
+    {"i386 i486 i586 i686 x86", CS_ARCH_X86, CS_MODE_32, 1},
+    {"aarch64* arm64*", CS_ARCH_ARM64, CS_MODE_ARM, 4},
+    {"thumbeb*", CS_ARCH_ARM, CS_MODE_THUMB | (unsigned)CS_MODE_BIG_ENDIAN, 2},
+    {"thumb*", CS_ARCH_ARM, CS_MODE_THUMB, 2},
+    {"armeb*", CS_ARCH_ARM, (unsigned)CS_MODE_BIG_ENDIAN, 4},
+    {"arm*", CS_ARCH_ARM, CS_MODE_ARM, 4},
+    {"mips64el mipsisa64r6el", CS_ARCH_MIPS, CS_MODE_MIPS64, 4},
+    {"mips64 mipsisa64r6", CS_ARCH_MIPS, CS_MODE_MIPS64 | (unsigned)CS_MODE_BIG_ENDIAN, 4},
+    {"mipsel mipsisa32r6el", CS_ARCH_MIPS, CS_MODE_MIPS32, 4},
+    {"mips*", CS_ARCH_MIPS, CS_MODE_MIPS32 | (unsigned)CS_MODE_BIG_ENDIAN, 4},
+    {"powerpc64le ppc64le powerpcle", CS_ARCH_PPC, CS_MODE_64, 4},
+    {"powerpc* ppc*", CS_ARCH_PPC, CS_MODE_64 | (unsigned)CS_MODE_BIG_ENDIAN, 4},
+#if CS_API_MAJOR >= 5
+    {"riscv64", CS_ARCH_RISCV, CS_MODE_RISCV64 | CS_MODE_RISCVC, 2},
+    {"riscv32", CS_ARCH_RISCV, CS_MODE_RISCV32 | CS_MODE_RISCVC, 2},
+#endif
+};
+
+typedef struct {
+    uint8_t size, bytes[15];
+} Recent;
+
+typedef struct {
+    char *triple;
+    Listing listing; /* its target is NULL if we have no tables */
+    csh capstone;
+    cs_insn *instruction; /* NULL if capstone lacks the architecture */
+    size_t unit;          /* the size of the shortest instruction */
+    Map texts;            /* by an instruction's bytes */
+    Arena arena;
+    Recent recent[1 << RECENT_BITS];
+} Printer;
 
 typedef struct {
     Printer printer;
-    Buf triple; /* the printer's */
     Buf bytes;
     size_t *starts, count, capacity; /* of each instruction, and one past the last */
     Buf text;
@@ -23,6 +67,135 @@ typedef struct {
 typedef struct {
     size_t first, count;
 } Part;
+
+static void printer_close(Printer *printer)
+{
+    if (printer->instruction)
+        cs_free(printer->instruction, 1);
+    if (printer->capstone)
+        cs_close(&printer->capstone);
+    listing_free(&printer->listing);
+    map_free(&printer->texts);
+    arena_free(&printer->arena);
+    free(printer->triple);
+}
+
+static void use_triple(Printer *printer, const char *triple, const Request *request)
+{
+    size_t i = 0;
+
+    if (printer->triple && strcmp(triple, printer->triple) == 0)
+        return;
+    printer_close(printer);
+    *printer = (Printer){xstrdup(triple), request_listing(request, target_of_triple(triple), NULL),
+                         .unit = 1};
+    while (i < COUNT(architectures) && !word_is(word_until(triple, "-"), architectures[i].names))
+        i++;
+    if (i < COUNT(architectures) && cs_open(architectures[i].arch, (cs_mode)architectures[i].mode,
+                                            &printer->capstone) == CS_ERR_OK) {
+        if (architectures[i].arch == CS_ARCH_X86 && !request->intel)
+            cs_option(printer->capstone, CS_OPT_SYNTAX, CS_OPT_SYNTAX_ATT);
+        printer->instruction = cs_malloc(printer->capstone);
+        printer->unit = architectures[i].unit;
+    }
+}
+
+static Step read_by_tables(Printer *printer, const uint8_t *bytes, size_t size)
+{
+    if (!printer->listing.target)
+        return (Step){.size = MIN(printer->unit, size)};
+    listing_start(&printer->listing, (Span){.bytes = bytes, .size = size});
+    return listing_read(&printer->listing, 0, size);
+}
+
+static bool read_by_capstone(Printer *printer, const uint8_t *bytes, size_t size)
+{
+    uint64_t address = 0;
+
+    return printer->instruction &&
+           cs_disasm_iter(printer->capstone, &bytes, &size, &address, printer->instruction);
+}
+
+/* The size of the first instruction, or of the bytes to skip if there is none. Set-up code is the
+ * same few instructions over and over. No instruction is the start of another, so bytes that begin
+ * with a known one need no decoding. */
+static size_t first_size(Printer *printer, const uint8_t *bytes, size_t size)
+{
+    uint64_t head = 0;
+
+    if (size >= sizeof head)
+        memcpy(&head, bytes, sizeof head);
+
+    Recent *recent = &printer->recent[head * UINT64_C(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+
+    if (recent->size > 0 && recent->size <= size && memcmp(recent->bytes, bytes, recent->size) == 0)
+        return recent->size;
+
+    const Step step = read_by_tables(printer, bytes, size);
+
+    if (!step.decodes)
+        return read_by_capstone(printer, bytes, size) ? printer->instruction->size : step.size;
+    if (step.size <= sizeof recent->bytes) {
+        memcpy(recent->bytes, bytes, step.size);
+        recent->size = (uint8_t)step.size;
+    }
+    return step.size;
+}
+
+/*
+ * Where capstone does not know an extension it may ignore the bits that are new, and print
+ * another instruction. Texts agree if they differ only in a suffix and in the base of numbers.
+ */
+static bool texts_agree(const char *ours, const char *theirs)
+{
+    Word a = word_at(ours), b = word_at(theirs);
+
+    if (strncmp(ours, theirs, MIN(a.length, b.length)) != 0 || a.length > b.length + 1 ||
+        b.length > a.length + 1)
+        return false;
+    do {
+        a = word_from(word_end(a));
+        b = word_from(word_end(b));
+        if (isdigit((unsigned char)*a.text) && isdigit((unsigned char)*b.text)
+                ? strtoull(a.text, NULL, 0) != strtoull(b.text, NULL, 0)
+                : a.length != b.length || strncmp(a.text, b.text, a.length) != 0)
+            return false;
+    } while (a.length > 0);
+    return true;
+}
+
+static char *print(Printer *printer, const uint8_t *bytes, size_t size)
+{
+    const Step step = read_by_tables(printer, bytes, size);
+    const cs_insn *instruction = printer->instruction;
+    const char *ours = NULL;
+    char theirs[sizeof instruction->mnemonic + sizeof instruction->op_str];
+
+    if (step.decodes && step.size == size) {
+        listing_decode(&printer->listing, &step);
+        ours = buf_text(&printer->listing.decoded.text);
+    }
+    if (!read_by_capstone(printer, bytes, size) || instruction->size != size)
+        return ours ? arena_strdup(&printer->arena, ours) : NULL;
+    snprintf(theirs, sizeof theirs, "%s%s%s", instruction->mnemonic,
+             *instruction->op_str ? " " : "", instruction->op_str);
+    return arena_strdup(&printer->arena, ours && !texts_agree(ours, theirs) ? ours : theirs);
+}
+
+/* The text of exactly one instruction, valid until the next call, or NULL. */
+static const char *text_of_bytes(Printer *printer, const uint8_t *bytes, size_t size)
+{
+    if (printer->texts.count == REMEMBERED_LIMIT) {
+        map_free(&printer->texts);
+        arena_reset(&printer->arena);
+    }
+
+    MapEntry *entry = map_add(&printer->texts, bytes, size);
+
+    if (!entry->value)
+        entry->value = print(printer, bytes, size);
+    return entry->value;
+}
 
 static const uint8_t *bytes_of(const Snippet *snippet, size_t i)
 {
@@ -36,7 +209,7 @@ static size_t size_of(const Snippet *snippet, size_t i)
 
 static const char *text_of(Snippet *snippet, size_t i)
 {
-    return printer_text(&snippet->printer, bytes_of(snippet, i), size_of(snippet, i));
+    return text_of_bytes(&snippet->printer, bytes_of(snippet, i), size_of(snippet, i));
 }
 
 static void cut_instructions(Snippet *snippet)
@@ -46,7 +219,7 @@ static void cut_instructions(Snippet *snippet)
     RESERVE(snippet->starts, snippet->capacity, size + 1);
     snippet->starts[0] = snippet->count = 0;
     for (size_t at = 0; at < size; snippet->starts[++snippet->count] = at)
-        at += printer_measure(&snippet->printer, bytes_of(snippet, snippet->count), size - at);
+        at += first_size(&snippet->printer, bytes_of(snippet, snippet->count), size - at);
 }
 
 /* How many instructions before `end` each equal the one `period` earlier. */
@@ -65,7 +238,7 @@ static bool ends_with(Snippet *snippet, size_t end, const char *mnemonics)
 {
     const char *text = end > 1 ? text_of(snippet, end - 1) : NULL;
 
-    return text && word_in(text, word_length(text), mnemonics);
+    return text && first_word_is(text, mnemonics);
 }
 
 static size_t before_epilogue(Snippet *snippet)
@@ -81,7 +254,7 @@ static size_t before_epilogue(Snippet *snippet)
     for (size_t i = 0; i + 2 < end && ends_with(snippet, end, "pop popq popl"); i++, end--) {
         const char *saving = text_of(snippet, i);
 
-        if (!saving || strncmp(saving, "push", 4) != 0)
+        if (!saving || !past_prefix(saving, "push"))
             break;
     }
     return end;
@@ -139,18 +312,6 @@ static size_t count_listed(const char *instructions)
     return count;
 }
 
-/* False if the architecture cannot be read. */
-static bool use_triple(Snippet *snippet, const char *triple, const Request *request)
-{
-    if (strcmp(triple, buf_text(&snippet->triple)) != 0) {
-        printer_close(&snippet->printer);
-        buf_clear(&snippet->triple);
-        buf_puts(&snippet->triple, triple);
-        printer_open(&snippet->printer, triple, request);
-    }
-    return snippet->printer.instruction || snippet->printer.listing.target;
-}
-
 void read_points(const Request *request, Tsv *in)
 {
     static const char *const own[] = {"asm"};
@@ -159,7 +320,7 @@ void read_points(const Request *request, Tsv *in)
         request->target_given ? tsv_find(in, "triple") : tsv_need(in, "triple", "yaml2tsv");
     const int instructions = tsv_find(in, "instructions");
     unsigned long rows = 0, unread = 0;
-    Snippet snippet = {.printer.unit = 1};
+    Snippet snippet = {0};
     TsvFilter filter;
 
     tsv_filter_open(&filter, in, own, COUNT(own));
@@ -171,7 +332,8 @@ void read_points(const Request *request, Tsv *in)
         if (fault) {
             fail_at(in->at, "snippet: %s", fault);
         } else if (snippet.bytes.length > 0) {
-            unread += !use_triple(&snippet, *triple ? triple : request->target->name, request);
+            use_triple(&snippet.printer, *triple ? triple : request->target->name, request);
+            unread += !snippet.printer.instruction && !snippet.printer.listing.target;
             cut_instructions(&snippet);
             write_part(&snippet,
                        find_repetition(&snippet, count_listed(tsv_get(in, instructions))));
@@ -185,7 +347,6 @@ void read_points(const Request *request, Tsv *in)
     tsv_filter_close(&filter);
     printer_close(&snippet.printer);
     free(snippet.starts);
-    buf_free(&snippet.triple);
     buf_free(&snippet.bytes);
     buf_free(&snippet.text);
 }

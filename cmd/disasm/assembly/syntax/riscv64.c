@@ -1,17 +1,14 @@
 /* 64-bit RISC-V. The default is RVA23 with vector crypto, or as much as the assembler has. */
 #include "syntax.h"
 
-#include <string.h>
-
 #define BINUTILS_2_40 "rv64gcv_zicbom_zicbop_zicboz_zihintpause_zawrs_zfh_zba_zbb_zbc_zbs_zkt"
 #define RVA23 BINUTILS_2_40 "_zicond_zihintntl_zfa_zcb_zvbb_zvbc_zvfh_zvkng_zvksg"
 
 /* Without relaxation the bytes are those that will run. */
-static void write_preamble(const Assembly *assembly, const char *isa, FILE *out)
+static void write_preamble(const Assembly *assembly, FILE *out)
 {
-    (void)assembly;
-    if (isa && strncmp(isa, "rv64", 4) == 0 && !strchr(isa, ','))
-        fprintf(out, ".attribute arch, \"%s\"; ", isa);
+    if (assembly->isa && past_prefix(assembly->isa, "rv64") && !strchr(assembly->isa, ','))
+        fprintf(out, ".attribute arch, \"%s\"; ", assembly->isa);
     fputs(".option norelax", out);
 }
 

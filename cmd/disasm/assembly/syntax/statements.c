@@ -1,13 +1,7 @@
 /* Splits assembly text into labels, instructions, directives and comments. */
 #include "statements.h"
 
-#include "lib/mem.h"
-
-#include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
-
-#define BLANKS " \t\r\f\v"
 
 typedef struct {
     Assembly *assembly;
@@ -20,33 +14,38 @@ typedef struct {
 
 bool statement_is(const Statement *statement, const char *list)
 {
-    return word_in(statement->text, word_length(statement->text), list);
+    return first_word_is(statement->text, list);
+}
+
+bool is_directive(const Statement *statement, const char *list)
+{
+    return statement->kind == DIRECTIVE && statement_is(statement, list);
+}
+
+static const char *after_first_word(const char *text)
+{
+    text += word_length(text);
+    return text + strspn(text, SPACES);
 }
 
 const char *statement_operands(const Statement *statement)
 {
-    const char *rest = statement->text + word_length(statement->text);
-
-    return rest + strspn(rest, BLANKS);
+    return after_first_word(statement->text);
 }
 
 static char *trimmed(char *start, char *end)
 {
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    *end = '\0';
-    return start + strspn(start, BLANKS "\n");
+    start[back_over(start, end, SPACES) - start] = '\0';
+    return start + strspn(start, SPACES);
 }
 
 Statement *assembly_add(Assembly *assembly, StatementKind kind, unsigned long line, char *text)
 {
-    RESERVE(assembly->statements, assembly->capacity, assembly->count + 1);
+    Statement statement = {.kind = kind, .line = line, .address = NOT_PLACED};
 
-    Statement *statement = &assembly->statements[assembly->count++];
-
-    *statement = (Statement){.kind = kind, .line = line, .address = NOT_PLACED};
-    statement->text = text;
-    return statement;
+    statement.text = text;
+    PUSH(assembly->statements, assembly->count, statement);
+    return &assembly->statements[assembly->count - 1];
 }
 
 static void add(Lexer *lexer, StatementKind kind, char *text)
@@ -57,25 +56,20 @@ static void add(Lexer *lexer, StatementKind kind, char *text)
     lexer->has_code |= *text && kind == INSTRUCTION;
 }
 
-static bool is_directive(const char *text)
-{
-    const char *rest = text + word_length(text);
-
-    rest += strspn(rest, BLANKS);
-    return text[0] == '.' || rest[0] == '=' || strncmp(rest, ".req", 4) == 0;
-}
-
 static void end_statement(Lexer *lexer)
 {
     char *text = trimmed(lexer->start, lexer->out);
-    size_t length = strlen(text);
+    const char *rest = after_first_word(text);
+    const size_t length = strlen(text);
 
     /* Compiler Explorer shows demangled labels, such as "f(int, int):". */
     if (length > 1 && text[length - 1] == ':') {
         text[length - 1] = '\0';
         add(lexer, LABEL, text);
     } else {
-        add(lexer, is_directive(text) ? DIRECTIVE : INSTRUCTION, text);
+        add(lexer,
+            *text == '.' || *rest == '=' || past_prefix(rest, ".req") ? DIRECTIVE : INSTRUCTION,
+            text);
     }
 }
 
@@ -83,11 +77,11 @@ static void end_statement(Lexer *lexer)
 static bool end_label(Lexer *lexer)
 {
     *lexer->out = '\0';
-    char *name = lexer->start + strspn(lexer->start, BLANKS);
+    char *name = lexer->start;
     const char *quote = *name == '"' ? strchr(name + 1, '"') : NULL;
     const char *rest = quote ? quote + 1 : name + word_length(name);
 
-    if (rest == name || rest[strspn(rest, BLANKS)] != '\0')
+    if (rest == name || rest[strspn(rest, SPACES)] != '\0')
         return false;
     add(lexer, LABEL, trimmed(name, lexer->out));
     return true;
@@ -112,8 +106,7 @@ static bool semicolon_comments(const Lexer *lexer)
     if (assembly->is_mach_o && !assembly->target->hash_is_comment)
         return true;
     if (assembly->semicolon == SEMICOLON_COMMENTS)
-        return !word_in(lexer->start, (size_t)(lexer->out - lexer->start),
-                        "lock rep repe repz repne repnz");
+        return !word_is(word_between(lexer->start, lexer->out), X86_PREFIXES);
     return assembly->semicolon == SEMICOLON_UNSURE && lexer->follows_blank && !lexer->has_code &&
            !is_gathering(lexer);
 }

@@ -3,6 +3,7 @@
 #define DISASM_STATEMENTS_H
 
 #include "cmd/disasm/code/target.h"
+#include "scan.h"
 
 #include "lib/map.h"
 
@@ -30,6 +31,7 @@ typedef enum {
 } Semicolon;
 
 #define NOT_PLACED UINT64_MAX
+#define X86_PREFIXES "lock rep repe repz repne repnz"
 
 typedef struct {
     StatementKind kind;
@@ -56,12 +58,13 @@ typedef struct {
     const char *file;
     const Target *target;
     const Syntax *syntax; /* the target's */
+    const char *isa;      /* the user's RISC-V string, or NULL */
     Dialect dialect;
     Semicolon semicolon;
     bool is_declared_gnu; /* by directives that only GNU as and LLVM have */
     bool is_mach_o;
     Statement *statements;
-    size_t count, capacity;
+    size_t count;
     Buf undefined; /* symbols that nasm missed, each after a comma */
     Map origins;   /* holds those texts of the statements */
     Arena arena;
@@ -79,6 +82,7 @@ static inline bool is_placed(const Statement *statement)
 
 /* Whether the statement's first word is in a list, as for word_in(). */
 bool statement_is(const Statement *statement, const char *list);
+bool is_directive(const Statement *statement, const char *list);
 /* The text after the first word and its blanks. */
 const char *statement_operands(const Statement *statement);
 

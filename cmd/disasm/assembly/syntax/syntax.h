@@ -14,7 +14,7 @@ struct Syntax {
     const char *branches; /* mnemonics whose last operand may be a label, as for word_in() */
     const char *exits;    /* mnemonics after which the code does not run on */
     /* Directives for the top of the assembler's input, on one line. May be NULL. */
-    void (*write_preamble)(const Assembly *assembly, const char *isa, FILE *out);
+    void (*write_preamble)(const Assembly *assembly, FILE *out);
     /* Writes a statement so that GNU as and LLVM both read it. NULL leaves it as it is. */
     void (*write_statement)(const Statement *statement, FILE *out);
 };
@@ -22,11 +22,9 @@ struct Syntax {
 extern const Syntax syntax_x86_64, syntax_aarch64, syntax_riscv64;
 
 /* As Intel's syntax names them, in any case. */
-bool x86_is_register(const char *word, size_t length);
+bool x86_is_register(Word word);
 /* GNU as's name for a size such as NASM's "oword" or "dword", or NULL. */
-const char *x86_size_name(const char *word, size_t length);
-/* Writes an instruction that is in Apple's vector syntax in Arm's. False for any other. */
-bool apple_write_vector(const char *text, FILE *out);
+const char *x86_size_name(Word word);
 
 static inline const Syntax *syntax_of(const Target *target)
 {

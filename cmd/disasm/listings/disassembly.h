@@ -1,8 +1,8 @@
 /* The lines that objdump, gdb, lldb, perf annotate and go tool objdump print, in one form. */
-#ifndef DISASM_LISTINGS_PARSE_H
-#define DISASM_LISTINGS_PARSE_H
+#ifndef DISASM_LISTINGS_DISASSEMBLY_H
+#define DISASM_LISTINGS_DISASSEMBLY_H
 
-#include "cmd/disasm/code/listing.h"
+#include "cmd/disasm/input.h"
 
 /* The name of a piece that is the PLT. */
 #define STUBS ".plt"
@@ -34,9 +34,9 @@ typedef struct {
 /* Owns the entries and all their text. */
 typedef struct {
     Entry *entries;
-    size_t count, capacity;
-    const Target *target; /* if a line names it */
-    bool is_foreign;      /* it names another architecture */
+    size_t count;
+    const Target *target; /* after parsing, only if a line names it */
+    bool is_foreign;      /* a line names another architecture */
     bool has_title;       /* a line that only such a tool prints */
     bool has_bytes, has_shares;
     bool is_unbroken; /* the entries are words of memory, not instructions */
@@ -48,6 +48,16 @@ typedef struct {
 /* Whether the start of the text is a listing, as against assembly. */
 bool is_disassembly(const char *text);
 void disassembly_parse(Disassembly *out, const char *text);
+bool is_hotspot(const char *text);
+/* Each compiled method is a piece. */
+void hotspot_parse(Disassembly *out, const char *text);
 void disassembly_free(Disassembly *disassembly);
+
+/* Gives each entry bytes that fit its place, or an error. False after a failure. */
+bool reassemble(Disassembly *disassembly, const char *isa, const char *file);
+/* Each entry has its bytes, in the order of memory, or an error, or it is data or a marker. */
+void put_pieces(const Request *request, const Disassembly *disassembly, Rows *rows);
+/* Reads the entries as assembly, line for line. */
+void read_browser(const Request *request, const Disassembly *disassembly, Rows *rows);
 
 #endif
