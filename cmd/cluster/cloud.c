@@ -5,7 +5,8 @@
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+enum { DIMENSION_LIMIT = 256 };
 
 typedef struct {
     size_t count;
@@ -18,15 +19,19 @@ typedef struct {
     size_t axes[]; /* per measurement of a row */
 } Layout;
 
-void cloud_open(Cloud *cloud, const Tsv *in)
+void cloud_open(Cloud *cloud, const Tsv *in, bool by_class)
 {
+    const char *class = tsv_find(in, "class_id") >= 0 ? "class_id" : "class";
+
     *cloud = (Cloud){.mode = tsv_find(in, "mode"),
                      .cpu = tsv_find(in, "cpu"),
                      .error = tsv_find(in, "error"),
                      .value = tsv_find(in, "value"),
-                     .measurements = tsv_find(in, "measurements")};
+                     .measurements = tsv_find(in, "measurements"),
+                     .detail = tsv_find(in, by_class ? class : "config")};
     if (cloud->value < 0)
         tsv_need(in, "measurements", "yaml2tsv");
+    cloud->opcode = by_class ? tsv_need(in, "opcode", "yaml2tsv") : tsv_find(in, "opcode");
 }
 
 static bool add_measurement(Sample *sample, const char *key, const char *text, Place at)
@@ -91,14 +96,9 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static bool is_known_mode(const char *mode)
-{
-    return !*mode || !strcmp(mode, "latency") || !strcmp(mode, "inverse_throughput") ||
-           !strcmp(mode, "uops") || !strcmp(mode, "structure");
-}
-
 static Space *find_space(Cloud *cloud, const Tsv *in, const Sample *sample)
 {
+    static const char *const modes[] = {"", "latency", "inverse_throughput", "uops", "structure"};
     const char *sorted[DIMENSION_LIMIT];
 
     memcpy(sorted, sample->keys, sample->count * sizeof *sorted);
@@ -106,7 +106,7 @@ static Space *find_space(Cloud *cloud, const Tsv *in, const Sample *sample)
     MapEntry *entry = entry_for(cloud, &cloud->spaces, in, sorted, sample->count);
     if (!entry->value) {
         Space *space = entry->value = arena_alloc(&cloud->arena, 1, sizeof *space);
-        if (!is_known_mode(entry->key))
+        if (find_name(modes, COUNT(modes), entry->key) < 0)
             warn_at(in->at, "the unknown mode \"%s\" is clustered apart", entry->key);
         space->dims = sample->count;
         space->keys = arena_alloc(&cloud->arena, sample->count, sizeof *space->keys);
@@ -135,19 +135,47 @@ static const Layout *find_layout(Cloud *cloud, const Tsv *in, const Sample *samp
     return entry->value = layout;
 }
 
-void cloud_add(Cloud *cloud, const Tsv *in, size_t row)
+static Family *find_family(Cloud *cloud, const Tsv *in, Space *space)
+{
+    const char *opcode = tsv_get(in, cloud->opcode);
+
+    buf_clear(&cloud->name);
+    if (*opcode) {
+        buf_puts(&cloud->name, opcode);
+        buf_putc(&cloud->name, '\t');
+        buf_puts(&cloud->name, tsv_get(in, cloud->detail));
+    }
+    buf_putc(&cloud->name, '\0');
+    buf_add(&cloud->name, VALUE_KEY(space));
+
+    MapEntry *entry = map_add(&cloud->families, cloud->name.data, cloud->name.length);
+    if (!entry->value) {
+        entry->value = arena_copy(&cloud->arena, &(Family){.name = entry->key}, sizeof(Family));
+        PUSH(space->families, space->nfamilies, entry->value);
+    }
+    return entry->value;
+}
+
+void cloud_add(Cloud *cloud, const Tsv *in)
 {
     Sample sample;
+    Row row = {0};
 
-    if (*tsv_get(in, cloud->error) || !read_sample(cloud, in, &sample))
-        return;
-    const Layout *layout = find_layout(cloud, in, &sample);
-    Space *space = layout->space;
-    RESERVE(space->rows, space->rows_capacity, space->count + 1);
-    RESERVE(space->coords, space->coords_capacity, (space->count + 1) * space->dims);
-    for (size_t i = 0; i < sample.count; i++)
-        space->coords[space->count * space->dims + layout->axes[i]] = sample.values[i];
-    space->rows[space->count++] = row;
+    if (!*tsv_get(in, cloud->error) && read_sample(cloud, in, &sample)) {
+        const Layout *layout = find_layout(cloud, in, &sample);
+        Space *space = layout->space;
+
+        RESERVE(space->coords, space->coords_capacity, (space->count + 1) * space->dims);
+        for (size_t i = 0; i < sample.count; i++)
+            space->coords[space->count * space->dims + layout->axes[i]] = sample.values[i];
+        PUSH(space->rows, space->count, cloud->count);
+        row.family = find_family(cloud, in, space);
+    }
+    buf_clear(&cloud->list);
+    for (size_t i = 0; i < in->ncolumns; i++)
+        buf_add(&cloud->list, in->fields[i], strlen(in->fields[i]) + 1);
+    row.fields = arena_copy(&cloud->arena, cloud->list.data, cloud->list.length - 1);
+    PUSH(cloud->rows, cloud->count, row);
 }
 
 void cloud_close(Cloud *cloud)
@@ -156,7 +184,10 @@ void cloud_close(Cloud *cloud)
         Space *space = cloud->spaces.entries[i].value;
         free(space->coords);
         free(space->rows);
+        free(space->families);
     }
+    free(cloud->rows);
+    map_free(&cloud->families);
     map_free(&cloud->spaces);
     map_free(&cloud->layouts);
     arena_free(&cloud->arena);

@@ -1,7 +1,7 @@
 /* The measurements of a stream, as cluster and render-csv read them, and clustering any values. */
 #include "harness.h"
 
-#include "cmd/cluster/assign.h"
+#include "cmd/cluster/cloud.h"
 #include "cmd/render/csv/clusters.h"
 
 typedef struct {
@@ -14,21 +14,15 @@ typedef struct {
 static void cluster(void *context)
 {
     Run *run = context;
-    Clustering c = {.epsilon = 0.1, .min_points = 2};
 
     tsv_open(&run->in, &run->path, 1);
-    cloud_open(&run->cloud, &run->in);
-    for (size_t row = 0, capacity = 0; tsv_row(&run->in); row++) {
-        RESERVE(c.rows, capacity, row + 1);
-        c.rows[row] = (Membership){.family = map_intern(&c.families, run->in.fields[0])};
-        cloud_add(&run->cloud, &run->in, row);
-    }
+    cloud_open(&run->cloud, &run->in, false);
+    while (tsv_row(&run->in))
+        cloud_add(&run->cloud, &run->in);
     for (size_t i = 0; i < run->cloud.spaces.count; i++) {
-        assign_by_family(&c, run->cloud.spaces.entries[i].value);
-        assign_by_density(&c, run->cloud.spaces.entries[i].value);
+        assign_by_family(&run->cloud, run->cloud.spaces.entries[i].value, 0.1);
+        assign_by_density(&run->cloud, run->cloud.spaces.entries[i].value, 0.1, 2);
     }
-    free(c.rows);
-    map_free(&c.families);
 }
 
 static void render(void *context)
