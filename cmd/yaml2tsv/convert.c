@@ -1,7 +1,5 @@
 #include "convert.h"
 
-#include <string.h>
-
 /* How the file's documents are laid out, going by the last one that ended in "...". */
 typedef struct {
     bool has_end_marker, has_snippets;

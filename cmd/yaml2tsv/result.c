@@ -1,8 +1,12 @@
 #include "result.h"
 
-#include "number.h"
+#include "lib/order.h"
+#include "lib/text.h"
 
-#include <string.h>
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
 #include <strings.h>
 
 enum { FLATTENED_LIMIT = 1024 * 1024 }; /* bytes in one key=value list */
@@ -47,7 +51,7 @@ typedef struct {
     const Event *key, *debug_string, *value, *snippet_value, *counters;
 } Measurement;
 
-static bool is(const Event *event, const char *word)
+static inline bool is(const Event *event, const char *word)
 {
     return event->length && *event->text == *word && event->length == strlen(word) &&
            !memcmp(event->text, word, event->length);
@@ -110,10 +114,9 @@ static bool flatten(Reader *r, Buf *list, const Event *value)
     return true;
 }
 
-static bool keep_unknown(Reader *r, const char *under, const Event *key)
+/* It goes under the path so far. */
+static bool keep_unknown(Reader *r, const Event *key)
 {
-    buf_clear(r->path);
-    buf_puts(r->path, under);
     add_name(r->path, key);
     return flatten(r, &r->fields[RESULT_EXTRA], key + 1);
 }
@@ -130,6 +133,58 @@ static bool read_list(Reader *r, const Field *field, const Event *list)
         buf_puts(&r->fields[field->column], item > list + 1 ? separator : "");
         add_text(&r->fields[field->column], item);
     }
+    return true;
+}
+
+static bool is_plain_decimal(const char *text, size_t length)
+{
+    size_t points = 0;
+
+    if (length == 0 || length > DBL_MAX_10_EXP || (text[0] == '0' && length > 1 && text[1] != '.'))
+        return false;
+    for (size_t i = 0; i < length; i++)
+        if ((text[i] < '0' || text[i] > '9') &&
+            (text[i] != '.' || points++ || i == 0 || i == length - 1))
+            return false;
+    return true;
+}
+
+/* The fewest decimal places that keep the value. */
+static int places_needed(double value)
+{
+    char text[32];
+    int digits = -1;
+
+    do
+        snprintf(text, sizeof text, "%.*e", ++digits, value);
+    while (strtod(text, NULL) != value);
+    const int places = digits - (int)strtol(strchr(text, 'e') + 1, NULL, 10);
+    return MAX(places, 0);
+}
+
+/* Appends a decimal that reads back as the same double, or nan, inf or -inf.
+ * False if the text is none of YAML's spellings of a number. */
+static bool number_append(Buf *out, const char *text, size_t length)
+{
+    char copy[NUMBER_SIZE];
+    double value;
+
+    if (is_plain_decimal(text, length)) {
+        buf_add(out, text, length);
+        return true;
+    }
+    if (length >= sizeof copy)
+        return false;
+    snprintf(copy, sizeof copy, "%.*s", (int)length, text);
+    char *point = copy + (*copy == '-' || *copy == '+');
+    if (*point == '.' && isalpha((unsigned char)point[1])) /* .nan and .inf */
+        memmove(point, point + 1, strlen(point));
+    if (!parse_real(copy, &value))
+        return false;
+    if (isfinite(value))
+        buf_printf(out, "%.*f", places_needed(value), value);
+    else
+        buf_puts(out, isnan(value) ? "nan" : value < 0 ? "-inf" : "inf");
     return true;
 }
 
@@ -162,9 +217,8 @@ static bool find_parts(Reader *r, const Event *mapping, size_t index, Measuremen
         /* To YAML, "value: 1,5" is the value 1 and a key 5. */
         if (key->length && *key->text >= '0' && *key->text <= '9' && is_null(key + 1))
             return problem_set(r->problem, key->line, "a number has a comma; write 1.5, not 1,5");
-        char under[48];
-        snprintf(under, sizeof under, "measurements.%zu.", index);
-        if (!keep_unknown(r, under, key))
+        buf_format(r->path, "measurements.%zu.", index);
+        if (!keep_unknown(r, key))
             return false;
     }
     return true;
@@ -227,7 +281,8 @@ static bool find_fields(Reader *r, const Event *mapping, bool in_key)
         while (field < end && (field->in_key != in_key || !is(key, field->name)))
             field++;
         if (field == end) {
-            if (!keep_unknown(r, in_key ? "key." : "", key))
+            buf_format(r->path, "%s", in_key ? "key." : "");
+            if (!keep_unknown(r, key))
                 return false;
             continue;
         }

@@ -1,15 +1,11 @@
-#include "split.h"
+/* Cuts a YAML stream into documents, so that a broken one costs only itself. */
+#include "convert.h"
 
-#include <string.h>
+#include "lib/text.h"
 
-static bool begins(const char *line, const char *start)
+static inline bool is_marker(const char *line, const char *marker)
 {
-    return *line == *start && !strncmp(line, start, strlen(start));
-}
-
-static bool is_marker(const char *line, const char *marker)
-{
-    return begins(line, marker) && (line[3] == '\0' || line[3] == ' ' || line[3] == '\t');
+    return past_prefix(line, marker) && (line[3] == '\0' || line[3] == ' ' || line[3] == '\t');
 }
 
 /* What may stand between documents; the last is a note that llvm-exegesis prints there. */
@@ -17,14 +13,14 @@ static bool is_filler(const char *line, size_t length)
 {
     const size_t indent = strspn(line, " \t");
 
-    return indent == length || line[indent] == '#' || begins(line, "%YAML") ||
-           is_marker(line, "...") || begins(line, "Check generated assembly with");
+    return indent == length || line[indent] == '#' || past_prefix(line, "%YAML") ||
+           is_marker(line, "...") || past_prefix(line, "Check generated assembly with");
 }
 
 /* A run that was killed in mid-line, with the next run's output appended. */
 static bool overruns(const Buf *text, const char *line)
 {
-    return begins(line, "mode:") && text->length > 4 &&
+    return past_prefix(line, "mode:") && text->length > 4 &&
            !strcmp(text->data + text->length - 4, "---\n") &&
            text->data[text->length - 5] != '\n' && text->data[text->length - 5] != '-';
 }
