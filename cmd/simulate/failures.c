@@ -1,4 +1,5 @@
-#include "failures.h"
+/* Counts what could not be simulated, so that a long stream gives few warnings. */
+#include "streams.h"
 
 static void add_skips(Failures *failures, size_t count, const char *skips)
 {

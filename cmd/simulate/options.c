@@ -3,7 +3,6 @@
 
 #include "lib/cli.h"
 #include "lib/scratch.h"
-#include "lib/text.h"
 
 #include <limits.h>
 #include <sched.h>
@@ -13,9 +12,6 @@
 
 enum { ITERATION_LIMIT = 1000000000, SIZE_LIMIT = 32767 };
 enum { USUAL_THREADS = 8 }; /* at most: more would wait for the one that reads */
-
-#define APPEND(list, count, pointer)                                                               \
-    ((list) = xrealloc((void *)(list), (count) + 1, sizeof(void *)), (list)[(count)++] = (pointer))
 
 static const Cli cli = {
     "simulate",
@@ -95,10 +91,9 @@ static void set_option(Options *options, int option, const char *word)
             continue;
         if (!parse_int(text, known[i].least, known[i].most, &value))
             die("-%c %s takes a number from %d to %d, as in %s=%d", option, setting, known[i].least,
-                known[i].most, setting, max_int(1, known[i].least));
+                known[i].most, setting, MAX(1, known[i].least));
         if (what_if) {
-            options->changes = xrealloc(options->changes, options->nchanges + 1, sizeof(Setting));
-            options->changes[options->nchanges++] = (Setting){word, known[i].param, (int)value};
+            PUSH(options->changes, options->nchanges, (Setting){word, known[i].param, (int)value});
             return;
         }
         *(known[i].value ? known[i].value : &options->params[known[i].param].value) = (int)value;
@@ -125,15 +120,13 @@ static void add_view(Options *options, const char *name)
         die("unknown view '%s'%s; -h lists the views", name, buf_text(&hint));
     }
     if (view)
-        APPEND(options->views, options->nviews, view);
+        PUSH(options->views, options->nviews, view);
     else
         options->run_view = name;
-    if (run_view == RUN_VIEW_COUNT) {
+    if (run_view < RUN_VIEW_COUNT)
+        PUSH(options->run_views, options->nrun_views, run_view);
+    else
         options->region_view = name;
-        return;
-    }
-    options->run_views = xrealloc(options->run_views, options->nrun_views + 1, sizeof run_view);
-    options->run_views[options->nrun_views++] = run_view;
 }
 
 /* Whether a list starts with the path of a file, which then ends only at a comma. */
@@ -153,7 +146,7 @@ static void add_words(Options *options, int option, char *rest)
     for (char *word; *(rest += strspn(rest, ", ")) &&
                      (word = next_word(&rest, starts_with_path(rest) ? "," : ", "));) {
         if (option == 'm')
-            APPEND(options->cpus, options->ncpus, word);
+            PUSH(options->cpus, options->ncpus, word);
         else if (option == 'v')
             add_view(options, word);
         else
@@ -194,7 +187,7 @@ void options_parse(Options *options, int argc, char *argv[])
             options->list = true;
             break;
         case 'p':
-            APPEND(options->patches, options->npatches, path_to_reread(optarg));
+            PUSH(options->patches, options->npatches, path_to_reread(optarg));
             break;
         case 'u':
             options->run_as = run_as_named(optarg);
@@ -236,6 +229,7 @@ int threads_wanted(const Options *options)
 
     if (options->threads)
         return options->threads;
-    return sched_getaffinity(0, sizeof cores, &cores) ? USUAL_THREADS
-                                                      : min_int(CPU_COUNT(&cores), USUAL_THREADS);
+    const int count =
+        sched_getaffinity(0, sizeof cores, &cores) ? USUAL_THREADS : CPU_COUNT(&cores);
+    return MIN(count, USUAL_THREADS);
 }

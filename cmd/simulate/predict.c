@@ -1,10 +1,8 @@
-#include "failures.h"
 #include "streams.h"
 
 #include "lib/isa/decode/hex.h"
 #include "lib/isa/hints.h"
 #include "lib/isa/loop_walk.h"
-#include "lib/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,6 +25,14 @@ bool is_stream_of_points(const Tsv *in)
            tsv_find(in, "region") < 0;
 }
 
+static InstructionRow *add_row(Points *points, size_t at, const char *notation)
+{
+    RESERVE(points->rows, points->room, at + 1);
+    points->rows[at] =
+        (InstructionRow){notation, "", "", "", "", "", &no_annotation, .index = (int64_t)at};
+    return &points->rows[at];
+}
+
 static size_t split_snippet(Points *points, const char *instructions)
 {
     size_t count = 0;
@@ -35,12 +41,8 @@ static size_t split_snippet(Points *points, const char *instructions)
     buf_add(&points->snippet, instructions, strlen(instructions) + 1);
     for (char *rest = points->snippet.data, *text; (text = next_word(&rest, ";"));) {
         text += strspn(text, " ");
-        if (!*text)
-            continue;
-        RESERVE(points->rows, points->room, count + 1);
-        points->rows[count] =
-            (InstructionRow){text, "", "", "", "", "", &no_annotation, .index = (int64_t)count};
-        count++;
+        if (*text)
+            add_row(points, count++, text);
     }
     return count;
 }
@@ -92,24 +94,19 @@ static size_t decode_probe(Points *points, const Tsv *in, const char *arch)
                      .rest = {(const uint8_t *)points->snippet.data, points->snippet.length,
                               .address = LOOP_PAGE + (uint64_t)offset}};
     for (; loop_walk_next(&walk); count++) {
+        const char *notation = arena_strdup(&points->texts, buf_text(&decoded->instruction));
+        const char *prefixes = arena_strdup(&points->texts, buf_text(&decoded->prefixes));
         char *hex = arena_alloc(&points->texts, 2 * walk.current.size + 1, 1);
 
         hex_encode(hex, walk.current.bytes, walk.current.size);
-        RESERVE(points->rows, points->room, count + 1);
-        points->rows[count] =
-            (InstructionRow){arena_strdup(&points->texts, buf_text(&decoded->instruction)),
-                             arena_strdup(&points->texts, buf_text(&decoded->prefixes)),
-                             "",
-                             "",
-                             hex,
-                             "",
-                             &no_annotation,
-                             .index = (int64_t)count,
-                             .address = walk.current.address,
-                             .target = decoded->target,
-                             .has_target = decoded->has_target,
-                             .alignment = LOOP_PAGE,
-                             .taken = walk.taken ? TAKEN_YES : TAKEN_NO};
+        InstructionRow *row = add_row(points, count, notation);
+        row->prefixes = prefixes;
+        row->bytes = hex;
+        row->address = walk.current.address;
+        row->target = decoded->target;
+        row->has_target = decoded->has_target;
+        row->alignment = LOOP_PAGE;
+        row->taken = walk.taken ? TAKEN_YES : TAKEN_NO;
     }
     return walk.rest.size > 0 ? 0 : count;
 }
@@ -175,8 +172,7 @@ static Report predict(Simulator *simulator, Points *points, const Tsv *in, const
     const bool uops = !strcasecmp(tsv_get(in, points->mode), "uops");
     const Report report = run_point(simulator, points, in, cpu, uops ? 0 : NEEDS_BOUNDS);
     char value[NUMBER_SIZE] = "", first_uops[NUMBER_SIZE] = "";
-    const char *bound = "";
-    Buf ports = {0};
+    const char *bound = "", *ports = "";
 
     if (!*report.error) {
         const Plan *plan = report.plan;
@@ -188,13 +184,12 @@ static Report predict(Simulator *simulator, Points *points, const Tsv *in, const
 
         format_real(value, total / copies, VIEW_DECIMALS);
         format_real(first_uops, plan->instructions->resolved.class->uops, 0);
-        add_port_labels(&ports, &report.analyst->ports, plan->ops, ops_in_instruction(plan, 0));
+        ports = port_labels(report.analyst, plan->ops, ops_in_instruction(plan, 0));
         bound = uops ? "" : report.bounds->binding.name;
     }
-    tsv_filter_row(filter, in->fields,
-                   (const char *const[]){value, bound, report.error, first_uops, buf_text(&ports),
-                                         report.cpu});
-    buf_free(&ports);
+    tsv_filter_row(
+        filter, in->fields,
+        (const char *const[]){value, bound, report.error, first_uops, ports, report.cpu});
     return report;
 }
 

@@ -2,7 +2,6 @@
  * Then each thread reads a batch in its turn, runs it on a simulator of its own, and leaves its
  * rows to be written in the order of the input. Threads share no model, since a model is read
  * lazily. */
-#include "failures.h"
 #include "streams.h"
 
 #include <pthread.h>
@@ -42,12 +41,13 @@ typedef struct {
     Failures failures;
 } Job;
 
-/* A list of samples gets a row only if it is all there is, to carry the totals. */
+/* A region that never repeats only lists samples. It gets a row only if it is all there is, to
+ * carry the totals. */
 static const Region *next_code(Job *job, Arena *arena)
 {
     for (const Region *region; (region = regions_next(&job->reader, arena));) {
         samples_add(&job->tables.samples, region);
-        if (!is_only_samples(region))
+        if (strcmp(region_field(region, COLUMN_REPEAT), "never") != 0)
             return region;
         if (job->nregions == 0 && !job->reader.has_row) {
             job->reader.region.error = "there are only samples, and no path that ran";
@@ -89,7 +89,7 @@ static void run_region(const Job *job, Simulator *simulator, const Region *regio
 /* Runs regions until they have that many instructions. Returns whether more follow. */
 static bool run_in_turn(Job *job, size_t instructions)
 {
-    Arena arena = {0};
+    SCOPED(arena_free) Arena arena = {0};
     const Region *region;
 
     for (size_t size = 0; size < instructions && (region = read_region(job, &arena));) {
@@ -98,7 +98,6 @@ static bool run_in_turn(Job *job, size_t instructions)
         size += (region->count + 1) * job->ncpus;
         arena_reset(&arena);
     }
-    arena_free(&arena);
     return job->reader.has_row;
 }
 

@@ -32,7 +32,8 @@ static void open_model(Simulator *simulator, Cpu *cpu, const char *arch)
             cpu->model->params[param] = options->params[param].value;
     cpu->machine = machine_open(cpu->model, options->as_llvm);
     cpu->effects = effects_new(cpu->machine);
-    cpu->analyst = analyst_new(cpu->machine, simulator->engine);
+    cpu->analyst =
+        analyst_new(cpu->effects, simulator->engine, &simulator->plan, &simulator->bounds);
 }
 
 static Cpu *cached_cpu(Simulator *simulator, const char *name, const char *arch)
@@ -91,11 +92,10 @@ void simulator_close(Simulator *simulator)
     map_free(&simulator->cpus);
     arena_free(&simulator->arena);
     free(simulator->instructions);
-    free((void *)simulator->annotations);
     plan_free(&simulator->plan);
     engine_free(simulator->engine);
     observer_free(&simulator->observer);
-    bounds_free(&simulator->bounds);
+    graph_free(&simulator->bounds.graph);
     buf_free(&simulator->error);
     buf_free(&simulator->skips);
 }
@@ -105,17 +105,13 @@ static bool resolve_region(Simulator *simulator, const Cpu *cpu, size_t *count, 
 {
     Extensions *extensions = simulator->options->as_llvm ? NULL : cpu->analyst->extensions;
     const Region *region = report->input;
-    const size_t room = region->count + 1;
     Buf *why = &simulator->error;
 
-    RESERVE(simulator->instructions, simulator->instructions_room, room);
-    simulator->annotations = reserve((void *)simulator->annotations, &simulator->annotations_room,
-                                     room, sizeof(Annotation *));
-    report->annotations = simulator->annotations;
+    RESERVE(simulator->instructions, simulator->instructions_room, region->count + 1);
     for (size_t i = 0; i < region->count; i++) {
         const InstructionRow *row = &region->rows[i];
         if (row_resolve(row, cpu->machine, extensions, &simulator->instructions[*count], why)) {
-            simulator->annotations[(*count)++] = row->annotation;
+            ++*count;
             continue;
         }
         if (!simulator->options->skip || (!*count && i + 1 == region->count))
@@ -171,7 +167,8 @@ static void run_plan(Simulator *simulator, const Cpu *cpu, unsigned needs, Repor
             once ? (double)report->outcome.cycles
                  : pace_when_full(&simulator->bounds, &simulator->plan, report->outcome.steady);
         settle_wakeups(&simulator->bounds, &simulator->plan, report->outcome.steady);
-        bounds_compute(cpu->effects, report->plan, report->outcome.steady, &simulator->bounds);
+        bounds_compute(&cpu->effects->stages, report->plan, report->outcome.steady,
+                       &simulator->bounds);
         if (report->outcome.estimated)
             report->outcome.steady = simulator->bounds.steady;
     }
@@ -191,7 +188,6 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region,
         .input = region,
         .detailed =
             options->details && strcmp(region_field(region, COLUMN_REPEAT), "unrolled") != 0,
-        .plan = &simulator->plan,
         .iterations = options->iterations ? options->iterations : usual,
         .observer = &simulator->observer,
         .bounds = &simulator->bounds,
@@ -205,14 +201,13 @@ Report simulator_run(Simulator *simulator, const Cpu *cpu, const Region *region,
     if (region->count > REGION_LIMIT) {
         buf_printf(&simulator->error, "there are more than %d instructions", REGION_LIMIT);
     } else if (resolve_region(simulator, cpu, &count, &report)) {
-        plan_region(&simulator->plan, cpu->machine, cpu->effects, simulator->instructions, count,
-                    run_as);
+        plan_region(&simulator->plan, cpu->effects, simulator->instructions, count, run_as);
         simulator->plan.single_pass =
             run_as == RUN_ONCE && report.iterations == 1 && !region->is_point;
-        totals_add(&report.totals, &simulator->plan);
+        report.plan = &simulator->plan;
         run_plan(simulator, cpu, needs, &report);
-        analyst_begin(cpu->analyst, &simulator->plan, cpu->effects, run_as, &simulator->bounds,
-                      report.outcome.steady);
+        cpu->analyst->run_as = run_as;
+        cpu->analyst->cycles = report.outcome.steady;
     }
     report.error = buf_text(&simulator->error);
     report.skips = buf_text(&simulator->skips);

@@ -20,8 +20,7 @@ typedef struct {
     Map cpus; /* by name and architecture */
     Arena arena;
     Instruction *instructions;
-    const Annotation **annotations; /* of the instructions */
-    size_t instructions_room, annotations_room;
+    size_t instructions_room;
     Plan plan;
     Engine *engine;
     Observer observer;

@@ -2,48 +2,49 @@
 
 #include <stdlib.h>
 
-Analyst *analyst_new(Machine *machine, Engine *engine)
+Analyst *analyst_new(const Effects *effects, Engine *engine, const Plan *plan, const Bounds *bounds)
 {
+    Machine *machine = effects->machine;
     Analyst *analyst = xcalloc(1, sizeof *analyst);
 
-    analyst->glossary.model = machine->model;
-    analyst->ports.machine = machine;
-    analyst->trial.machine = machine;
-    analyst->ports.glossary = &analyst->glossary;
-    analyst->trial.engine = engine;
+    analyst->machine = machine;
+    analyst->engine = engine;
+    analyst->plan = plan;
+    analyst->effects = machine->as_llvm ? NULL : effects;
+    analyst->bounds = bounds;
     analyst->extensions = extensions_open(machine->model->isa, machine->model->hardware);
     return analyst;
 }
 
 void analyst_free(Analyst *analyst)
 {
-    glossary_free(&analyst->glossary);
-    arena_free(&analyst->ports.arena);
-    trial_free(&analyst->trial);
+    for (size_t i = 0; i < VARIANT_COUNT; i++) {
+        if (analyst->variants[i]) {
+            machine_free(analyst->variants[i]->machine);
+            effects_free(analyst->variants[i]);
+        }
+    }
+    free(analyst->trial.instructions);
+    plan_free(&analyst->trial.own);
+    graph_free(&analyst->trial.bounds.graph);
+    arena_free(&analyst->trial.arena);
+    free(analyst->glossary);
+    buf_free(&analyst->last_labels);
+    arena_free(&analyst->arena);
     extensions_close(analyst->extensions);
     free(analyst);
-}
-
-void analyst_begin(Analyst *analyst, const Plan *plan, const Effects *effects, RunAs run_as,
-                   const Bounds *bounds, double cycles)
-{
-    analyst->plan = plan;
-    analyst->effects = plan->machine->as_llvm ? NULL : effects;
-    analyst->trial.run_as = run_as;
-    analyst->trial.single_pass = plan->single_pass;
-    analyst->bounds = bounds;
-    analyst->cycles = cycles;
 }
 
 Buf *findings_add(Findings *findings, const char *kind, size_t instruction, int resource,
                   double cycles)
 {
-    size_t at = findings->count++;
+    const Finding finding = {kind, instruction, resource, cycles, {0}};
+    size_t at = findings->count;
 
-    RESERVE(findings->list, findings->room, findings->count);
+    PUSH(findings->list, findings->count, finding);
     for (; at && findings->list[at - 1].cycles > cycles; at--)
         findings->list[at] = findings->list[at - 1];
-    findings->list[at] = (Finding){kind, instruction, resource, cycles, {0}};
+    findings->list[at] = finding;
     return &findings->list[at].text;
 }
 

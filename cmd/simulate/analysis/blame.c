@@ -1,15 +1,15 @@
-#include "blame.h"
+/* Which instructions a limit is due to. */
+#include "bounds.h"
 
 static void weigh_chain(const Plan *plan, bool in_order, double *weights)
 {
-    DependencyGraph graph = {0};
+    SCOPED(graph_free) DependencyGraph graph = {0};
 
     find_recurrence(&graph, plan, in_order);
     for (size_t i = 0; i < graph.length; i++) {
         const Arc *arc = &graph.arcs[graph.cycle[i]];
         weights[plan->ops[arc->from].instruction] += arc->delay;
     }
-    graph_free(&graph);
 }
 
 static int port_cycles(const Plan *plan, const Op *op, int resource)

@@ -66,11 +66,9 @@ static void add_order(DependencyGraph *graph, const Plan *plan)
 Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order)
 {
     graph->narcs = 0;
-    for (uint32_t i = 0; i < plan->nedges; i++) {
-        const Edge *edge = &plan->edges[i];
-        if (edge_lasts(plan, edge))
-            graph_add(graph, (Arc){edge->from, edge->to, edge->distance, edge_ticks(edge), i});
-    }
+    for (uint32_t i = 0; i < plan->nedges; i++)
+        if (edge_lasts(plan, &plan->edges[i]))
+            graph_add(graph, arc_of(plan, i));
     if (in_order)
         add_order(graph, plan);
     return slowest_recurrence(graph, plan);
@@ -140,7 +138,7 @@ static void add_port_limits(Bounds *bounds, const Machine *machine)
         const Port *port = &machine->ports[lowest_bit(rest)];
         const Limit limit = port_limit(bounds, machine, lowest_bit(rest), 0);
         add_limit(bounds, limit);
-        fullest = limit.cycles > fullest ? limit.cycles : fullest;
+        fullest = MAX(limit.cycles, fullest);
         overlap |= (seen & port->members) != 0;
         seen |= port->members;
     }
@@ -209,9 +207,8 @@ static bool supplies_code(Bound bound)
     return bound == BOUND_PREDECODE || bound == BOUND_UOP_CACHE || bound == BOUND_LOOP_BUFFER;
 }
 
-static void add_width_limits(Bounds *bounds, const Effects *effects, const Plan *plan)
+static void add_width_limits(Bounds *bounds, const Stages *stages, const Plan *plan)
 {
-    const Stages *stages = effects_stages(effects);
     Limit *supply = NULL;
 
     add_limit(bounds, limit_of(BOUND_DISPATCH, dispatch_cycles(plan)));
@@ -262,13 +259,13 @@ static bool waits_for_calls(const Plan *plan, double cycles)
 static void add_remainder(Bounds *bounds, const Plan *plan, double recurrence, double fitted)
 {
     const bool in_order = plan->machine->in_order;
-    double explained = bounds->nlimits ? bounds->limits[largest_limit(bounds)].cycles : 0;
+    double explained = bounds->limits[largest_limit(bounds)].cycles;
     Limit rest = limit_of(in_order ? BOUND_IN_ORDER : BOUND_WINDOW, 0);
 
     if (in_order) {
         const double stalls = find_recurrence(&bounds->graph, plan, true).cycles;
         rest.cycles = stalls > recurrence + EQUAL ? stalls : 0;
-        explained = stalls > explained ? stalls : explained;
+        explained = MAX(stalls, explained);
     }
     explained = fmax(explained, fitted);
     const double room = !in_order && recurrence >= explained ? EXPLAINED_BY_RECURRENCE : EXPLAINED;
@@ -310,8 +307,7 @@ Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which)
         if (limit.cycles > 0 && outranks(limit, slowest))
             slowest = limit;
     }
-    if (slowest.cycles > bounds->steady)
-        slowest.cycles = bounds->steady;
+    slowest.cycles = MIN(bounds->steady, slowest.cycles);
     return slowest;
 }
 
@@ -340,26 +336,27 @@ void settle_wakeups(Bounds *bounds, Plan *plan, double steady)
         plan->ops[i].flags &= ~(uint32_t)OP_WAKES_LATE;
 }
 
-void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bounds *bounds)
+void bounds_compute(const Stages *stages, const Plan *plan, double steady, Bounds *bounds)
 {
     const Limit recurrence = find_recurrence(&bounds->graph, plan, false);
 
     bounds->nlimits = 0;
+    bounds->limits[0] = no_limit; /* the largest of none */
     add_limit(bounds, recurrence);
     total_claims(bounds, plan);
     add_port_limits(bounds, plan->machine);
     use_labels(bounds, plan->machine);
-    add_width_limits(bounds, effects, plan);
+    add_width_limits(bounds, stages, plan);
     /* A run that ends before its queues have filled seems faster than any limit allows. */
-    const double least = bounds->nlimits ? bounds->limits[largest_limit(bounds)].cycles : 0;
-    const double fitted = effects_stages(effects)->fitted, most = fmax(least, fitted);
+    const double least = bounds->limits[largest_limit(bounds)].cycles;
+    const double fitted = stages->fitted, most = fmax(least, fitted);
     bounds->steady = !plan->machine->in_order && most > steady + EQUAL ? most : steady;
     add_remainder(bounds, plan, recurrence.cycles, fitted);
 
     const size_t largest = largest_limit(bounds);
-    bounds->binding = bounds->nlimits ? bounds->limits[largest] : no_limit;
+    bounds->binding = bounds->limits[largest];
     bounds->fitted = fitted > bounds->binding.cycles * NOTABLE_EXCESS;
-    bounds->lifted = bounds->nlimits ? bounds_lift(bounds, plan, largest) : no_limit;
+    bounds->lifted = bounds_lift(bounds, plan, largest);
 }
 
 void bounds_sort(const Bounds *bounds, size_t order[LIMIT_LIMIT])
@@ -376,9 +373,4 @@ Limit bounds_slowest(const Bounds *bounds)
 {
     return bounds->binding.bound == BOUND_WINDOW && *bounds->lifted.name ? bounds->lifted
                                                                          : bounds->binding;
-}
-
-void bounds_free(Bounds *bounds)
-{
-    graph_free(&bounds->graph);
 }

@@ -1,13 +1,11 @@
 /* Why a region takes as long as it does. Each limit is the cycles per iteration that one thing
- * would need if nothing else held the region back. Bounds start from {0}, own their arrays, and are
+ * would need if nothing else held the region back. Bounds start from {0}, own their graph, and are
  * used for region after region; the names belong to the machine. */
 #ifndef SIMULATE_BOUNDS_H
 #define SIMULATE_BOUNDS_H
 
 #include "cmd/simulate/effects/effects.h"
 #include "recurrence.h"
-
-#include "lib/bound.h"
 
 typedef struct {
     const char *name;
@@ -28,13 +26,26 @@ typedef struct {
     size_t nlimits;
     uint64_t claimed;            /* the resources that ops ask for */
     int64_t own[RESOURCE_LIMIT]; /* for those, the cycles that they ask for */
-    DependencyGraph
-        graph; /* an arc's label is its place in Plan.edges, and its delay is in TICKS */
+    DependencyGraph graph;       /* see arc_of() */
 } Bounds;
 
 static inline bool is_recurrence(Limit limit)
 {
     return limit.bound == BOUND_REGISTERS || limit.bound == BOUND_MEMORY;
+}
+
+/* Whether the limit is a chain from one iteration to the next. */
+static inline bool is_chain(Limit limit)
+{
+    return is_recurrence(limit) || limit.bound == BOUND_IN_ORDER;
+}
+
+/* An arc's label is its place in Plan.edges, and its delay is in TICKS. */
+static inline Arc arc_of(const Plan *plan, uint32_t number)
+{
+    const Edge *edge = &plan->edges[number];
+
+    return (Arc){edge->from, edge->to, edge->distance, edge_ticks(edge), number};
 }
 
 /* In the steady state. */
@@ -50,8 +61,7 @@ double pace_when_full(Bounds *bounds, Plan *plan, double steady);
  */
 void settle_wakeups(Bounds *bounds, Plan *plan, double steady);
 /* `steady`: the simulated cycles per iteration. */
-void bounds_compute(const Effects *effects, const Plan *plan, double steady, Bounds *bounds);
-void bounds_free(Bounds *bounds);
+void bounds_compute(const Stages *stages, const Plan *plan, double steady, Bounds *bounds);
 
 /* The binding limit, or where that only stands for what no limit explains, the slowest that does.
  */
@@ -65,5 +75,9 @@ Limit bounds_lift(Bounds *bounds, const Plan *plan, size_t which);
 Limit find_recurrence(DependencyGraph *graph, const Plan *plan, bool in_order);
 /* Cuts the recurrence that the graph holds, and leaves the next there. */
 Limit next_recurrence(DependencyGraph *graph, const Plan *plan);
+
+/* The cycles of the limit that each instruction accounts for, in an array that the caller frees.
+ * They add up to the limit's cycles, or are all 0 where no instruction is to blame. */
+double *blame_for(const Plan *plan, Limit limit);
 
 #endif

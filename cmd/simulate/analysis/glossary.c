@@ -1,10 +1,10 @@
-#include "glossary.h"
+/* What the analysis knows of an architecture beyond its models. */
+#include "analyst.h"
 
 #include "lib/text.h"
 #include "lib/tsv.h"
 
 #include <fnmatch.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FACTOR_LIMIT = 64 };
@@ -19,7 +19,7 @@ static const char *split_patterns(Arena *arena, const char *text)
     return patterns;
 }
 
-static void read_entries(Glossary *glossary, char *path)
+static void read_entries(Analyst *analyst, char *path)
 {
     static const char *const kinds[] = {"port", "minor-port", "vector", "wider"};
     Tsv in;
@@ -29,45 +29,39 @@ static void read_entries(Glossary *glossary, char *path)
     const int kind = tsv_find(&in, "kind"), opcodes = tsv_find(&in, "opcodes");
     const int value = tsv_find(&in, "value"), factor = tsv_find(&in, "factor");
     while (tsv_row(&in)) {
-        size_t k = 0;
+        const int k = find_name(kinds, COUNT(kinds), tsv_get(&in, kind));
         int64_t times = 1;
 
         if (*tsv_get(&in, kind) == '#')
             continue;
-        while (k < COUNT(kinds) && strcmp(kinds[k], tsv_get(&in, kind)) != 0)
-            k++;
-        if (k == COUNT(kinds) ||
+        if (k < 0 ||
             (k >= ENTRY_VECTOR && !parse_int(tsv_get(&in, factor), 1, FACTOR_LIMIT, &times)))
             die_at(in.at,
                    "expected the kind port or minor-port, or vector or wider with a factor from 1 "
                    "to %d",
                    FACTOR_LIMIT);
-        RESERVE(glossary->entries, glossary->room, glossary->count + 1);
-        glossary->entries[glossary->count++] =
-            (GlossaryEntry){(EntryKind)k, split_patterns(&glossary->arena, tsv_get(&in, opcodes)),
-                            arena_strdup(&glossary->arena, tsv_get(&in, value)), (int)times};
+        PUSH(analyst->glossary, analyst->nglossary,
+             (GlossaryEntry){(EntryKind)k, split_patterns(&analyst->arena, tsv_get(&in, opcodes)),
+                             arena_strdup(&analyst->arena, tsv_get(&in, value)), (int)times});
     }
     tsv_close(&in);
 }
 
-size_t glossary_entries(Glossary *glossary, const GlossaryEntry **entries)
+size_t glossary_size(Analyst *analyst)
 {
-    if (!glossary->read) {
-        Buf path = {0};
+    SCOPED(buf_free) Buf path = {0};
 
-        glossary->read = true;
-        if (table_path(&path, "glossary", isa_name(glossary->model->isa)))
-            read_entries(glossary, path.data);
-        buf_free(&path);
-    }
-    *entries = glossary->entries;
-    return glossary->count;
+    if (!analyst->has_glossary &&
+        table_path(&path, "glossary", isa_name(analyst->machine->model->isa)))
+        read_entries(analyst, path.data);
+    analyst->has_glossary = true;
+    return analyst->nglossary;
 }
 
-const GlossaryEntry *glossary_find(Glossary *glossary, EntryKind kind, const Opcode *opcode)
+const GlossaryEntry *glossary_find(Analyst *analyst, EntryKind kind, const Opcode *opcode)
 {
-    const GlossaryEntry *entries;
-    const size_t count = glossary_entries(glossary, &entries);
+    const size_t count = glossary_size(analyst);
+    const GlossaryEntry *entries = analyst->glossary;
 
     for (size_t i = 0; i < count; i++)
         for (const char *p = entries[i].opcodes; entries[i].kind == kind && *p; p += strlen(p) + 1)
@@ -76,25 +70,21 @@ const GlossaryEntry *glossary_find(Glossary *glossary, EntryKind kind, const Opc
     return NULL;
 }
 
-const Opcode *glossary_resolve(const Glossary *glossary, const char *name, Resolved *resolved)
+const Opcode *glossary_resolve(Model *model, const char *name, Resolved *resolved)
 {
-    Insn insn = {.opcode = isa_find_opcode(glossary->model->isa, name)};
+    Insn insn = {.opcode = isa_find_opcode(model->isa, name)};
 
     if (!insn.opcode)
         return NULL;
     insn.noperands = insn.opcode->noperands;
-    for (int i = 0; i < insn.noperands; i++)
-        insn.operands[i] =
-            insn.opcode->operands[i].is_register && !insn.opcode->operands[i].is_memory
-                ? (Operand){.kind = OPERAND_SYMBOL, .value = i}
-                : (Operand){.kind =
-                                insn.opcode->operands[i].is_register ? OPERAND_REG : OPERAND_IMM};
-    *resolved = model_resolve(glossary->model, &insn, "");
+    for (int i = 0; i < insn.noperands; i++) {
+        if (!insn.opcode->operands[i].is_register)
+            insn.operands[i].kind = OPERAND_IMM;
+        else if (insn.opcode->operands[i].is_memory)
+            insn.operands[i].kind = OPERAND_REG;
+        else
+            insn.operands[i] = (Operand){.kind = OPERAND_SYMBOL, .value = i};
+    }
+    *resolved = model_resolve(model, &insn, "");
     return resolved->class->valid ? insn.opcode : NULL;
-}
-
-void glossary_free(Glossary *glossary)
-{
-    free(glossary->entries);
-    arena_free(&glossary->arena);
 }

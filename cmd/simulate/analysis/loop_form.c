@@ -1,7 +1,5 @@
 #include "loop_form.h"
 
-#include <stdlib.h>
-
 enum { REDUCTION_LIMIT = 32 };
 
 typedef struct {
@@ -146,32 +144,30 @@ static void mark_reduction(const Plan *plan, const DependencyGraph *graph, LoopF
 
 static void find_reductions(const Plan *plan, const OpFacts *facts, LoopForm *form)
 {
-    DependencyGraph graph = {0};
+    SCOPED(graph_free) DependencyGraph graph = {0};
 
     for (uint32_t i = 0; i < plan->nedges; i++) {
         const Edge *edge = &plan->edges[i];
         form->forwards |= edge->kind == EDGE_MEMORY;
         if (edge_lasts(plan, edge) && !facts[edge->to].counter)
-            graph_add(&graph, (Arc){edge->from, edge->to, edge->distance, edge_ticks(edge), i});
+            graph_add(&graph, arc_of(plan, i));
     }
     while ((form->other_chain = graph_slowest_cycle(&graph, plan->nops) > 0) &&
            form->reductions < REDUCTION_LIMIT && is_reduction(plan, &graph, facts)) {
         mark_reduction(plan, &graph, form);
         graph_cut_cycle(&graph);
     }
-    graph_free(&graph);
 }
 
 LoopForm loop_form(const Plan *plan)
 {
     LoopForm form = {.parts = xcalloc(plan->ninstructions, 1)};
-    OpFacts *facts = xcalloc(plan->nops, sizeof *facts);
+    OWNED OpFacts *facts = xcalloc(plan->nops, sizeof *facts);
 
     find_counters(plan, facts);
     form.counted = find_exit(plan, facts, form.parts);
     if (form.counted)
         mark_counters(plan, facts, form.parts);
     find_reductions(plan, facts, &form);
-    free(facts);
     return form;
 }

@@ -10,7 +10,7 @@
 #ifndef SIMULATE_LOOP_FORM_H
 #define SIMULATE_LOOP_FORM_H
 
-#include "bounds.h"
+#include "analyst.h"
 
 typedef enum { PART_BODY, PART_CONTROL, PART_REDUCTION } LoopPart;
 
@@ -24,5 +24,12 @@ typedef struct {
 } LoopForm;
 
 LoopForm loop_form(const Plan *plan);
+
+/* These two, of rewrite.c, plan a trial. The first repeats the body; with `split`, each copy has
+ * reductions of its own. */
+void unroll(Analyst *analyst, const LoopForm *form, int copies, bool split);
+/* Replaces each instruction of the body with its counterpart of that kind in the glossary. Returns
+ * how many times the work they do; 0 if that cannot be done. */
+int vectorise(Analyst *analyst, const LoopForm *form, EntryKind kind);
 
 #endif

@@ -1,4 +1,5 @@
-#include "port_names.h"
+/* The labels and descriptions of ports, from their names and from what runs on them. */
+#include "analyst.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -48,9 +49,8 @@ static void split_name(const Machine *machine, const Port *port, Buf *stem, Buf 
     const bool numbered = *digits && length >= 4 && !strncmp(digits - 4, "Port", 4);
     const unsigned long value = strtoul(digits, NULL, 10);
 
-    buf_clear(stem);
     buf_clear(number);
-    buf_printf(stem, "%.*s%s", (int)length - (numbered ? 4 : 0), name,
+    buf_format(stem, "%.*s%s", (int)length - (numbered ? 4 : 0), name,
                numbered || !length ? "p" : "");
     if (!*digits || port->units > 1)
         buf_puts(number, digits);
@@ -58,43 +58,36 @@ static void split_name(const Machine *machine, const Port *port, Buf *stem, Buf 
         buf_printf(number, value < 16 ? "%lX" : "[%lu]", value);
 }
 
-const char *port_label(PortNames *names, int resource)
+const char *port_label(Analyst *analyst, int resource)
 {
-    const Machine *machine = names->machine;
-    Buf label = {0}, stem = {0}, last_stem = {0}, number = {0};
+    const Machine *machine = analyst->machine;
+    SCOPED(buf_free) Buf label = {0}, stem = {0}, last_stem = {0}, number = {0};
 
-    if (names->labels[resource])
-        return names->labels[resource];
+    if (analyst->labels[resource])
+        return analyst->labels[resource];
     for (uint64_t rest = machine->ports[resource].members; rest; rest &= rest - 1) {
         split_name(machine, &machine->ports[lowest_bit(rest)], &stem, &number);
         if (!number.length || machine->ports[lowest_bit(rest)].units > 1 ||
             strcmp(buf_text(&stem), buf_text(&last_stem)) != 0)
             buf_printf(&label, "%s%s", label.length ? "/" : "", buf_text(&stem));
         buf_puts(&label, buf_text(&number));
-        buf_clear(&last_stem);
-        buf_puts(&last_stem, number.length ? buf_text(&stem) : "");
+        buf_format(&last_stem, "%s", number.length ? buf_text(&stem) : "");
     }
-    names->labels[resource] = arena_strdup(&names->arena, buf_text(&label));
-    buf_free(&label);
-    buf_free(&stem);
-    buf_free(&last_stem);
-    buf_free(&number);
-    return names->labels[resource];
+    return analyst->labels[resource] = arena_strdup(&analyst->arena, buf_text(&label));
 }
 
 /* Whether the opcode holds just these units, and nothing else for longer. */
-static bool relies_on(const PortNames *names, const char *opcode, uint64_t members)
+static bool relies_on(const Machine *machine, const char *opcode, uint64_t members)
 {
-    const Machine *machine = names->machine;
     int cycles[RESOURCE_LIMIT], longest = 0, here = 0;
     Resolved resolved;
 
-    if (!glossary_resolve(names->glossary, opcode, &resolved))
+    if (!glossary_resolve(machine->model, opcode, &resolved))
         return false;
     class_own_cycles(machine->model, resolved.class, cycles);
     for (int r = 0; r < machine->nports; r++) {
-        longest = max_int(longest, cycles[r]);
-        here = max_int(here, machine->ports[r].members == members ? cycles[r] : 0);
+        longest = MAX(longest, cycles[r]);
+        here = MAX(here, machine->ports[r].members == members ? cycles[r] : 0);
     }
     return here > 0 && here == longest;
 }
@@ -113,119 +106,103 @@ static const char *last_word(const char *words)
     return space ? space + 1 : words;
 }
 
-/* "load" covers "vector load", and "vector add" with "vector shift" is "vector add and shift". */
-static void add_purposes(Buf *out, const PortNames *names, uint64_t members, EntryKind least)
+/* What a port is for, with a space after it; "" if it has no purpose of at least that kind.
+ * "load" covers "vector load", and "vector add" with "vector shift" is "vector add and shift". */
+static const char *purposes_of(Analyst *analyst, const Port *port, EntryKind least)
 {
-    const GlossaryEntry *entries;
-    const size_t count = glossary_entries(names->glossary, &entries);
+    const size_t count = glossary_size(analyst);
     const char *first = NULL;
 
     for (size_t i = 0; i < count; i++) {
-        const char *purpose = entries[i].value;
+        const GlossaryEntry *entry = &analyst->glossary[i];
+        const char *purpose = entry->value;
 
-        if (entries[i].kind > (first ? ENTRY_PORT : least) ||
+        if (entry->kind > (first ? ENTRY_PORT : least) ||
             (first && !strcmp(last_word(first), last_word(purpose))) ||
-            !relies_on(names, entries[i].opcodes, members))
+            !relies_on(analyst->machine, entry->opcodes, port->members))
             continue;
         if (first) {
             const size_t shared = (size_t)(last_word(first) - first);
-            buf_printf(out, "and %s ",
-                       strncmp(first, purpose, shared) != 0 ? purpose : purpose + shared);
-            return;
+            return arena_printf(&analyst->arena, "%s and %s ", first,
+                                strncmp(first, purpose, shared) != 0 ? purpose : purpose + shared);
         }
         first = purpose;
-        buf_printf(out, "%s ", purpose);
     }
+    return first ? arena_printf(&analyst->arena, "%s ", first) : "";
 }
 
-/* Appends "the two load ports", if the resource has a purpose of at least that kind. */
-static bool say_purpose(Buf *out, const PortNames *names, int resource, EntryKind least)
+/* "the two load ports", or NULL if the port has no purpose of at least that kind. */
+static const char *by_purpose(Analyst *analyst, const Port *port, EntryKind least)
 {
-    const Port *port = &names->machine->ports[resource];
-    Buf purposes = {0};
+    const char *purposes = purposes_of(analyst, port, least);
 
-    add_purposes(&purposes, names, port->members, least);
-    const bool known = purposes.length;
-    if (known)
-        buf_printf(out, "the %s%sport%s", count_of(port), buf_text(&purposes),
-                   port->units > 1 ? "s" : "");
-    buf_free(&purposes);
-    return known;
+    return *purposes ? arena_printf(&analyst->arena, "the %s%sport%s", count_of(port), purposes,
+                                    port->units > 1 ? "s" : "")
+                     : NULL;
 }
 
-/* Appends "one of the two load ports", for the smallest group around it that has a purpose. */
-static bool say_group(Buf *out, const PortNames *names, int resource)
+/* "one of the two load ports", for the smallest group around it that has a purpose; or NULL. */
+static const char *by_group(Analyst *analyst, const Port *port)
 {
-    const Port *ports = names->machine->ports, *port = &ports[resource];
-    Buf group = {0};
+    const Port *ports = analyst->machine->ports;
+    const char *group = NULL, *text;
     int units = INT_MAX;
 
-    for (int r = 0; r < names->machine->nports; r++) {
-        Buf text = {0};
+    for (int r = 0; r < analyst->machine->nports; r++)
         if (ports[r].units < units && ports[r].units > port->units &&
-            !(port->members & ~ports[r].members) && say_purpose(&text, names, r, ENTRY_PORT)) {
-            buf_free(&group);
+            !(port->members & ~ports[r].members) &&
+            (text = by_purpose(analyst, &ports[r], ENTRY_PORT)))
             group = text, units = ports[r].units;
-        }
-    }
-    if (units < INT_MAX)
-        buf_printf(out, "%sof %s", port->units > 1 ? count_of(port) : "one ", buf_text(&group));
-    buf_free(&group);
-    return units < INT_MAX;
+    return group ? arena_printf(&analyst->arena, "%sof %s",
+                                port->units > 1 ? count_of(port) : "one ", group)
+                 : NULL;
 }
 
-/* Appends "the three load and store ports" for a resource that others are parts of. */
-static bool say_parts(Buf *out, const PortNames *names, int resource)
+/* "the three load and store ports" for a resource that others are parts of; or NULL. */
+static const char *by_parts(Analyst *analyst, int resource)
 {
-    const Machine *machine = names->machine;
-    Buf purposes = {0};
+    const Machine *machine = analyst->machine;
+    const char *all = "", *own;
 
-    for (int r = 0; r < machine->nports; r++) {
-        Buf own = {0};
-        if (machine->model->resources[r].super == resource)
-            add_purposes(&own, names, machine->ports[r].members, ENTRY_PORT);
-        buf_printf(&purposes, "%s%s", purposes.length && own.length ? "and " : "", buf_text(&own));
-        buf_free(&own);
-    }
-    const bool known = purposes.length;
-    if (known)
-        buf_printf(out, "the %s%sports", count_of(&machine->ports[resource]), buf_text(&purposes));
-    buf_free(&purposes);
-    return known;
+    for (int r = 0; r < machine->nports; r++)
+        if (machine->model->resources[r].super == resource &&
+            *(own = purposes_of(analyst, &machine->ports[r], ENTRY_PORT)))
+            all = arena_printf(&analyst->arena, "%s%s%s", all, *all ? "and " : "", own);
+    return *all ? arena_printf(&analyst->arena, "the %s%sports",
+                               count_of(&machine->ports[resource]), all)
+                : NULL;
 }
 
-const char *port_description(PortNames *names, int resource)
+const char *port_description(Analyst *analyst, int resource)
 {
-    const Port *port = &names->machine->ports[resource];
-    Buf text = {0};
+    const Port *port = &analyst->machine->ports[resource];
+    const char **description = &analyst->descriptions[resource], *text;
 
-    if (names->descriptions[resource])
-        return names->descriptions[resource];
-    if (say_purpose(&text, names, resource, ENTRY_PORT) || say_group(&text, names, resource) ||
-        say_purpose(&text, names, resource, ENTRY_MINOR_PORT) || say_parts(&text, names, resource))
-        buf_printf(&text, " (%s)", port_label(names, resource));
-    else
-        buf_printf(&text, "the %sport%s %s", count_of(port), port->units > 1 ? "s" : "",
-                   port_label(names, resource));
-    names->descriptions[resource] = arena_strdup(&names->arena, buf_text(&text));
-    buf_free(&text);
-    return names->descriptions[resource];
+    if (*description)
+        return *description;
+    const char *label = port_label(analyst, resource);
+    if ((text = by_purpose(analyst, port, ENTRY_PORT)) || (text = by_group(analyst, port)) ||
+        (text = by_purpose(analyst, port, ENTRY_MINOR_PORT)) ||
+        (text = by_parts(analyst, resource)))
+        return *description = arena_printf(&analyst->arena, "%s (%s)", text, label);
+    return *description = arena_printf(&analyst->arena, "the %sport%s %s", count_of(port),
+                                       port->units > 1 ? "s" : "", label);
 }
 
-const char *limit_description(PortNames *names, Limit limit)
+const char *limit_description(Analyst *analyst, Limit limit)
 {
     if (!*limit.name)
         return "";
-    return limit.bound == BOUND_PORT ? port_description(names, limit.resource)
+    return limit.bound == BOUND_PORT ? port_description(analyst, limit.resource)
                                      : bound_phrase(limit.name);
 }
 
-void add_port_labels(Buf *out, PortNames *names, const Op *ops, size_t count)
+const char *port_labels(Analyst *analyst, const Op *ops, size_t count)
 {
-    const Resource *resources = names->machine->model->resources;
+    const Resource *resources = analyst->machine->model->resources;
     int cycles[RESOURCE_LIMIT] = {0};
     uint64_t used = 0, enclosing = 0;
-    const char *plus = "";
+    Buf *out = &analyst->last_labels;
 
     for (const Op *op = ops; op < ops + count; op++) {
         for (size_t i = 0; i < op->usage->nclaims; i++) {
@@ -236,10 +213,12 @@ void add_port_labels(Buf *out, PortNames *names, const Op *ops, size_t count)
                 resources[claim->resource].super < 0 ? 0 : bit_at(resources[claim->resource].super);
         }
     }
-    for (used &= ~enclosing; used; used &= used - 1, plus = "+") {
-        buf_puts(out, plus);
+    buf_clear(out);
+    for (used &= ~enclosing; used; used &= used - 1) {
+        buf_puts(out, out->length ? "+" : "");
         if (cycles[lowest_bit(used)] > 1)
             buf_printf(out, "%d*", cycles[lowest_bit(used)]);
-        buf_puts(out, port_label(names, lowest_bit(used)));
+        buf_puts(out, port_label(analyst, lowest_bit(used)));
     }
+    return buf_text(out);
 }

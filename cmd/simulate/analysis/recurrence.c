@@ -4,6 +4,7 @@
 #include "recurrence.h"
 
 #include "lib/mem.h"
+#include "lib/order.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -23,8 +24,7 @@ typedef struct Node {
 
 void graph_add(DependencyGraph *graph, Arc arc)
 {
-    if (graph->narcs == graph->arcs_capacity)
-        RESERVE(graph->arcs, graph->arcs_capacity, graph->narcs + 1);
+    RESERVE(graph->arcs, graph->arcs_capacity, graph->narcs + 1);
     graph->arcs[graph->narcs++] = arc;
 }
 
@@ -105,16 +105,18 @@ static bool improve_choices(DependencyGraph *graph)
     return changed;
 }
 
-static void keep_cycle(DependencyGraph *graph, uint32_t anchor)
+static void reset_nodes(DependencyGraph *graph, size_t nnodes)
 {
-    uint32_t lowest = anchor, at = anchor;
-    do {
-        at = graph->arcs[graph->nodes[at].arc].from;
-        lowest = at < lowest ? at : lowest;
-        graph->length++;
-    } while (at != anchor);
+    RESERVE(graph->nodes, graph->nodes_capacity, nnodes);
+    for (size_t i = 0; i < nnodes; i++)
+        graph->nodes[i] = (Node){.arc = NONE, .cut = NONE};
+    graph->length = 0;
+}
+
+/* Keeps the graph->length choices that lead to a node. */
+static void keep_choices(DependencyGraph *graph, uint32_t at)
+{
     RESERVE(graph->cycle, graph->cycle_capacity, graph->length);
-    at = lowest;
     for (size_t i = graph->length; i-- > 0;) {
         graph->cycle[i] = graph->nodes[at].arc;
         at = graph->arcs[graph->cycle[i]].from;
@@ -123,34 +125,38 @@ static void keep_cycle(DependencyGraph *graph, uint32_t anchor)
 
 double graph_slowest_cycle(DependencyGraph *graph, size_t nnodes)
 {
-    RESERVE(graph->nodes, graph->nodes_capacity, nnodes);
-    for (size_t i = 0; i < nnodes; i++)
-        graph->nodes[i] = (Node){.arc = NONE, .cut = NONE};
     uint32_t slowest = NONE;
+
+    reset_nodes(graph, nnodes);
     for (int round = 0; round < ROUND_LIMIT && improve_choices(graph); round++)
         slowest = time_choices(graph, nnodes);
-    graph->length = 0;
     if (slowest == NONE)
         return 0;
-    keep_cycle(graph, slowest);
+    uint32_t lowest = slowest, at = slowest;
+    do {
+        at = graph->arcs[graph->nodes[at].arc].from;
+        lowest = MIN(at, lowest);
+        graph->length++;
+    } while (at != slowest);
+    keep_choices(graph, lowest);
     return graph->nodes[slowest].pace;
 }
 
 static int compare_heads(const void *left, const void *right)
 {
     const Arc *a = left, *b = right;
-    return a->to != b->to ? (a->to > b->to) - (a->to < b->to)
-                          : (a->label > b->label) - (a->label < b->label);
+
+    ORDER_BY(a->to, b->to);
+    return COMPARE(a->label, b->label);
 }
 
 /* Within an iteration every arc points forwards, so one sweep settles each node in turn. */
 double graph_longest_path(DependencyGraph *graph, size_t nnodes)
 {
-    Node *nodes = RESERVE(graph->nodes, graph->nodes_capacity, nnodes);
+    reset_nodes(graph, nnodes);
+    Node *nodes = graph->nodes;
     uint32_t end = 0;
 
-    for (size_t i = 0; i < nnodes; i++)
-        nodes[i] = (Node){.arc = NONE, .cut = NONE};
     if (graph->narcs)
         qsort(graph->arcs, graph->narcs, sizeof *graph->arcs, compare_heads);
     for (uint32_t i = 0; i < graph->narcs; i++) {
@@ -163,13 +169,9 @@ double graph_longest_path(DependencyGraph *graph, size_t nnodes)
         }
         end = to->start > nodes[end].start ? arc->to : end;
     }
-    graph->length = 0;
     for (uint32_t at = end; nodes[at].arc != NONE; at = graph->arcs[nodes[at].arc].from)
         graph->length++;
-    RESERVE(graph->cycle, graph->cycle_capacity, graph->length);
-    for (uint32_t at = end, i = (uint32_t)graph->length; i-- > 0;
-         at = graph->arcs[nodes[at].arc].from)
-        graph->cycle[i] = nodes[at].arc;
+    keep_choices(graph, end);
     return nodes[end].start;
 }
 

@@ -1,18 +1,16 @@
-#include "trial.h"
+/* Runs changed copies of a region, on its CPU or on a variant of it. */
+#include "analyst.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-void plan_region(Plan *plan, Machine *machine, Effects *effects, const Instruction *instructions,
-                 size_t count, RunAs run_as)
+void plan_region(Plan *plan, Effects *effects, const Instruction *instructions, size_t count,
+                 RunAs run_as)
 {
-    plan_build(plan, machine, instructions, count);
-    plan->single_pass = false;
-    RESERVE(plan->edges, plan->edges_room, 1); /* so that a loop over none may form their end */
-    if (!machine->as_llvm)
+    plan_build(plan, effects->machine, instructions, count);
+    if (!plan->machine->as_llvm)
         effects_rewrite(effects, plan, run_as);
     plan_link(plan);
-    if (!machine->as_llvm)
+    if (!plan->machine->as_llvm)
         effects_link(effects, plan);
 }
 
@@ -34,16 +32,15 @@ static int most_specialised_member(const Machine *machine, int resource)
 static int deepened(int entries)
 {
     enum { TIMES = 4 };
-    return entries > 0 ? min_int(entries * TIMES, BUFFER_LIMIT) : entries;
+    return entries > 0 ? MIN(entries * TIMES, BUFFER_LIMIT) : entries;
 }
 
 /* The copy of the model shares the original's classes, which name resources only by number. */
-static Variant *open_variant(const Machine *machine, int which)
+static Effects *open_variant(Analyst *analyst, int which)
 {
-    Variant *variant = xcalloc(1, sizeof *variant);
-    Model *model = &variant->model;
+    const Machine *machine = analyst->machine;
+    Model *model = arena_copy(&analyst->arena, machine->model, sizeof *model);
 
-    *model = *machine->model;
     if (which < RESOURCE_LIMIT) {
         unsigned *units = &model->resources[most_specialised_member(machine, which)].units;
         *units += *units < UNIT_LIMIT;
@@ -56,16 +53,7 @@ static Variant *open_variant(const Machine *machine, int which)
     } else if (which == VARIANT_WITH_EFFECTS) {
         model->params[PARAM_MEMORY_DEPENDENCIES] = 1;
     }
-    variant->machine = machine_open(model, machine->as_llvm && which != VARIANT_WITH_EFFECTS);
-    variant->effects = effects_new(variant->machine);
-    return variant;
-}
-
-static const Variant *variant_of(Trial *trial, int which)
-{
-    if (!trial->variants[which])
-        trial->variants[which] = open_variant(trial->machine, which);
-    return trial->variants[which];
+    return effects_new(machine_open(model, machine->as_llvm && which != VARIANT_WITH_EFFECTS));
 }
 
 void trial_add(Trial *trial, const Instruction *instruction)
@@ -74,68 +62,66 @@ void trial_add(Trial *trial, const Instruction *instruction)
     trial->instructions[trial->count++] = *instruction;
 }
 
-void trial_begin(Trial *trial, const Plan *plan)
+void trial_begin(Analyst *analyst)
 {
-    trial->count = 0;
-    for (size_t i = 0; i < plan->ninstructions; i++)
-        trial_add(trial, &plan->instructions[i]);
+    analyst->trial.count = 0;
+    for (size_t i = 0; i < analyst->plan->ninstructions; i++)
+        trial_add(&analyst->trial, &analyst->plan->instructions[i]);
 }
 
-Plan *trial_plan(Trial *trial, int which)
+const Effects *trial_plan(Analyst *analyst, int variant)
 {
-    const Variant *variant = variant_of(trial, which);
+    Trial *trial = &analyst->trial;
+    Effects **effects = &analyst->variants[variant];
 
-    trial->effects = variant->effects;
-    plan_region(&trial->plan, variant->machine, variant->effects, trial->instructions, trial->count,
-                trial->run_as);
-    return &trial->plan;
+    if (!*effects)
+        *effects = open_variant(analyst, variant);
+    trial->plan = &trial->own;
+    plan_region(trial->plan, *effects, trial->instructions, trial->count, analyst->run_as);
+    trial->stages = (*effects)->stages;
+    return *effects;
 }
 
-Plan *trial_copy(Trial *trial, const Plan *plan, const Effects *effects)
+Plan *trial_copy(Analyst *analyst)
 {
-    trial->effects = variant_of(trial, VARIANT_NONE)->effects;
-    if (effects)
-        effects_copy(trial->effects, effects);
-    plan_copy(&trial->plan, plan);
-    trial->plan.single_pass = false;
-    return &trial->plan;
+    Trial *trial = &analyst->trial;
+
+    arena_reset(&trial->arena);
+    Plan *plan = trial->plan = arena_copy(&trial->arena, analyst->plan, sizeof *plan);
+    plan->ops = arena_copy(&trial->arena, plan->ops, plan->nops * sizeof(Op));
+    plan->writes = arena_copy(&trial->arena, plan->writes, plan->nwrites * sizeof(RegWrite));
+    plan->edges = arena_copy(&trial->arena, plan->edges, plan->nedges * sizeof(Edge));
+    plan->single_pass = false;
+    trial->stages = analyst->effects ? analyst->effects->stages : (Stages){0};
+    return plan;
 }
 
-double trial_run(Trial *trial)
+double trial_run(Analyst *analyst)
 {
-    const Run run = {.iterations = trial->single_pass, .steady = !trial->single_pass};
-    const Outcome outcome = engine_run(trial->engine, &trial->plan, &run);
+    Trial *trial = &analyst->trial;
+    const bool once = analyst->plan->single_pass;
+    const Outcome outcome =
+        engine_run(analyst->engine, trial->plan, &(Run){.iterations = once, .steady = !once});
 
     if (outcome.gave_up)
         return NAN;
-    if (trial->single_pass)
+    if (once)
         return (double)outcome.cycles;
-    const double steady = pace_when_full(&trial->bounds, &trial->plan, outcome.steady);
+    const double steady = pace_when_full(&trial->bounds, trial->plan, outcome.steady);
 
     if (!outcome.estimated)
         return steady;
-    bounds_compute(trial->effects, &trial->plan, steady, &trial->bounds);
+    bounds_compute(&trial->stages, trial->plan, steady, &trial->bounds);
     return trial->bounds.steady;
 }
 
-double trial_bound(Trial *trial)
+void trial_shift(Analyst *analyst, int shift)
 {
-    bounds_compute(trial->effects, &trial->plan, 0, &trial->bounds);
-    return trial->bounds.binding.cycles;
-}
+    Effects moved = *analyst->effects;
 
-void trial_free(Trial *trial)
-{
-    for (size_t i = 0; i < VARIANT_COUNT; i++) {
-        if (trial->variants[i]) {
-            effects_free(trial->variants[i]->effects);
-            machine_free(trial->variants[i]->machine);
-        }
-        free(trial->variants[i]);
-    }
-    free(trial->instructions);
-    plan_free(&trial->plan);
-    bounds_free(&trial->bounds);
+    moved.placement.shift = shift;
+    set_pace(&moved, trial_copy(analyst));
+    analyst->trial.stages = moved.stages;
 }
 
 void remove_latency(Plan *plan, const bool *ops)
@@ -151,19 +137,8 @@ void remove_latency(Plan *plan, const bool *ops)
 
         if (!ops[i])
             continue;
-        op->latency = min_int(op->latency, op->usage->nclaims > 0);
+        op->latency = MIN(op->latency, op->usage->nclaims > 0);
         for (size_t w = op->first_write; w < op->first_write + op->nwrites; w++)
             plan->writes[w].latency = op->latency;
     }
-}
-
-size_t drop_edges(Plan *plan, bool (*drop)(const Plan *, const Edge *))
-{
-    const size_t before = plan->nedges;
-
-    plan->nedges = 0;
-    for (size_t i = 0; i < before; i++)
-        if (!drop(plan, &plan->edges[i]))
-            plan->edges[plan->nedges++] = plan->edges[i];
-    return before - plan->nedges;
 }

@@ -1,11 +1,7 @@
 /* What-ifs: the region again, with one thing taken away or added. */
 #include "analyst.h"
 
-#include "blame.h"
-#include "rewrite.h"
-
 #include <math.h>
-#include <stdlib.h>
 
 enum { SUSPECT_LIMIT = 32, PORT_LIMIT = 4 }; /* the instructions and the ports that are tried */
 
@@ -13,14 +9,13 @@ enum { LONGEST_TRIAL = 4096 }; /* instructions, for the runs that the summary ma
 
 static double without_latency(Analyst *analyst, size_t instruction)
 {
-    Plan *plan = trial_copy(&analyst->trial, analyst->plan, analyst->effects);
-    bool *ops = xcalloc(plan->nops, sizeof *ops);
+    Plan *plan = trial_copy(analyst);
+    OWNED bool *ops = xcalloc(plan->nops, sizeof *ops);
 
     for (size_t i = 0; i < plan->nops; i++)
         ops[i] = plan->ops[i].instruction == instruction;
     remove_latency(plan, ops);
-    free(ops);
-    return trial_run(&analyst->trial);
+    return trial_run(analyst);
 }
 
 static double without_instruction(Analyst *analyst, size_t instruction)
@@ -31,15 +26,21 @@ static double without_instruction(Analyst *analyst, size_t instruction)
     for (size_t i = 0; i < analyst->plan->ninstructions; i++)
         if (i != instruction)
             trial_add(trial, &analyst->plan->instructions[i]);
-    trial_plan(trial, VARIANT_NONE);
-    return trial_run(trial);
+    trial_plan(analyst, VARIANT_NONE);
+    return trial_run(analyst);
 }
 
 static double on_variant(Analyst *analyst, int variant)
 {
-    trial_begin(&analyst->trial, analyst->plan);
-    trial_plan(&analyst->trial, variant);
-    return trial_run(&analyst->trial);
+    trial_begin(analyst);
+    trial_plan(analyst, variant);
+    return trial_run(analyst);
+}
+
+static double try_shift(Analyst *analyst, int shift)
+{
+    trial_shift(analyst, shift);
+    return trial_run(analyst);
 }
 
 static void try_instruction(Analyst *analyst, size_t i, bool on_chain, Findings *findings)
@@ -60,8 +61,8 @@ static void try_instruction(Analyst *analyst, size_t i, bool on_chain, Findings 
 static void try_instructions(Analyst *analyst, Findings *findings)
 {
     const size_t count = analyst->plan->ninstructions;
-    double *blame = blame_for(analyst->plan, bounds_slowest(analyst->bounds));
-    double *chain = blame_for(analyst->plan, (Limit){.cycles = 1, .bound = BOUND_REGISTERS});
+    OWNED double *blame = blame_for(analyst->plan, bounds_slowest(analyst->bounds));
+    OWNED double *chain = blame_for(analyst->plan, (Limit){.cycles = 1, .bound = BOUND_REGISTERS});
 
     for (size_t tried = 0; tried < count && tried < SUSPECT_LIMIT; tried++) {
         size_t worst = 0;
@@ -70,8 +71,6 @@ static void try_instructions(Analyst *analyst, Findings *findings)
         blame[worst] = -1;
         try_instruction(analyst, worst, chain[worst] > 0, findings);
     }
-    free(blame);
-    free(chain);
 }
 
 void find_what_ifs(Analyst *analyst, Findings *findings)
@@ -85,8 +84,7 @@ void find_what_ifs(Analyst *analyst, Findings *findings)
         if (limit->bound == BOUND_PORT && ports++ < PORT_LIMIT)
             buf_printf(findings_add(findings, "port", NO_INSTRUCTION, limit->resource,
                                     on_variant(analyst, limit->resource)),
-                       "with one more port like %s",
-                       port_description(&analyst->ports, limit->resource));
+                       "with one more port like %s", port_description(analyst, limit->resource));
     }
     buf_printf(findings_add(findings, "dispatch", NO_INSTRUCTION, -1,
                             on_variant(analyst, VARIANT_WIDER_DISPATCH)),
@@ -97,14 +95,15 @@ void find_what_ifs(Analyst *analyst, Findings *findings)
 /* A place needs a run of its own only if the front end might set the pace there. */
 void find_alignment_range(Analyst *analyst, double *best, double *worst)
 {
-    const Placement placement =
-        analyst->effects ? effects_placement(analyst->effects) : (Placement){0};
+    *best = *worst = NAN;
+    if (!analyst->effects)
+        return;
+    const Placement placement = analyst->effects->placement;
     const double now = analyst->cycles;
 
-    *best = *worst = NAN;
     if (!(placement.worst > placement.best) || analyst->plan->ninstructions > LONGEST_TRIAL)
         return;
-    if ((placement.worst + effects_stages(analyst->effects)->waits) * NOTABLE_EXCESS < now)
+    if ((placement.worst + analyst->effects->stages.waits) * NOTABLE_EXCESS < now)
         return;
 
     const double least = placement.shift == placement.best_shift
@@ -115,22 +114,16 @@ void find_alignment_range(Analyst *analyst, double *best, double *worst)
         *best = least, *worst = most;
 }
 
-static bool any_edge(const Plan *plan, const Edge *edge)
-{
-    (void)plan, (void)edge;
-    return true;
-}
-
 /* Whether most of the excess goes when the ports, or else the dependencies, are taken away. */
 static bool closes_gap(Analyst *analyst, double limit, bool ports)
 {
-    Plan *plan = trial_copy(&analyst->trial, analyst->plan, analyst->effects);
+    Plan *plan = trial_copy(analyst);
 
     for (size_t i = 0; ports && i < plan->nops; i++)
         plan->ops[i].usage = plan->no_port;
     if (!ports)
-        drop_edges(plan, any_edge);
-    return trial_run(&analyst->trial) < (limit + analyst->cycles) / 2;
+        plan->nedges = 0;
+    return trial_run(analyst) < (limit + analyst->cycles) / 2;
 }
 
 const char *explain_excess(Analyst *analyst)

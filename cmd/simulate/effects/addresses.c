@@ -3,7 +3,7 @@
  * on its way round. A load depends on the last store that provably wrote one of its bytes; all
  * other stores are taken to be elsewhere. */
 #include "passes.h"
-#include "stores.h"
+#include "values.h"
 
 #include <stdlib.h>
 
@@ -11,19 +11,19 @@ enum { KEPT = 3, LAST = KEPT - 1 }; /* the passes that an access remembers */
 enum {
     REACH = 32, /* iterations over which a moving load is followed */
     PASS_LIMIT = 16,
-    SHORT = 256, /* instructions; a longer region gets KEPT passes */
+    SHORT = 256,     /* instructions; a longer region gets KEPT passes */
+    GRANULE = 16,    /* bytes */
+    WALK_LIMIT = 64, /* newer stores to a granule that may hide the one that is sought */
 };
 #define NO_STORE UINT32_MAX
 
 static const Value NO_DATA[FORMULA_LIMIT];
 
-/* The access that wrote an address, and how many iterations before. */
+/* The access that wrote what a load reads. */
 typedef struct {
-    uint32_t access, distance;
-    bool partial;   /* it wrote only some of the bytes */
-    bool aligned;   /* it starts at that address */
-    bool indexed;   /* as in Forward */
-    bool same_base; /* it made its address of the same values */
+    uint32_t access;
+    bool same_base;  /* it made its address of the same values */
+    Forward forward; /* but for `exact` */
 } Writer;
 
 /* One address of a load or a store. */
@@ -38,12 +38,23 @@ typedef struct {
     Writer writers[KEPT];
 } Access;
 
+/* What a pass has stored. There is one for each granule of memory that it touches. */
+typedef struct {
+    Value address, base, data;
+    int width; /* in bytes, at least 1 */
+    uint32_t access, pass;
+    uint32_t older; /* 1 + the next of its bucket */
+} Stored;
+
 typedef struct Tracer {
     Values values;
     Access *accesses; /* in the order of their instructions */
     size_t naccesses, accesses_capacity;
-    Stores stores;
-    uint32_t pass; /* the present one, and in the end the last */
+    Stored *stored;
+    uint32_t *buckets; /* 1 + the newest Stored of each */
+    size_t nstored, stored_capacity, nbuckets, buckets_capacity;
+    Formulas computed[SHORT]; /* evaluated, by instruction; a longer region reuses them */
+    uint32_t pass;            /* the present one, and in the end the last */
 } Tracer;
 
 void tracer_free(Tracer *tracer)
@@ -51,10 +62,64 @@ void tracer_free(Tracer *tracer)
     if (tracer) {
         free(tracer->values.cells);
         free(tracer->accesses);
-        free(tracer->stores.links);
-        free(tracer->stores.buckets);
+        free(tracer->stored);
+        free(tracer->buckets);
     }
     free(tracer);
+}
+
+static uint64_t count_granules(Value address, int width)
+{
+    return (address.constant % GRANULE + (uint64_t)width + GRANULE - 1) / GRANULE;
+}
+
+static uint32_t *bucket_of(const Tracer *tracer, Value address, uint64_t granule)
+{
+    address.unknown -= address.small;
+    address.constant = (address.constant + granule * GRANULE) / GRANULE;
+    return &tracer->buckets[value_mix(address, value_number(0)).unknown & (tracer->nbuckets - 1)];
+}
+
+static void add_stored(Tracer *tracer, Stored *stored)
+{
+    const uint64_t granules = count_granules(stored->address, stored->width);
+
+    RESERVE(tracer->stored, tracer->stored_capacity, tracer->nstored + granules);
+    for (uint64_t i = 0; i < granules; i++) {
+        uint32_t *bucket = bucket_of(tracer, stored->address, i);
+
+        stored->older = *bucket;
+        tracer->stored[tracer->nstored++] = *stored;
+        *bucket = (uint32_t)tracer->nstored;
+    }
+}
+
+/* Whether they do, whatever the small unknowns in their addresses are. */
+static bool overlaps(const Stored *stored, Value address, int width)
+{
+    const Value *other = &stored->address;
+    const int64_t offset = (int64_t)(address.constant - other->constant);
+
+    if (address.unknown == other->unknown)
+        return offset < stored->width && offset > -width;
+    return address.unknown - address.small == other->unknown - other->small &&
+           offset < stored->width - (int64_t)address.most && offset > (int64_t)other->most - width;
+}
+
+/* The newest store to any of these bytes, or NULL. It is valid until the next is added. */
+static const Stored *find_stored(const Tracer *tracer, Value address, int width)
+{
+    uint32_t newest = 0;
+
+    for (uint64_t i = 0; i < count_granules(address, width); i++) {
+        uint32_t at = *bucket_of(tracer, address, i);
+        for (int steps = 0; at > newest && steps < WALK_LIMIT; steps++) {
+            if (overlaps(&tracer->stored[at - 1], address, width))
+                newest = at;
+            at = tracer->stored[at - 1].older;
+        }
+    }
+    return newest ? &tracer->stored[newest - 1] : NULL;
 }
 
 /* Returns whether there is anything to find out. */
@@ -82,7 +147,10 @@ static bool list_accesses(Tracer *tracer, const Plan *plan, bool loop)
             nstores += stores;
         }
     }
-    stores_reset(&tracer->stores, nstores * KEPT);
+    tracer->nstored = 0;
+    tracer->nbuckets = power_of_two(2 * nstores * KEPT + 2);
+    RESERVE(tracer->buckets, tracer->buckets_capacity, tracer->nbuckets);
+    memset(tracer->buckets, 0, tracer->nbuckets * sizeof *tracer->buckets);
     return loop ? tracer->naccesses > 0
                 : nstores && (nloads || plan->machine->params[PARAM_STORE_LINE]);
 }
@@ -96,12 +164,14 @@ static Writer writer_of(const Tracer *tracer, const Stored *stored, const Access
     const int64_t least = offset - (fixed ? 0 : (int64_t)stored->address.most);
     const int64_t most = offset + (fixed ? 0 : (int64_t)address.most);
 
-    return (Writer){stored->access,
-                    pass - stored->pass,
-                    sized && (least < 0 || most + load->width > stored->width),
-                    fixed && offset == 0,
-                    !fixed && stored->address.most,
-                    values_equal(stored->base, load->base)};
+    const Forward forward = {tracer->accesses[stored->access].instruction,
+                             load->instruction,
+                             pass - stored->pass,
+                             .partial = sized && (least < 0 || most + load->width > stored->width),
+                             .aligned = fixed && offset == 0,
+                             .indexed = !fixed && stored->address.most};
+
+    return (Writer){stored->access, values_equal(stored->base, load->base), forward};
 }
 
 /* Works out an access's address in this pass, and returns what is there. */
@@ -118,7 +188,7 @@ static Value visit(const Tracer *tracer, Access *access, uint32_t pass)
     access->base = value_of_base(&tracer->values, &instruction->insn, access->formula);
     if (!access->loads)
         return value_number(0);
-    const Stored *stored = stores_find(&tracer->stores, *address, max_int(1, access->width));
+    const Stored *stored = find_stored(tracer, *address, MAX(1, access->width));
     if (!stored)
         return value_mix(*address, value_number((uint64_t)access->width));
     access->writers[LAST] = writer_of(tracer, stored, access, *address, pass);
@@ -138,6 +208,22 @@ static int64_t small_mask(const Instruction *instruction)
                                                                                       : -1;
 }
 
+/* The formulas of what an instruction computes, evaluated. They are the same in every pass. */
+static const Formulas *computed_by(Tracer *tracer, uint32_t instruction)
+{
+    const Plan *plan = tracer->values.plan;
+    Formulas *computed = &tracer->computed[instruction % SHORT];
+
+    if (tracer->pass > 0 && plan->ninstructions <= SHORT)
+        return computed;
+    const Formulas *computes = formulas_of(plan, instruction, TRAIT_COMPUTES);
+    computed->count = 0;
+    for (size_t i = 0; i < computes->count; i++)
+        computed->count += values_evaluate(&tracer->values, &plan->instructions[instruction],
+                                           &computes->items[i], &computed->items[computed->count]);
+    return computed;
+}
+
 /* Sets an op's results. `data` comes as what it loads at each address, and goes as what it stores.
  */
 static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uint32_t pass)
@@ -145,22 +231,15 @@ static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uin
     Values *values = &tracer->values;
     const Plan *plan = values->plan;
     const Instruction *instruction = &plan->instructions[op->instruction];
-    const Formulas *computes = formulas_of(plan, op->instruction, TRAIT_COMPUTES);
+    const Formulas *computes = computed_by(tracer, op->instruction);
     Value result = {.unknown = value_of_op(
                         values, op, value_mix(value_mix(data[0], data[1]), data[2]).unknown)};
     Value results[FORMULA_LIMIT];
-    Atom targets[FORMULA_LIMIT];
-    size_t count = 0;
-    Formula formula;
 
     if (instruction->insn.opcode->flags & OPCODE_SIDE_EFFECTS)
         result = value_mix(result, (Value){.unknown = op->instruction, pass});
-    for (size_t i = 0; i < computes->count; i++) {
-        if (values_evaluate(values, instruction, &computes->items[i], &formula)) {
-            targets[count] = formula.target;
-            results[count++] = value_of_formula(values, &formula, data);
-        }
-    }
+    for (size_t i = 0; i < computes->count; i++)
+        results[i] = value_of_formula(values, &computes->items[i], data);
     for (uint32_t i = 0; i < op->nwrites; i++) {
         const uint64_t unknown = value_mix(result, value_number(i)).unknown;
         const int64_t mask = small_mask(instruction);
@@ -170,11 +249,13 @@ static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uin
     }
     for (uint32_t i = 0; i < FORMULA_LIMIT; i++)
         data[i] = value_mix(value_number(i), result);
-    for (size_t i = 0; i < count; i++) {
-        if (targets[i].kind == ATOM_DATA)
-            data[targets[i].value] = results[i];
-        else if (targets[i].kind == ATOM_REGISTER)
-            value_assign(values, (RegId)targets[i].value, results[i]);
+    for (size_t i = 0; i < computes->count; i++) {
+        const Atom target = computes->items[i].target;
+
+        if (target.kind == ATOM_DATA)
+            data[target.value] = results[i];
+        else if (target.kind == ATOM_REGISTER)
+            value_assign(values, (RegId)target.value, results[i]);
     }
 }
 
@@ -202,14 +283,10 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
         execute(tracer, &plan->ops[i], data, pass);
         for (uint32_t a = first; a < end; a++) {
             const Access *access = &tracer->accesses[a];
-            const Stored stored = {access->addresses[LAST],
-                                   access->base,
-                                   data[a - first],
-                                   max_int(1, access->width),
-                                   a,
-                                   pass};
+
             if (access->stores)
-                stores_add(&tracer->stores, &stored);
+                add_stored(tracer, &(Stored){access->addresses[LAST], access->base, data[a - first],
+                                             MAX(1, access->width), .access = a, .pass = pass});
         }
     }
 }
@@ -241,14 +318,14 @@ static Writer steady_writer(const Tracer *tracer, const Access *load, bool store
     /* The first pass has no earlier one to read from. */
     for (int pass = tracer->pass > LAST ? 0 : 1; pass < LAST; pass++)
         recurs &= load->writers[pass].access == last.access &&
-                  load->writers[pass].distance == last.distance;
+                  load->writers[pass].forward.distance == last.forward.distance;
     if (last.access != NO_STORE && (recurs || moves_with(load, &tracer->accesses[last.access])))
         return last;
     if (!stores_move || values_equal(stride, value_number(0)))
         return (Writer){.access = NO_STORE};
     for (uint32_t ahead = 1; ahead + tracer->pass <= REACH; ahead++) {
         const Value address = value_add(load->addresses[LAST], stride, ahead);
-        const Stored *stored = stores_find(&tracer->stores, address, max_int(1, load->width));
+        const Stored *stored = find_stored(tracer, address, MAX(1, load->width));
         if (stored && moves_with(load, &tracer->accesses[stored->access]))
             return writer_of(tracer, stored, load, address, tracer->pass + ahead);
     }
@@ -266,20 +343,14 @@ static void list_forwards(Effects *effects, const Tracer *tracer)
         const Access *load = &tracer->accesses[i];
         if (!load->loads)
             continue;
-        const Writer writer = steady_writer(tracer, load, stores_move);
+        Writer writer = steady_writer(tracer, load, stores_move);
         if (writer.access == NO_STORE)
             continue;
-        const Access *store = &tracer->accesses[writer.access];
-        const bool exact = writer.aligned && load->width == store->width &&
-                           (writer.same_base || values_equal(stride_of(load), value_number(0)));
+        writer.forward.exact = writer.forward.aligned &&
+                               load->width == tracer->accesses[writer.access].width &&
+                               (writer.same_base || values_equal(stride_of(load), value_number(0)));
         RESERVE(effects->forwards, effects->forwards_capacity, effects->nforwards + 1);
-        effects->forwards[effects->nforwards++] = (Forward){store->instruction,
-                                                            load->instruction,
-                                                            writer.distance,
-                                                            writer.partial,
-                                                            writer.aligned,
-                                                            writer.indexed,
-                                                            exact};
+        effects->forwards[effects->nforwards++] = writer.forward;
     }
 }
 

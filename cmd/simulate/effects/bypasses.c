@@ -55,7 +55,7 @@ void forward_accumulators(Plan *plan)
 
         if (cycles && edge->kind == EDGE_REGISTER &&
             only_accumulates(plan, &plan->ops[edge->to], edge->reg))
-            edge_set_ticks(edge, min_int(edge_ticks(edge), cycles * TICKS));
+            edge_set_ticks(edge, MIN(edge_ticks(edge), cycles * TICKS));
     }
 }
 
@@ -80,7 +80,7 @@ void forward_back_to_back(const Effects *effects, Plan *plan)
 
         if (!cycles || !(moves || back_to_back(plan, edge, edge->to)))
             continue;
-        const int gain = max_int(0, edge_ticks(edge) - cycles * TICKS);
+        const int gain = MAX(0, edge_ticks(edge) - cycles * TICKS);
         edge_set_ticks(edge, edge_ticks(edge) - gain);
         if (moves)
             effects->notes[to->instruction].early_ticks = gain;

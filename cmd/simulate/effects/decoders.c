@@ -18,9 +18,9 @@ typedef struct {
 
 static void finish_block(Predecoder *predecoder)
 {
-    const int cycles = max_int(1, (int)divide_up(predecoder->marked, predecoder->width));
+    const int cycles = MAX(1, (int)divide_up(predecoder->marked, predecoder->width));
 
-    predecoder->cycles += cycles + max_int(0, predecoder->stall - predecoder->hidden);
+    predecoder->cycles += cycles + MAX(0, predecoder->stall - predecoder->hidden);
     predecoder->hidden = cycles - 1;
     predecoder->marked = predecoder->stall = 0;
     predecoder->used -= predecoder->block_size;
@@ -119,7 +119,7 @@ static int64_t decode_copy(const Effects *effects, const Plan *plan, Span span, 
             *group = (Group){1, 0};
         } else if (uops > 1 && uop_width) {
             cycles++;
-            *group = (Group){1, max_int(0, min_int(width - 1, uop_width - uops))};
+            *group = (Group){1, MAX(0, MIN(width - 1, uop_width - uops))};
         } else if (uops && (group->left == 0 || held || decoder & DECODER_FIRST)) {
             cycles++;
             *group = (Group){1, width - 1};

@@ -13,7 +13,7 @@ static double loop_buffer_cycles(const Effects *effects, int64_t slots)
     if (slots == 0)
         return 0;
     const int fitting = (int)(effects->params[PARAM_LOOP_BUFFER] / slots);
-    const int copies = min_int(fitting, max_int(1, effects->params[PARAM_LOOP_COPIES]));
+    const int copies = MIN(fitting, MAX(1, effects->params[PARAM_LOOP_COPIES]));
     return (double)divide_up(slots * copies, effects->machine->dispatch_width) / copies;
 }
 
@@ -21,7 +21,7 @@ static double loop_buffer_cycles(const Effects *effects, int64_t slots)
  * callee that is not followed returns, too. */
 static double bubble_after(const Effects *effects, const Plan *plan, size_t i)
 {
-    const double cycles = max_int(0, trait_of(plan, i, TRAIT_TAKEN_CYCLES) - TICKS) / (double)TICKS;
+    const double cycles = MAX(0, trait_of(plan, i, TRAIT_TAKEN_CYCLES) - TICKS) / (double)TICKS;
 
     if (is_opaque_call(&plan->instructions[i]))
         return 2 * cycles;
@@ -38,7 +38,7 @@ static double taken_cycles(const Effects *effects, const Plan *plan, Span span)
         const int ticks = trait_of(plan, i, TRAIT_TAKEN_CYCLES);
         const int times = is_opaque_call(&plan->instructions[i]) ? 2 : effects->notes[i].taken;
 
-        cycles += times * (ticks ? min_int(ticks, TICKS) / (double)TICKS
+        cycles += times * (ticks ? MIN(ticks, TICKS) / (double)TICKS
                                  : 1.0 / effects->params[PARAM_TAKEN_BRANCHES]);
     }
     return cycles;
@@ -48,8 +48,8 @@ static double taken_cycles(const Effects *effects, const Plan *plan, Span span)
  * targets waits for the slower predictor that tells them apart by the history of branches. */
 static void find_wanderers(Effects *effects, const Plan *plan)
 {
-    Map targets = {
-        0}; /* by a branch's address: what first came after it, or the plan if that varies */
+    /* By a branch's address: what first came after it, or the plan if that varies. */
+    SCOPED(map_free) Map targets = {0};
 
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i + 1 < plan->ninstructions; i++) {
@@ -57,14 +57,13 @@ static void find_wanderers(Effects *effects, const Plan *plan)
             if (!effects->notes[i].taken || branch->has_target ||
                 branch->insn.opcode->flags & OPCODE_RETURN)
                 continue;
-            MapEntry *entry = map_add(&targets, &branch->address, sizeof branch->address);
+            MapEntry *entry = map_add(&targets, VALUE_KEY(branch->address));
             const Instruction *first = entry->value ? entry->value : branch + 1;
 
             effects->notes[i].wanders = entry->value == plan || first->address != branch[1].address;
             entry->value = effects->notes[i].wanders ? (void *)plan : (void *)first;
         }
     }
-    map_free(&targets);
 }
 
 /* Whether a jump, with what is fused to it, crosses or ends on a boundary. */
@@ -88,7 +87,7 @@ static bool has_jump_on_boundary(const Effects *effects, const Plan *plan, Span 
  * between, unless it is short enough to be read ahead, which the first of a run cannot be. */
 static int64_t line_reads(const int params[], int64_t uops, bool first)
 {
-    const int pipes = max_int(1, params[PARAM_UOP_CACHE_PIPES]);
+    const int pipes = MAX(1, params[PARAM_UOP_CACHE_PIPES]);
     const int64_t reads = divide_up(uops, params[PARAM_UOP_CACHE_WIDTH]);
 
     if (reads <= pipes || !params[PARAM_UOP_CACHE_BURST])
@@ -103,8 +102,7 @@ static int64_t line_reads(const int params[], int64_t uops, bool first)
 static double uop_cache_cycles(const Effects *effects, const Plan *plan, Span run, int shift)
 {
     const int *params = effects->params;
-    const int line = params[PARAM_UOP_CACHE_LINE],
-              pipes = max_int(1, params[PARAM_UOP_CACHE_PIPES]);
+    const int line = params[PARAM_UOP_CACHE_LINE], pipes = MAX(1, params[PARAM_UOP_CACHE_PIPES]);
     int left = line ? line - (int)((plan->instructions[run.first].address + (unsigned)shift) %
                                    (unsigned)line)
                     : 0;
@@ -167,16 +165,12 @@ static double supply_cycles(const Effects *effects, const Plan *plan, Span span,
 static bool fits_uop_cache(const Effects *effects, const Plan *plan, int64_t decoded)
 {
     const int size = effects->params[PARAM_UOP_CACHE];
-    Map seen = {0};
+    SCOPED(map_free) Map seen = {0};
     int64_t held = 0;
 
-    for (size_t i = 0; decoded > size && held <= size && i < plan->ninstructions; i++) {
-        const size_t before = seen.count;
-
-        map_add(&seen, &plan->instructions[i].address, sizeof plan->instructions[i].address);
-        held += seen.count > before ? effects->notes[i].decoded : 0;
-    }
-    map_free(&seen);
+    for (size_t i = 0; decoded > size && held <= size && i < plan->ninstructions; i++)
+        if (map_is_new(&seen, VALUE_KEY(plan->instructions[i].address)))
+            held += effects->notes[i].decoded;
     return held <= size;
 }
 
@@ -212,10 +206,10 @@ static int count_places(const Effects *effects, const Plan *plan)
         !plan->instructions->size)
         return 1;
     if (effects->supply == BOUND_PREDECODE)
-        return max_int(1, params[PARAM_FETCH_BYTES]);
-    return max_int(max_int(1, params[PARAM_JUMP_BOUNDARY]), effects->supply == BOUND_UOP_CACHE
-                                                                ? params[PARAM_UOP_CACHE_LINE]
-                                                                : params[PARAM_LOOP_BUFFER_LINE]);
+        return MAX(1, params[PARAM_FETCH_BYTES]);
+    return MAX(MAX(1, params[PARAM_JUMP_BOUNDARY]), effects->supply == BOUND_UOP_CACHE
+                                                        ? params[PARAM_UOP_CACHE_LINE]
+                                                        : params[PARAM_LOOP_BUFFER_LINE]);
 }
 
 void place_code(Effects *effects, const Plan *plan)
@@ -229,8 +223,7 @@ void place_code(Effects *effects, const Plan *plan)
     effects->supply = find_supply(effects, plan);
     if (effects->params[PARAM_TARGET_SWITCH])
         find_wanderers(effects, plan);
-    const int places = count_places(effects, plan),
-              step = max_int(1, plan->instructions->alignment);
+    const int places = count_places(effects, plan), step = MAX(1, plan->instructions->alignment);
 
     placement->known = step >= places;
     for (int shift = 0; places > 1 && shift < places; shift++) {

@@ -9,17 +9,22 @@ static bool moves_in_place(const Plan *plan, const Op *op)
                      plan->reads[op->first_read].reg);
 }
 
-static void eliminate(Plan *plan, Op *op)
+void make_free(Plan *plan, Op *op)
 {
     op->usage = plan->no_port;
     op->latency = 0;
-    op->uops = op->slots = max_int(1, plan->instructions[op->instruction].resolved.class->passes);
-    op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
-    op->flags |= OP_ZERO; /* it takes no physical register either */
     for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++) {
         plan->writes[i].latency = 0;
         plan->writes[i].ticks = 0;
     }
+}
+
+static void eliminate(Plan *plan, Op *op)
+{
+    make_free(plan, op);
+    op->uops = op->slots = MAX(1, plan->instructions[op->instruction].resolved.class->passes);
+    op->flags &= ~(uint32_t)(OP_MOVE | OP_LOAD | OP_STORE);
+    op->flags |= OP_ZERO; /* it takes no physical register either */
 }
 
 /* A merge takes the last cycle, so the old value is needed that late. */
@@ -29,7 +34,7 @@ static void wait_for_old_result(Plan *plan, Op *op, bool merges)
         return;
     RegRead read = {.reg = plan->writes[op->first_write].reg, .operand = 0, .is_false = !merges};
     if (merges)
-        read.advance = max_int(0, op->latency - 1);
+        read.advance = MAX(0, op->latency - 1);
     plan_add_read(plan, op, read);
 }
 

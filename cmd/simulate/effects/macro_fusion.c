@@ -25,13 +25,9 @@ void fuse_pairs(Effects *effects, Plan *plan)
             continue;
         if (plan->instructions[i].insn.opcode->flags & OPCODE_BRANCH)
             first->usage = second->usage;
-        second->usage = plan->no_port;
+        make_free(plan, second);
         second->flags |= OP_FUSED;
-        second->uops = second->slots = second->latency = 0;
-        for (size_t j = second->first_write; j < second->first_write + second->nwrites; j++) {
-            plan->writes[j].latency = 0;
-            plan->writes[j].ticks = 0;
-        }
+        second->uops = second->slots = 0;
         effects->notes[i].decoded = 0;
     }
 }

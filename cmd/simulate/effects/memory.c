@@ -19,8 +19,8 @@ static bool stalls(const Plan *plan, const Forward *forward)
 
 static bool is_renamed(const Plan *plan, const Forward *forward)
 {
-    const int renaming = min_int(trait_of(plan, forward->store, TRAIT_MEMORY_RENAMING),
-                                 trait_of(plan, forward->load, TRAIT_MEMORY_RENAMING));
+    const int renaming = MIN(trait_of(plan, forward->store, TRAIT_MEMORY_RENAMING),
+                             trait_of(plan, forward->load, TRAIT_MEMORY_RENAMING));
 
     if (apart(plan, forward) > (int64_t)plan->ninstructions)
         return false;
@@ -32,8 +32,8 @@ static bool is_renamed(const Plan *plan, const Forward *forward)
 /* From the store's issue to the load's result. Both must be able to forward quickly. */
 static int forwarding_ticks(const Plan *plan, const Forward *forward, const Op *load)
 {
-    const int ticks = max_int(trait_of(plan, forward->store, TRAIT_FORWARDING),
-                              trait_of(plan, forward->load, TRAIT_FORWARDING));
+    const int ticks = MAX(trait_of(plan, forward->store, TRAIT_FORWARDING),
+                          trait_of(plan, forward->load, TRAIT_FORWARDING));
 
     /* A load that had to wait for the store's address is made again before it stalls. */
     if (stalls(plan, forward))
@@ -51,14 +51,14 @@ static int late_cycles(const Plan *plan, const Forward *forward)
     const int by_load = trait_of(plan, forward->load, TRAIT_LATE_FORWARDING);
     const int by_store = trait_of(plan, forward->store, TRAIT_LATE_FORWARDING);
 
-    return by_load && by_store && !forward->partial ? max_int(by_load, by_store) : 0;
+    return by_load && by_store && !forward->partial ? MAX(by_load, by_store) : 0;
 }
 
 static void hasten(Plan *plan, Op *load, int cycles)
 {
     load->latency -= cycles;
     for (size_t i = load->first_write; i < load->first_write + load->nwrites; i++)
-        plan->writes[i].latency = max_int(0, plan->writes[i].latency - cycles);
+        plan->writes[i].latency = MAX(0, plan->writes[i].latency - cycles);
 }
 
 /* A load cannot issue before its store, so one that is served faster than by the cache gets the
@@ -74,8 +74,9 @@ void forward_stores(const Effects *effects, Plan *plan)
     for (size_t i = 0; i < effects->nforwards; i++) {
         const Forward *forward = &effects->forwards[i];
         Op *load = &plan->ops[effects->notes[forward->load].first_op];
-        hasten(plan, load,
-               max_int(0, load->latency - forwarding_ticks(plan, forward, load) / TICKS));
+        const int gain = load->latency - forwarding_ticks(plan, forward, load) / TICKS;
+
+        hasten(plan, load, MAX(0, gain));
     }
 }
 
@@ -89,8 +90,8 @@ static void find_register_paces(const Plan *plan, int paces[LATE_OPS])
     for (uint32_t n = 0; n < ITERATIONS; n++)
         for (const Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++)
             if (edge->kind != EDGE_MEMORY && edge->distance <= n && edge_lasts(plan, edge))
-                starts[n][edge->to] = max_int(starts[n][edge->to],
-                                              starts[n - edge->distance][edge->from] + edge->delay);
+                starts[n][edge->to] =
+                    MAX(starts[n][edge->to], starts[n - edge->distance][edge->from] + edge->delay);
     for (size_t i = 0; i < plan->nops; i++)
         paces[i] = starts[ITERATIONS - 1][i] - starts[ITERATIONS - 2][i];
 }
@@ -115,7 +116,7 @@ static void serve_late_loads(const Effects *effects, Plan *plan, bool late[LATE_
             continue;
         hasten(plan, &plan->ops[load], gain);
         for (Edge *edge = plan->edges; edge < plan->edges + plan->nedges; edge++)
-            edge->delay -= edge->from == load ? min_int(gain, edge->delay) : 0;
+            edge->delay -= edge->from == load ? MIN(gain, edge->delay) : 0;
     }
 }
 
@@ -127,37 +128,32 @@ static void add_memory_edge(Plan *plan, uint32_t from, uint32_t to, uint32_t dis
     plan_add_edge(plan, edge);
 }
 
-/* Chains the first ops of those instructions that cannot overlap, across iterations too. The one
- * after instruction i starts cycles(i) later; others have 0. */
-static void serialise(const Effects *effects, Plan *plan,
-                      int (*cycles)(const Effects *, const Plan *, size_t))
+/* The cycles after an instruction starts until the next of its kind can; 0 if it is of no such
+ * kind. Atomic instructions run one at a time, whatever their addresses. A load that stalls waits
+ * for the stores before it to reach the cache, so two of those cannot overlap either. */
+static int serial_cycles(const Effects *effects, const Plan *plan, size_t instruction, bool atomic)
+{
+    if (atomic)
+        return trait_of(plan, instruction, TRAIT_ATOMIC);
+    return effects->notes[instruction].stalls ? effects->params[PARAM_FORWARDING_STALL] : 0;
+}
+
+/* Chains the first ops of those instructions that cannot overlap, across iterations too. */
+static void serialise(const Effects *effects, Plan *plan, bool atomic)
 {
     size_t previous = plan->ninstructions;
 
-    while (previous > 0 && !cycles(effects, plan, previous - 1))
+    while (previous > 0 && !serial_cycles(effects, plan, previous - 1, atomic))
         previous--;
     if (previous-- == 0)
         return;
     for (size_t i = 0; i < plan->ninstructions; i++) {
-        if (!cycles(effects, plan, i))
+        if (!serial_cycles(effects, plan, i, atomic))
             continue;
         add_memory_edge(plan, effects->notes[previous].first_op, effects->notes[i].first_op,
-                        previous >= i, cycles(effects, plan, previous) * TICKS);
+                        previous >= i, serial_cycles(effects, plan, previous, atomic) * TICKS);
         previous = i;
     }
-}
-
-/* A load that stalls waits for the stores before it to reach the cache, so two cannot overlap. */
-static int stall_cycles(const Effects *effects, const Plan *plan, size_t instruction)
-{
-    return effects->notes[instruction].stalls ? plan->machine->params[PARAM_FORWARDING_STALL] : 0;
-}
-
-/* Atomic instructions run one at a time, whatever their addresses. */
-static int atomic_cycles(const Effects *effects, const Plan *plan, size_t instruction)
-{
-    (void)effects;
-    return trait_of(plan, instruction, TRAIT_ATOMIC);
 }
 
 void link_memory_accesses(const Effects *effects, Plan *plan)
@@ -189,8 +185,8 @@ void link_memory_accesses(const Effects *effects, Plan *plan)
         else
             effects->notes[forward->load].stalls = true;
     }
-    serialise(effects, plan, stall_cycles);
-    serialise(effects, plan, atomic_cycles);
+    serialise(effects, plan, false);
+    serialise(effects, plan, true);
 }
 
 /* A load whose base comes straight from another load starts its look-up before the addition. */

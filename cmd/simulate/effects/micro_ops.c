@@ -78,9 +78,9 @@ static int count_slots(const Op *op, const Parts *parts, int fusion, int slots[P
 
     slots[LOAD] = loads;
     slots[STORE] = stores ? (fusion == FUSION_NONE ? 2 : 1) : 0;
-    slots[COMPUTE] = min_int(parts->computing, max_int(1, op->uops - loads - stores));
+    slots[COMPUTE] = MIN(parts->computing, MAX(1, op->uops - loads - stores));
     if (fusion == FUSION_WHOLE) {
-        slots[COMPUTE] = max_int(0, min_int(slots[COMPUTE], op->uops) - loads);
+        slots[COMPUTE] = MAX(0, MIN(slots[COMPUTE], op->uops) - loads);
         slots[STORE] = !loads && !slots[COMPUTE];
     } else if (fusion != FUSION_NONE && loads && slots[COMPUTE]) {
         slots[COMPUTE]--;
@@ -95,11 +95,11 @@ static int load_latency(const Plan *plan, const Op *op, int after)
     int latency = class->nadvances ? class->advances->cycles : 0;
 
     for (size_t i = 1; i < class->nadvances; i++)
-        latency = min_int(latency, class->advances[i].cycles);
-    latency = max_int(latency, plan->machine->params[PARAM_LOAD_LATENCY]);
+        latency = MIN(latency, class->advances[i].cycles);
+    latency = MAX(latency, plan->machine->params[PARAM_LOAD_LATENCY]);
     if (trait_of(plan, op->instruction, TRAIT_GATHERS))
         latency = op->latency; /* its loads take all but the merge at the end */
-    return max_int(0, min_int(latency, op->latency - after));
+    return MAX(0, MIN(latency, op->latency - after));
 }
 
 /* A gather's loads also need its mask, which is all that it reads beside its destination. */
@@ -120,7 +120,8 @@ static void take_reads(Plan *plan, Op *part, const Op *whole, bool address, int 
         RegRead read = plan->reads[i];
         if (is_address(plan, whole, &read) != address)
             continue;
-        read.advance = address || !read.class ? 0 : max_int(0, read_advance(&read, 0) - spent);
+        const int advance = address || !read.class ? 0 : read_advance(&read, 0) - spent;
+        read.advance = MAX(0, advance);
         read.class = NULL;
         plan_add_read(plan, part, read);
     }
@@ -131,16 +132,15 @@ static void take_writes(Plan *plan, Op *part, const Op *whole, int spent)
 {
     for (size_t i = whole->first_write; i < whole->first_write + whole->nwrites; i++) {
         RegWrite write = plan->writes[i];
-        write.latency = max_int(min_int(1, part->latency), write.latency - spent);
+        write.latency = MAX(MIN(1, part->latency), write.latency - spent);
         plan_add_write(plan, part, write);
     }
 }
 
 static void pass_on(Plan *plan, Op *from, Op *to, int pseudo)
 {
-    const RegId reg = pseudo_register(plan, pseudo);
-    plan_add_write(plan, from, (RegWrite){.latency = from->latency, .reg = reg, .operand = -1});
-    plan_add_read(plan, to, (RegRead){.reg = reg, .operand = -1});
+    add_implicit_write(plan, from, pseudo_register(plan, pseudo));
+    add_implicit_read(plan, to, pseudo_register(plan, pseudo));
 }
 
 static void connect_parts(Plan *plan, const Op *whole, Op ops[PART_COUNT])
@@ -151,8 +151,7 @@ static void connect_parts(Plan *plan, const Op *whole, Op ops[PART_COUNT])
     store->latency = store->usage ? 1 : 0;
     if (load->usage)
         load->latency = load_latency(plan, whole, store->latency + (compute->usage ? 1 : 0));
-    compute->latency =
-        max_int(min_int(1, whole->latency), whole->latency - load->latency - store->latency);
+    compute->latency = MAX(MIN(1, whole->latency), whole->latency - load->latency - store->latency);
     take_reads(plan, after_load, whole, false, load->usage ? load->latency : CYCLE_LIMIT);
     take_writes(plan, after_load, whole, load->latency + store->latency);
     if (load->usage) {
@@ -201,7 +200,7 @@ static void add_instruction(Effects *effects, Plan *plan, Op op, Note *note)
     int slots[PART_COUNT];
 
     note->first_op = note->main_op = note->last_op = (uint32_t)plan->nops;
-    note->decoded = max_int(1, op.slots);
+    note->decoded = MAX(1, op.slots);
     if (!parts || !(parts->usages[LOAD] || parts->usages[STORE])) {
         if (fusion != FUSION_NONE) /* some models count only the micro-ops that need a port */
             op.uops = op.slots = note->decoded;

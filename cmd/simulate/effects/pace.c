@@ -19,12 +19,12 @@ static void spread(Plan *plan, Span ops, double cycles)
     if (slots == 0 || cycles * plan->machine->dispatch_width <= slots)
         return;
     plan->fetch_rate = CREDIT;
-    plan->fetch_cap = max_int(plan->fetch_cap, CREDIT * QUEUED_CYCLES);
+    plan->fetch_cap = MAX(plan->fetch_cap, CREDIT * QUEUED_CYCLES);
     for (size_t i = ops.first; i < ops.end; i++) {
         slot += plan->ops[i].slots;
         const int64_t due = (int64_t)(credit * (double)slot / slots);
         plan->ops[i].fetch_cost = (int)(due - paid);
-        plan->fetch_cap = max_int(plan->fetch_cap, CREDIT + plan->ops[i].fetch_cost);
+        plan->fetch_cap = MAX(plan->fetch_cap, CREDIT + plan->ops[i].fetch_cost);
         paid = due;
     }
 }

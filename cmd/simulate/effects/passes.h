@@ -2,20 +2,17 @@
 #ifndef SIMULATE_EFFECTS_PASSES_H
 #define SIMULATE_EFFECTS_PASSES_H
 
-#include "cmd/simulate/plan/plan.h"
-#include "stages.h"
+#include "effects.h"
 
 #include "lib/isa/facts.h"
 
 enum { COMPLEX_UOPS = 4 }; /* more come from microcode, this many a cycle */
 
-enum { STACK_DEPTH = 8 }; /* of the x87 registers */
-
 /* Offsets from Machine.first_pseudo. */
 enum { PSEUDO_CARRY, PSEUDO_LOADED, PSEUDO_COMPUTED };
 
 /* A load that reads what a store wrote `distance` iterations earlier. Both are instructions. */
-typedef struct {
+typedef struct Forward {
     uint32_t store, load, distance;
     bool partial; /* the load needs more bytes than the store has */
     bool aligned; /* the two start at one address */
@@ -23,27 +20,6 @@ typedef struct {
     bool exact; /* they are aligned and of one width, and no register of the address changes on the
                    way */
 } Forward;
-
-/* What the passes learn of an instruction. */
-typedef struct {
-    uint32_t first_op, main_op, last_op; /* it loads, computes and stores in these */
-    int decoded;                         /* micro-ops out of the decoders; 0 if it is macro-fused */
-    bool taken;                          /* the front end goes elsewhere after it */
-    bool wanders;                        /* it is an indirect branch with several targets */
-    bool syncs_stack;                    /* a micro-op before it updates the stack pointer */
-    bool restores_stack;                 /* it is the last to use the register stack */
-    bool keeps_upper;     /* it is SSE code that has to keep the upper bits of its result */
-    bool switches;        /* to such code, or back */
-    uint8_t domain;       /* of the value that it moves, if it is eliminated */
-    bool stalls;          /* it loads bytes that a store in flight cannot forward */
-    bool near_last_store; /* it stores within a line's length of the store before it */
-    bool strides;         /* its address moves by `stride` in each iteration */
-    int conflict;         /* the cycles for its line, if that cannot stay in the cache */
-    float crossings;      /* the share of its accesses that must cross a boundary of the cache */
-    int early_ticks;      /* by which a move has its source sooner than most readers can */
-    int64_t stride;
-    uint64_t stream, offset; /* the address: an unknown plus a constant */
-} Note;
 
 /* Instructions in a row. */
 typedef struct {
@@ -56,34 +32,13 @@ typedef struct {
     double wide_loads, wide_stores;
 } Accesses;
 
-typedef struct Effects Effects;
-struct Effects {
-    Machine *machine;
-    const int *params;
-    RunAs run_as; /* never RUN_AUTO */
-    Note *notes;  /* one for each instruction */
-    size_t nnotes, notes_capacity;
-    Forward *forwards;
-    size_t nforwards, forwards_capacity;
-    Stages stages;
-    Bound supply; /* where the micro-ops come from: the loop buffer, the cache or the decoders */
-    Placement placement;
-    RegId stack[STACK_DEPTH]; /* the register that holds each depth after an iteration */
-    const Usage *stack_sync;  /* NULL if no resource has that role */
-    struct Parts *parts;      /* by usage and kind of access */
-    Op *whole;                /* the ops as they were before they were split */
-    size_t nparts, parts_capacity, whole_capacity;
-    struct Tracer *tracer;
-};
-
 /* These find one op for each instruction, and leave it so. */
 void apply_calls(Plan *plan);
 void apply_idioms(Plan *plan);
 void follow_register_stack(Effects *effects, Plan *plan);
 void track_upper_halves(Effects *effects, Plan *plan);
 void trace_addresses(Effects *effects, const Plan *plan);
-void find_crossings(Effects *effects, const Plan *plan);
-void find_conflicts(Effects *effects, Plan *plan);
+void check_streams(Effects *effects, Plan *plan);
 void limit_move_elimination(Plan *plan);
 void rename_flags_in_parts(const Effects *effects, Plan *plan);
 void find_stack_syncs(Effects *effects, const Plan *plan);
@@ -93,7 +48,6 @@ void fuse_pairs(Effects *effects, Plan *plan);
 void forward_stores(const Effects *effects, Plan *plan);
 void place_code(Effects *effects, const Plan *plan);
 void mark_slow_wakeups(Plan *plan);
-void set_pace(Effects *effects, Plan *plan);
 /* These follow plan_link(). */
 void link_memory_accesses(const Effects *effects, Plan *plan);
 void shorten_pointer_chases(const Effects *effects, Plan *plan);
@@ -117,11 +71,19 @@ void add_stack_sync(const Effects *effects, Plan *plan, uint32_t instruction);
 void restore_register_stack(Effects *effects, Plan *plan, uint32_t instruction);
 /* Moves the write of an indexed access's base to `update`, an op that must follow it. */
 bool take_base_update(Plan *plan, Op *access, Op *update);
+/* Takes an op's port and latency away. */
+void make_free(Plan *plan, Op *op);
 void tracer_free(struct Tracer *tracer);
 
-static inline int trait_of(const Plan *plan, size_t instruction, Trait trait)
+static inline void stages_add(Stages *stages, Bound bound, double cycles)
 {
-    return plan->instructions[instruction].resolved.traits[trait];
+    Stage *stage = stages->list;
+
+    while (stage < stages->list + stages->count && stage->bound != bound)
+        stage++;
+    if (stage == stages->list + stages->count)
+        stages->list[stages->count++] = (Stage){bound, 0};
+    stage->cycles += cycles;
 }
 
 /* Those of the trait `address` or `computes`. */
@@ -169,6 +131,16 @@ static inline int64_t common_divisor(int64_t a, int64_t b)
 static inline RegId pseudo_register(const Plan *plan, int which)
 {
     return (RegId)(plan->machine->first_pseudo + which);
+}
+
+static inline void add_implicit_read(Plan *plan, Op *op, RegId reg)
+{
+    plan_add_read(plan, op, (RegRead){.reg = reg, .operand = -1});
+}
+
+static inline void add_implicit_write(Plan *plan, Op *op, RegId reg)
+{
+    plan_add_write(plan, op, (RegWrite){.latency = op->latency, .reg = reg, .operand = -1});
 }
 
 static inline bool is_within(const Machine *machine, RegId whole, RegId reg)

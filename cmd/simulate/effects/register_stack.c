@@ -20,7 +20,8 @@ static int take_operand(const Effects *effects, Plan *plan, Op *op, bool *named)
             *named |= read->operand >= 0;
             *read = end[-1];
             op->nreads--;
-            return max_int(depth, take_operand(effects, plan, op, named));
+            const int other = take_operand(effects, plan, op, named);
+            return MAX(depth, other);
         }
     }
     return 0;
@@ -34,16 +35,6 @@ static void drop_writes(const Effects *effects, Plan *plan, Op *op)
     for (uint32_t i = op->nwrites; i-- > 0;)
         if (writes[i].reg == stack_register(effects, 0))
             writes[i] = writes[--op->nwrites];
-}
-
-static void add_read(Plan *plan, Op *op, RegId reg)
-{
-    plan_add_read(plan, op, (RegRead){.reg = reg, .operand = -1});
-}
-
-static void add_write(Plan *plan, Op *op, RegId reg)
-{
-    plan_add_write(plan, op, (RegWrite){.latency = op->latency, .reg = reg, .operand = -1});
 }
 
 static void rotate(RegId stack[STACK_DEPTH], int pops)
@@ -69,18 +60,18 @@ static void follow(Effects *effects, Plan *plan, Op *op, int does)
         return;
     }
     if (does & STACK_READS)
-        add_read(plan, op, top);
+        add_implicit_read(plan, op, top);
     if (does & STACK_READS_SECOND)
-        add_read(plan, op, stack[1]);
+        add_implicit_read(plan, op, stack[1]);
     if (named && !(does & STACK_COPIES))
-        add_read(plan, op, stack[depth]);
+        add_implicit_read(plan, op, stack[depth]);
     if (does & (STACK_UPDATES | STACK_COPIES))
-        add_write(plan, op, stack[depth]);
+        add_implicit_write(plan, op, stack[depth]);
     if (does & STACK_PUSHES && does & STACK_READS)
-        add_write(plan, op, top);
+        add_implicit_write(plan, op, top);
     rotate(stack, !!(does & STACK_POPS) + 2 * !!(does & STACK_POPS_TWO) - !!(does & STACK_PUSHES));
     if (does & (STACK_WRITES | STACK_PUSHES))
-        add_write(plan, op, stack[0]);
+        add_implicit_write(plan, op, stack[0]);
 }
 
 void follow_register_stack(Effects *effects, Plan *plan)
@@ -103,8 +94,8 @@ static void add_move(Plan *plan, uint32_t instruction, RegId to, RegId from)
 {
     Op op = {.usage = plan->no_port, .instruction = instruction, .flags = OP_FUSED | OP_ZERO};
 
-    add_read(plan, &op, from);
-    add_write(plan, &op, to);
+    add_implicit_read(plan, &op, from);
+    add_implicit_write(plan, &op, to);
     plan_add_op(plan, &op);
 }
 

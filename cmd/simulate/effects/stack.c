@@ -54,7 +54,7 @@ void add_stack_sync(const Effects *effects, Plan *plan, uint32_t instruction)
     Op op = {.usage = effects->stack_sync, .instruction = instruction};
 
     op.uops = op.slots = op.latency = 1;
-    plan_add_read(plan, &op, (RegRead){.reg = pointer, .operand = -1});
-    plan_add_write(plan, &op, (RegWrite){.latency = 1, .reg = pointer, .operand = -1});
+    add_implicit_read(plan, &op, pointer);
+    add_implicit_write(plan, &op, pointer);
     plan_add_op(plan, &op);
 }

@@ -40,7 +40,8 @@ static int64_t addend_of(const Instruction *instruction)
 {
     int64_t addend = 0;
 
-    hint_int(instruction->hints, "addend", INT64_MIN, INT64_MAX, &addend);
+    if (*instruction->hints)
+        hint_int(instruction->hints, "addend", INT64_MIN, INT64_MAX, &addend);
     return addend;
 }
 

@@ -1,7 +1,6 @@
 /* A scheduler whose oldest entries wake a cycle late while it is full, as AMD's table of Zen 5's
  * latencies describes. That shows only behind a result of one cycle. The engine knows when it is
  * full; a long chain fills it unless something else is slower. */
-#include "effects.h"
 #include "passes.h"
 
 void mark_slow_wakeups(Plan *plan)

@@ -112,7 +112,7 @@ static inline void dispatch_one(Core *core, const Step *step, int position)
 /* Dispatches ops below number `limit`. */
 static inline Halt dispatch(Core *core, int64_t limit, int width)
 {
-    const int spilt = min_int(core->dispatch.carry, width);
+    const int spilt = MIN(core->dispatch.carry, width);
     int left = width - spilt;
 
     core->dispatch.carry -= spilt;

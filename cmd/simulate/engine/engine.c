@@ -5,7 +5,6 @@
 #include "period.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { KEY_WORDS = 320, MEMO_BYTES = 4 << 20 }; /* longer programs seldom recur */
 
@@ -16,8 +15,7 @@ struct Engine {
     /* The outcomes of short programs. Half the basic blocks of real code differ from an earlier one
      * only in registers and constants, and so compile to the same steps. */
     Map memo;
-    Outcome *outcomes; /* beside its entries */
-    size_t outcomes_room, memo_bytes;
+    size_t memo_bytes;
 };
 
 Engine *engine_new(void)
@@ -37,10 +35,12 @@ void engine_free(Engine *engine)
     free(core->order.ring);
     arena_free(&core->scheduler.waiters);
     map_free(&engine->memo);
-    free(engine->outcomes);
     free(engine->period.snapshots);
     free(engine->period.words);
-    program_free(&engine->program);
+    free(engine->program.steps);
+    free(engine->program.links);
+    free(engine->program.incoming);
+    free(engine->program.starts);
     free(engine);
 }
 
@@ -69,8 +69,7 @@ static void reset_scheduler(Core *core)
     const size_t nusages = core->plan->machine->usages.count;
 
     RESERVE(core->scheduler.queues, core->scheduler.queues_room, nusages);
-    core->scheduler.active =
-        reserve(core->scheduler.active, &core->scheduler.active_room, nusages + 1, sizeof(Queue *));
+    RESERVE(core->scheduler.active, core->scheduler.active_room, nusages + 1);
     core->scheduler.nactive = 0;
     if (core->program->assigns)
         core->assignment = (Assignment){0};
@@ -84,8 +83,8 @@ static void reset_scheduler(Core *core)
     }
     for (; core->scheduler.sleepers; core->scheduler.sleepers &= core->scheduler.sleepers - 1)
         core->scheduler.wheel[lowest_bit(core->scheduler.sleepers)] = NULL;
-    if (core->scheduler.nissued <
-        core->rob.tail) { /* the last run was halted, with waiters in use */
+    /* The last run may have been halted, with waiters in use. */
+    if (core->scheduler.nissued < core->rob.tail) {
         core->scheduler.spare_waiters = NULL;
         arena_reset(&core->scheduler.waiters);
     }
@@ -144,8 +143,9 @@ static Outcome run_program(Engine *engine, const Plan *plan, const Run *run)
     core->program = &engine->program;
     core->period = &engine->period;
     if (run->iterations) {
+        /* The bottleneck analysis listens to every cycle. */
         const bool plain =
-            run->plain || (run->observer && observer_needs_every_cycle(run->observer));
+            run->plain || (run->observer && run->observer->wants & OBSERVE_BOTTLENECK);
 
         if (plain && is_too_long(core, run->iterations))
             return (Outcome){.gave_up = true};
@@ -179,19 +179,16 @@ Outcome engine_run(Engine *engine, const Plan *plan, const Run *run)
         return run_program(engine, plan, run);
     if (engine->memo_bytes > MEMO_BYTES) {
         map_free(&engine->memo);
-        engine->memo = (Map){0};
         engine->memo_bytes = 0;
     }
     key[0] = (uintptr_t)plan->machine;
     key[1] = (uint64_t)run->iterations << 1 | run->steady;
     const size_t known = engine->memo.count, length = (words + 2) * sizeof *key;
-    const MapEntry *entry = map_add(&engine->memo, key, length);
-    const size_t at = (size_t)(entry - engine->memo.entries);
+    Outcome *outcome = map_object(&engine->memo, key, length, sizeof *outcome);
 
-    if (at == known) {
-        RESERVE(engine->outcomes, engine->outcomes_room, known + 1);
-        engine->outcomes[at] = run_program(engine, plan, run);
+    if (engine->memo.count > known) {
+        *outcome = run_program(engine, plan, run);
         engine->memo_bytes += length;
     }
-    return engine->outcomes[at];
+    return *outcome;
 }

@@ -95,7 +95,7 @@ static Bundle open_bundle(Core *core, int width)
     Bundle bundle = {width, false};
 
     if (core->dispatch.carry) {
-        const int spilt = min_int(core->dispatch.carry, width);
+        const int spilt = MIN(core->dispatch.carry, width);
         const bool ends = slot_at(core, core->rob.tail - 1)->step->flags & OP_END_GROUP;
 
         core->dispatch.carry -= spilt;

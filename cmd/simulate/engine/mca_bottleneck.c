@@ -35,7 +35,7 @@ void bottleneck_free(Bottleneck *bottleneck)
 {
     if (!bottleneck)
         return;
-    delays_free(&bottleneck->delays);
+    map_free(&bottleneck->delays);
     free(bottleneck->waiting);
     free(bottleneck->users);
     free(bottleneck);
@@ -80,6 +80,13 @@ static bool are_siblings(const Core *core, int64_t a, int64_t b)
     return a / nops == b / nops && instruction_at(core, a) == instruction_at(core, b);
 }
 
+static void add_delay(Bottleneck *bottleneck, Delay delay, int64_t cost)
+{
+    DelayTotal *total = map_object(&bottleneck->delays, VALUE_KEY(delay), sizeof *total);
+
+    *total = (DelayTotal){delay, total->cost + cost, total->times + 1};
+}
+
 /* Ops that held a unit which this one waited for, and are still executing. */
 static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t number)
 {
@@ -95,10 +102,10 @@ static void blame_resources(Bottleneck *bottleneck, const Core *core, int64_t nu
                 slot_at(core, user->number)->done <= core->now ||
                 (user->number != number && are_siblings(core, user->number, number)))
                 continue;
-            delays_add(&bottleneck->delays,
-                       (Delay){instruction_at(core, user->number), instruction_at(core, number),
-                               WAIT_RESOURCE, (uint32_t)lowest_bit(rest)},
-                       user->cycles + PRESSURE_WEIGHT * op->waits[WAIT_RESOURCE]);
+            add_delay(bottleneck,
+                      (Delay){instruction_at(core, user->number), instruction_at(core, number),
+                              WAIT_RESOURCE, (uint32_t)lowest_bit(rest)},
+                      user->cycles + PRESSURE_WEIGHT * op->waits[WAIT_RESOURCE]);
         }
     }
 }
@@ -158,11 +165,11 @@ static void blame_producer(Bottleneck *bottleneck, const Core *core, int64_t num
     if (!lag.edge)
         return;
     const bool memory = lag.edge->kind == EDGE_MEMORY;
-    delays_add(&bottleneck->delays,
-               (Delay){plan->ops[lag.edge->from].instruction, instruction_at(core, number),
-                       memory ? WAIT_MEMORY : WAIT_REGISTER,
-                       memory ? 0 : plan->writes[lag.edge->write].reg},
-               lag.cycles + PRESSURE_WEIGHT * op->waits[WAIT_REGISTER]);
+    add_delay(bottleneck,
+              (Delay){plan->ops[lag.edge->from].instruction, instruction_at(core, number),
+                      memory ? WAIT_MEMORY : WAIT_REGISTER,
+                      memory ? 0 : plan->writes[lag.edge->write].reg},
+              lag.cycles + PRESSURE_WEIGHT * op->waits[WAIT_REGISTER]);
 }
 
 /* The group whose data comes last, or NULL. */
@@ -188,10 +195,10 @@ static void blame_memory(Bottleneck *bottleneck, const Core *core, int64_t numbe
     for (size_t i = 0; i < op->npredecessors; i++)
         cycles = earlier(cycles, group->done - op->predecessors[i].group->issued);
     if (cycles > 0)
-        delays_add(&bottleneck->delays,
-                   (Delay){instruction_at(core, group->slowest), instruction_at(core, number),
-                           WAIT_MEMORY, 0},
-                   cycles + PRESSURE_WEIGHT * op->waits[WAIT_MEMORY]);
+        add_delay(bottleneck,
+                  (Delay){instruction_at(core, group->slowest), instruction_at(core, number),
+                          WAIT_MEMORY, 0},
+                  cycles + PRESSURE_WEIGHT * op->waits[WAIT_MEMORY]);
 }
 
 void bottleneck_issue(Bottleneck *bottleneck, const Core *core, const Slot *slot)

@@ -4,16 +4,33 @@
 #define SIMULATE_BOTTLENECK_H
 
 #include "core.h"
-#include "mca_sequence.h"
 
 typedef enum { WAIT_RESOURCE, WAIT_REGISTER, WAIT_MEMORY, WAIT_COUNT } Wait;
+
+/* One that an instruction caused another. */
+typedef struct {
+    uint32_t from, to; /* instructions; it crosses into the next iteration unless from < to */
+    uint32_t wait;     /* a Wait */
+    uint32_t on;       /* the resource or register */
+} Delay;
+
+typedef struct {
+    Delay delay;
+    int64_t cost, times;
+} DelayTotal;
+
+typedef struct {
+    DelayTotal *links; /* the caller frees them */
+    size_t length;
+    int iteration; /* in which it starts: 0, or 1 for the middle one */
+} Chain;
 
 typedef struct Bottleneck {
     bool stalled;                      /* dispatch ever was; if not, there is no bottleneck */
     int64_t pressure, data;            /* cycles with any wait, and with one for a value */
     int64_t waits[WAIT_COUNT];         /* cycles */
     int64_t resources[RESOURCE_LIMIT]; /* cycles */
-    Delays delays;
+    Map delays;                        /* a DelayTotal for each Delay */
 
     struct Waiting *waiting; /* a ring beside the slots */
     struct PipeUser *users;
@@ -36,5 +53,8 @@ void bottleneck_dispatch(Bottleneck *bottleneck, const Core *core, const Slot *s
 void bottleneck_predecessors(Bottleneck *bottleneck, const Core *core, const Slot *slot,
                              const Predecessor *predecessors, size_t count);
 void bottleneck_cycle(Bottleneck *bottleneck, const Core *core, unsigned stalls);
+
+/* The costliest chain through three iterations, without the delays that were rare. */
+Chain delays_chain(const Map *delays, size_t ninstructions, int64_t iterations);
 
 #endif

@@ -1,45 +1,19 @@
-#include "mca_sequence.h"
+/* llvm-mca's critical sequence, from the delays of a run. */
+#include "mca_bottleneck.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 enum { RARE = 10 }; /* a delay counts if it occurs in more than one iteration out of these */
 
-void delays_add(Delays *delays, Delay delay, int64_t cost)
-{
-    const size_t known = delays->numbers.count;
-    const MapEntry *entry = map_add(&delays->numbers, &delay, sizeof delay);
-    const size_t number = (size_t)(entry - delays->numbers.entries);
-
-    if (number == known) {
-        RESERVE(delays->totals, delays->room, known + 1);
-        delays->totals[number] = (DelayTotal){.delay = delay};
-    }
-    delays->totals[number].cost += cost;
-    delays->totals[number].times++;
-}
-
-void delays_free(Delays *delays)
-{
-    map_free(&delays->numbers);
-    free(delays->totals);
-}
-
 /* An instruction in one of the three iterations, with the costliest chain that ends at it. */
 typedef struct {
-    size_t *arcs; /* the delays that it caused, in Delays.totals */
-    size_t count, room;
+    const DelayTotal **arcs; /* the delays that it caused */
+    size_t count;
     size_t unseen; /* the delays that it suffered, less those that the search has passed */
     int64_t cost;
     size_t length, previous;
     const DelayTotal *last;
 } Vertex;
-
-static void add_arc(Vertex *vertex, size_t delay)
-{
-    RESERVE(vertex->arcs, vertex->room, vertex->count + 1);
-    vertex->arcs[vertex->count++] = delay;
-}
 
 /* `n`: the instructions of an iteration. */
 static size_t vertex_after(size_t from, const Delay *delay, size_t n)
@@ -49,30 +23,32 @@ static size_t vertex_after(size_t from, const Delay *delay, size_t n)
 
 /* Delays within an iteration lie in the middle one; those across lead into it and out of it. As in
  * llvm-mca, the last delay takes a rare one's place and stays, however rare it is itself. */
-static void add_arcs(Vertex *vertices, const Delays *delays, size_t n, int64_t iterations)
+static void add_arcs(Vertex *vertices, const Map *delays, size_t n, int64_t iterations)
 {
-    for (size_t i = 0; i < delays->numbers.count; i++) {
-        const Delay *delay = &delays->totals[i].delay;
+    for (size_t i = 0; i < delays->count; i++) {
+        const DelayTotal *total = delays->entries[i].value;
+        Vertex *first = &vertices[total->delay.from], *middle = first + n;
 
-        if (delay->from >= delay->to)
-            add_arc(&vertices[delay->from], i);
-        add_arc(&vertices[n + delay->from], i);
+        if (total->delay.from >= total->delay.to)
+            PUSH(first->arcs, first->count, total);
+        PUSH(middle->arcs, middle->count, total);
     }
     for (size_t from = 0; from < 2 * n; from++) {
         Vertex *vertex = &vertices[from];
 
         for (size_t i = 0; i < vertex->count; i++)
-            if (delays->totals[vertex->arcs[i]].times * RARE <= iterations)
+            if (vertex->arcs[i]->times * RARE <= iterations)
                 vertex->arcs[i] = vertex->arcs[--vertex->count];
         for (size_t i = 0; i < vertex->count; i++)
-            vertices[vertex_after(from, &delays->totals[vertex->arcs[i]].delay, n)].unseen++;
+            vertices[vertex_after(from, &vertex->arcs[i]->delay, n)].unseen++;
     }
 }
 
 /* Breadth first, since of equal chains the one that is met first wins. */
-static void find_chains(Vertex *vertices, const Delays *delays, size_t n)
+static void find_chains(Vertex *vertices, size_t n)
 {
-    size_t *queue = xcalloc(3 * n, sizeof *queue), count = 0;
+    OWNED size_t *queue = xcalloc(3 * n, sizeof *queue);
+    size_t count = 0;
 
     for (size_t i = 0; i < 2 * n; i++)
         if (!vertices[i].unseen)
@@ -81,7 +57,7 @@ static void find_chains(Vertex *vertices, const Delays *delays, size_t n)
         const Vertex *from = &vertices[queue[next]];
 
         for (size_t i = 0; i < from->count; i++) {
-            const DelayTotal *total = &delays->totals[from->arcs[i]];
+            const DelayTotal *total = from->arcs[i];
             const size_t after = vertex_after(queue[next], &total->delay, n);
             Vertex *to = &vertices[after];
 
@@ -95,16 +71,15 @@ static void find_chains(Vertex *vertices, const Delays *delays, size_t n)
                 queue[count++] = after;
         }
     }
-    free(queue);
 }
 
-Chain delays_chain(const Delays *delays, size_t ninstructions, int64_t iterations)
+Chain delays_chain(const Map *delays, size_t ninstructions, int64_t iterations)
 {
-    Vertex *vertices = xcalloc(3 * ninstructions, sizeof *vertices);
+    OWNED Vertex *vertices = xcalloc(3 * ninstructions, sizeof *vertices);
     size_t end = 0;
 
     add_arcs(vertices, delays, ninstructions, iterations);
-    find_chains(vertices, delays, ninstructions);
+    find_chains(vertices, ninstructions);
     for (size_t i = 0; i < 3 * ninstructions; i++) {
         end = vertices[i].cost > vertices[end].cost ? i : end;
         free(vertices[i].arcs);
@@ -114,6 +89,5 @@ Chain delays_chain(const Delays *delays, size_t ninstructions, int64_t iteration
     for (; vertices[end].length; end = vertices[end].previous)
         chain.links[vertices[end].length - 1] = *vertices[end].last;
     chain.iteration = end >= ninstructions;
-    free(vertices);
     return chain;
 }

@@ -77,11 +77,6 @@ static inline int64_t observer_count(const Observer *observer, CounterKind kind,
     return index < observer->counters[kind].size ? observer->counters[kind].counts[index] : 0;
 }
 
-static inline bool observer_needs_every_cycle(const Observer *observer)
-{
-    return observer->wants & OBSERVE_BOTTLENECK;
-}
-
 /* The iterations of a run that get stamps. */
 static inline int64_t observer_stamped(const Observer *observer, int64_t iterations)
 {

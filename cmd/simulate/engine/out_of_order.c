@@ -1,11 +1,27 @@
-/* The out-of-order pipeline. In each cycle it retires, issues, then dispatches; the stages are
+/* The out-of-order pipeline. In each cycle it retires, issues, then dispatches; the last two are
  * headers so that a cycle compiles to one function. Nothing scans the ops in flight: a producer
  * wakes its consumers, and cycles in which nothing can happen are skipped. */
 #include "dispatch.h"
 #include "period.h"
-#include "retire.h"
 
 #include <limits.h>
+
+/* Ops that have executed give their entries back, in order. */
+static inline void retire(Core *core, int width)
+{
+    for (; core->rob.head < core->rob.tail; core->rob.head++) {
+        const Slot *slot = slot_at(core, core->rob.head);
+        const Step *step = slot->step;
+
+        if (slot->done >= core->now || (width -= !(step->flags & OP_FUSED)) < 0)
+            return;
+        core->dispatch.room.words[0] += step->takes.words[0];
+        core->dispatch.room.words[1] += step->takes.words[1];
+        core_note_finish(core, step);
+        if (core->observer)
+            observer_retire(core, core->rob.head);
+    }
+}
 
 /* The next cycle in which something can happen. */
 static inline Cycle next_event(const Core *core, Halt halt, bool dispatched)
@@ -45,7 +61,7 @@ __attribute__((flatten)) void out_of_order_run(Core *restrict core)
         if (core->rob.head == core->total) {
             assert(!core->scheduler.nactive && !core->scheduler.sleepers);
             if (core->observer) {
-                observer_spill(core, min_int(core->dispatch.carry, width));
+                observer_spill(core, MIN(core->dispatch.carry, width));
                 observer_cycles(core, 1);
             }
             return;

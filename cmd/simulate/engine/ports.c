@@ -36,7 +36,7 @@ void ports_release(Ports *ports, Cycle now)
 
         if (hold.until > now) {
             ports->holds[kept++] = hold;
-            next = hold.until < next ? hold.until : next;
+            next = MIN(hold.until, next);
         } else {
             released |= bit_at(hold.resource);
             ports->units[hold.resource] |= bit_at(hold.unit);
@@ -74,8 +74,7 @@ void ports_hold(Ports *ports, int resource, int cycles, Cycle now)
     else
         ports->free &= ~bit_at(resource);
     ports->holds[ports->nholds++] = hold;
-    if (hold.until < ports->next_release)
-        ports->next_release = hold.until;
+    ports->next_release = MIN(hold.until, ports->next_release);
 }
 
 uint64_t ports_blockers(const Ports *ports, const Usage *usage)

@@ -1,6 +1,5 @@
 #include "program.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -12,8 +11,7 @@ enum {
 /* An op that needs more than there is gets by with all of it. A size of 0 is no limit. */
 static void add_entries(Entries *entries, int lane, int count, int size)
 {
-    entries->words[lane / 4] += (uint64_t)min_int(min_int(count, size), ENTRY_MAX)
-                                << (lane % 4 * 16);
+    entries->words[lane / 4] += (uint64_t)MIN(MIN(count, size), ENTRY_MAX) << (lane % 4 * 16);
 }
 
 static Entries empty_machine(const Machine *machine)
@@ -33,7 +31,7 @@ static void set_entries(Step *step, const Plan *plan, const Op *op)
     const Machine *machine = plan->machine;
 
     if (!(op->flags & OP_FUSED))
-        add_entries(&step->needs, ENTRY_ROB, max_int(op->slots, 1), machine->rob_size);
+        add_entries(&step->needs, ENTRY_ROB, MAX(op->slots, 1), machine->rob_size);
     add_entries(&step->needs, ENTRY_LOAD, (op->flags & OP_LOAD) != 0, machine->load_queue);
     add_entries(&step->needs, ENTRY_STORE, (op->flags & OP_STORE) != 0, machine->store_queue);
     step->takes = step->needs;
@@ -44,7 +42,7 @@ static void set_entries(Step *step, const Plan *plan, const Op *op)
     for (int file = 0; file < machine->nfiles; file++) {
         const int size = machine->file_sizes[file], needs = demand.needs[file];
         add_entries(&step->needs, ENTRY_FILE + file, needs, size);
-        add_entries(&step->takes, ENTRY_FILE + file, min_int(demand.takes[file], needs), size);
+        add_entries(&step->takes, ENTRY_FILE + file, MIN(demand.takes[file], needs), size);
     }
 }
 
@@ -64,7 +62,7 @@ static void make_step(Step *step, const Plan *plan, uint32_t index, uint32_t pas
         .op = index,
         .pass = pass,
     };
-    step->credit = min_int(step->fetch_cost, plan->fetch_cap);
+    step->credit = MIN(step->fetch_cost, plan->fetch_cap);
     if (!(op->flags & OP_FUSED)) {
         step->slots = op->slots;
         step->opening = op_opening(op, width);
@@ -105,15 +103,14 @@ static void add_link(Program *program, Step *step, Link link)
 
     for (size_t i = 0; i < step->nlinks; i++) {
         if (links[i].back == link.back && links[i].late == link.late) {
-            links[i].delay = max_int(links[i].delay, link.delay);
+            links[i].delay = MAX(links[i].delay, link.delay);
             links[i].users += link.users;
             return;
         }
     }
     links[step->nlinks++] = link;
     program->nlinks++;
-    if (link.back > program->furthest)
-        program->furthest = link.back;
+    program->furthest = MAX(program->furthest, link.back);
 }
 
 /* An edge that is longer than its producer's latency can bind after that has retired. */
@@ -121,9 +118,9 @@ static void note_lingering(Program *program, const Plan *plan, const Edge *edge,
 {
     for (size_t i = edge->from; i < program->nsteps; i += plan->nops) {
         Step *producer = &program->steps[i];
-        const int reach = max_int(edge->delay + (edge->ticks > 0), producer->latency + edge->late);
+        const int reach = MAX(edge->delay + (edge->ticks > 0), producer->latency + edge->late);
 
-        producer->reach = max_int(producer->reach, reach);
+        producer->reach = MAX(producer->reach, reach);
         if (reach > producer->latency && back > program->lingering)
             program->lingering = back;
     }
@@ -184,7 +181,7 @@ static void link_store(Program *program, const Plan *plan, Step *step)
         if (!keeps_order(plan->ops[op].flags))
             continue;
         program->links[program->nlinks++] = (Link){.back = back};
-        program->furthest = back > program->furthest ? back : program->furthest;
+        program->furthest = MAX(program->furthest, back);
         step->nlinks++;
         if (plan->ops[op].flags & OP_STORE)
             return;
@@ -342,12 +339,4 @@ size_t program_describe(const Program *program, const Plan *plan, uint64_t *word
     }
     memcpy(words, program->links, program->nlinks * sizeof(Link));
     return count;
-}
-
-void program_free(Program *program)
-{
-    free(program->steps);
-    free(program->links);
-    free(program->incoming);
-    free(program->starts);
 }

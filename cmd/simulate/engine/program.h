@@ -1,6 +1,6 @@
 /* A plan laid out for the pipelines: a step for each op of each pass, chained so that the last
  * pass loops (in several copies, where latencies have fractions), with all that can be worked out
- * beforehand. Start from {0}. */
+ * beforehand. Start from {0}; the engine frees its arrays. */
 #ifndef SIMULATE_PROGRAM_H
 #define SIMULATE_PROGRAM_H
 
@@ -81,14 +81,12 @@ typedef struct {
     bool late;           /* some link is */
     bool assigns;        /* some step is STEP_ASSIGNED */
     size_t steps_room, links_room, incoming_room, starts_room;
-
 } Program;
 
 void program_compile(Program *program, const Plan *plan);
 /* Writes all that the pipelines read of a program. Returns how many words, or 0 if they do not fit.
  */
 size_t program_describe(const Program *program, const Plan *plan, uint64_t *words, size_t room);
-void program_free(Program *program);
 
 /* Whether an edge holds in a pass, and how many ops lie from its producer to its consumer. */
 static inline bool edge_holds(const Edge *edge, uint32_t pass)

@@ -41,7 +41,7 @@ static const char *keep(RegionReader *reader, Column column)
         return "";
     if (reader->region.count < SHORT_REGION)
         return arena_strdup(reader->arena, text);
-    return map_add(&reader->texts, text, strlen(text))->key;
+    return map_add(&reader->texts, TEXT_KEY(text))->key;
 }
 
 /* Whether the field holds a number. One that holds anything else spoils the row, if one is given.
@@ -77,10 +77,7 @@ static const Annotation *read_annotation(RegionReader *reader, const Annotation 
         keep(reader, COLUMN_HAZARD),   keep(reader, COLUMN_FILE_ADDRESS)};
     if (reader->region.count < SHORT_REGION)
         return arena_copy(reader->arena, &annotation, sizeof annotation);
-    MapEntry *entry = map_add(&reader->texts, &annotation, sizeof annotation);
-    if (!entry->value)
-        entry->value = arena_copy(reader->arena, &annotation, sizeof annotation);
-    return entry->value;
+    return (const void *)map_add(&reader->texts, VALUE_KEY(annotation))->key;
 }
 
 static void add_row(RegionReader *reader)
@@ -131,10 +128,8 @@ static void begin_region(RegionReader *reader)
     Region *region = &reader->region;
     uint64_t index;
 
-    if (reader->texts.count) {
+    if (reader->texts.count)
         map_free(&reader->texts);
-        reader->texts = (Map){0};
-    }
     *region = (Region){.at = reader->in->at, .rows = region->rows};
     reader->length = 0;
     for (Column c = COLUMN_REGION; c < COLUMN_COUNT; c++)

@@ -16,7 +16,7 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Extensions *
     }
     if (!insn_parse(model->isa, row->notation, row->prefixes, &instruction->insn, why))
         return false;
-    if (!hint_int(row->hints, "latency", 0, CYCLE_LIMIT, &latency)) {
+    if (*row->hints && !hint_int(row->hints, "latency", 0, CYCLE_LIMIT, &latency)) {
         buf_printf(why, "a latency must be a number from 0 to %d: %s", CYCLE_LIMIT, row->hints);
         return false;
     }
@@ -38,6 +38,7 @@ bool row_resolve(const InstructionRow *row, const Machine *machine, Extensions *
             buf_printf(why, " (%s)", row->text);
         return false;
     }
+    instruction->annotation = row->annotation;
     instruction->text = *row->text ? row->text : row->notation;
     instruction->hints = row->hints;
     instruction->bytes = row->bytes;

@@ -7,7 +7,7 @@
 #include "lib/isa/extensions.h"
 
 /* What a row says of its instruction that only the views use. No string is NULL. */
-typedef struct {
+typedef struct Annotation {
     const char *function, *source, *callers, *share, *hazard, *file_address;
 } Annotation;
 

@@ -97,7 +97,7 @@ static int either(int wanted, int otherwise)
 
 static int queue_size(const Model *model, int resource)
 {
-    return resource < 0 ? 0 : max_int(model->resources[resource].buffer, 0);
+    return resource < 0 ? 0 : MAX(model->resources[resource].buffer, 0);
 }
 
 Machine *machine_open(Model *model, bool as_llvm)

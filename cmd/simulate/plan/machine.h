@@ -5,6 +5,7 @@
 
 #include "lib/map.h"
 #include "lib/model/model.h"
+#include "lib/order.h"
 
 enum {
     FILE_LIMIT = 5, /* register files, with file 0, which counts every register */
@@ -68,16 +69,6 @@ typedef struct {
 /* Call it once the model is patched. */
 Machine *machine_open(Model *model, bool as_llvm);
 void machine_free(Machine *machine);
-
-static inline int min_int(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int max_int(int a, int b)
-{
-    return a > b ? a : b;
-}
 
 static inline uint64_t bit_at(int position)
 {

@@ -194,32 +194,6 @@ void plan_build(Plan *plan, Machine *machine, const Instruction *instructions, s
     }
 }
 
-static void *copy_array(void *array, size_t *room, const void *from, size_t count, size_t size)
-{
-    array = reserve(array, room, count + 1, size);
-    return count ? memcpy(array, from, count * size) : array;
-}
-
-void plan_copy(Plan *plan, const Plan *from)
-{
-    Plan own = *plan;
-
-    *plan = *from;
-    plan->ops = copy_array(own.ops, &own.ops_room, from->ops, from->nops, sizeof(Op));
-    plan->reads =
-        copy_array(own.reads, &own.reads_room, from->reads, from->nreads, sizeof(RegRead));
-    plan->writes =
-        copy_array(own.writes, &own.writes_room, from->writes, from->nwrites, sizeof(RegWrite));
-    plan->edges = copy_array(own.edges, &own.edges_room, from->edges, from->nedges, sizeof(Edge));
-    plan->ops_room = own.ops_room;
-    plan->reads_room = own.reads_room;
-    plan->writes_room = own.writes_room;
-    plan->edges_room = own.edges_room;
-    plan->mappings = own.mappings;
-    plan->touched = own.touched;
-    plan->mappings_room = own.mappings_room;
-}
-
 void plan_free(Plan *plan)
 {
     free(plan->ops);

@@ -19,7 +19,8 @@ typedef enum { TAKEN_UNKNOWN, TAKEN_NO, TAKEN_YES } Taken;
 /* An instruction of the region, as it was read. */
 typedef struct {
     Insn insn;
-    Resolved resolved; /* on the plan's CPU */
+    Resolved resolved;                   /* on the plan's CPU */
+    const struct Annotation *annotation; /* for the views */
     const char *text, *hints;
     const char *bytes; /* hex; empty when they are unknown, as in points */
     int size;          /* in bytes; 0 when unknown */
@@ -132,8 +133,6 @@ typedef struct {
 /* The instructions must be resolved, to valid classes, and outlive the plan's use. */
 void plan_build(Plan *plan, Machine *machine, const Instruction *instructions, size_t count);
 void plan_link(Plan *plan);
-/* Of a linked plan. The copy borrows the same instructions. */
-void plan_copy(Plan *plan, const Plan *from);
 void plan_free(Plan *plan);
 
 /* Each appends to an op or a copy of one, whose list moves to the end of the pool if need be. */
@@ -152,6 +151,11 @@ typedef struct {
 } RegisterDemand;
 RegisterDemand register_demand(const Plan *plan, const Op *op, bool eliminated);
 
+static inline int trait_of(const Plan *plan, size_t instruction, Trait trait)
+{
+    return plan->instructions[instruction].resolved.traits[trait];
+}
+
 /* The slots that must be left in a cycle for an op that is not fused to be dispatched in it. */
 static inline int op_opening(const Op *op, int width)
 {
@@ -169,7 +173,7 @@ static inline int op_first_result(const Plan *plan, const Op *op)
 
     for (size_t i = op->first_write; i < op->first_write + op->nwrites; i++)
         if (!plan->writes[i].stack)
-            cycles = min_int(cycles, plan->writes[i].latency);
+            cycles = MIN(cycles, plan->writes[i].latency);
     return cycles;
 }
 
@@ -180,8 +184,8 @@ static inline int edge_ticks(const Edge *edge)
 
 static inline void edge_set_ticks(Edge *edge, int ticks)
 {
-    edge->delay = max_int(ticks, 0) / TICKS;
-    edge->ticks = (uint8_t)(max_int(ticks, 0) % TICKS);
+    edge->delay = MAX(ticks, 0) / TICKS;
+    edge->ticks = (uint8_t)(MAX(ticks, 0) % TICKS);
 }
 
 /* A call whose callee is not part of the region. */

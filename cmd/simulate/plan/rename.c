@@ -100,7 +100,7 @@ static void depend(Renamer *renamer, const Mapping *on, Edge edge, int lead)
     edge.to = renamer->op;
     edge.distance = renamer->pass + 1 - on->pass;
     edge.write = on->write;
-    edge.late = max_int(-lead, 0);
+    edge.late = MAX(-lead, 0);
     edge.pass = renamer->edge_pass;
     edge_set_ticks(&edge, (write->latency - lead) * TICKS + write->ticks);
     plan_add_edge(renamer->plan, edge);

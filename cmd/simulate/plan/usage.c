@@ -191,20 +191,18 @@ static const Usage *intern(Machine *machine, const Charges *charges)
     const size_t length = (size_t)machine->nports * sizeof *charges->cycles;
     MapEntry *entry = map_add(&machine->usages, charges->cycles, length);
 
-    if (!entry->value) {
-        const size_t claims = (size_t)count_bits(charges->listed) * sizeof(Claim);
-        Usage *usage = arena_alloc(&machine->arena, 1, sizeof(Usage) + claims);
+    if (entry->value)
+        return entry->value;
+    const size_t claims = (size_t)count_bits(charges->listed) * sizeof(Claim);
+    Usage *usage = entry->value = arena_alloc(&machine->arena, 1, sizeof(Usage) + claims);
 
-        usage->id = (uint32_t)(machine->usages.count - 1);
-        set_claims(machine, charges, usage);
-        set_masks(usage);
-        usage->oversubscribed = usage->overlapping && is_oversubscribed(machine, usage);
-        set_buffers(machine, charges, usage);
-        entry->value = usage;
-        set_options(machine, usage); /* it adds entries */
-        return usage;
-    }
-    return entry->value;
+    usage->id = (uint32_t)(machine->usages.count - 1);
+    set_claims(machine, charges, usage);
+    set_masks(usage);
+    usage->oversubscribed = usage->overlapping && is_oversubscribed(machine, usage);
+    set_buffers(machine, charges, usage);
+    set_options(machine, usage); /* it adds entries */
+    return usage;
 }
 
 const Usage *usage_of_class(Machine *machine, const SchedClass *class)

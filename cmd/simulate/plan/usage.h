@@ -31,10 +31,9 @@ typedef struct Usage {
     uint64_t any[2];   /* if it is simple, it can issue when a kind of each of these is free too */
     uint32_t id;       /* counts from 0 within the machine */
     bool simple;
-    bool immediate;   /* it issues in the cycle of its dispatch */
-    bool overlapping; /* two of its groups share a member */
-    bool
-        oversubscribed; /* they cannot each have one, even in an idle machine, so some go without */
+    bool immediate;      /* it issues in the cycle of its dispatch */
+    bool overlapping;    /* two of its groups share a member */
+    bool oversubscribed; /* they cannot each have one, even in an idle machine: some go without */
     /* Where ports are chosen at dispatch: the members to choose from, and what the usage becomes
      * with each, by resource. Otherwise 0 and NULL. */
     uint64_t options;

@@ -6,9 +6,10 @@
 static void write_findings(const Report *report, void (*find)(Analyst *, Findings *),
                            bool resources, TsvOut *out)
 {
-    Findings findings = {0};
+    SCOPED(findings_free) Findings findings = {0};
 
-    find(report->analyst, &findings);
+    if (!has_hazard(report))
+        find(report->analyst, &findings);
     for (size_t i = 0; i < findings.count; i++) {
         const Finding *finding = &findings.list[i];
 
@@ -25,19 +26,16 @@ static void write_findings(const Report *report, void (*find)(Analyst *, Finding
                      VIEW_DECIMALS);
         tsv_end(out);
     }
-    findings_free(&findings);
 }
 
 static void write_advice(const Report *report, TsvOut *out)
 {
-    if (!has_hazard(report))
-        write_findings(report, find_advice, false, out);
+    write_findings(report, find_advice, false, out);
 }
 
 static void write_what_ifs(const Report *report, TsvOut *out)
 {
-    if (!has_hazard(report))
-        write_findings(report, find_what_ifs, true, out);
+    write_findings(report, find_what_ifs, true, out);
 }
 
 const View advice_view = {"advice", "kind index text advice cycles speedup", NEEDS_BOUNDS,

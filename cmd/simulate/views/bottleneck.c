@@ -1,5 +1,4 @@
 /* llvm-mca's bottleneck analysis and its critical sequence. */
-#include "cmd/simulate/engine/mca_bottleneck.h"
 #include "views.h"
 
 #include <math.h>
@@ -57,7 +56,8 @@ static void write_chain(const Report *report, const Chain *chain, TsvOut *out)
     int64_t iteration = chain->iteration;
 
     begin_step(report, 0, iteration, chain->links->delay.from, out);
-    tsv_put_row(out, (const char *const[]){"", "", "", ""}, 4);
+    put_empty(out, 4);
+    tsv_end(out);
     for (const DelayTotal *link = chain->links; link < chain->links + chain->length; link++) {
         const Delay *delay = &link->delay;
         const double percent = (double)link->times * 100 / (double)report->iterations;

@@ -2,8 +2,6 @@
  */
 #include "views.h"
 
-#include "cmd/simulate/analysis/blame.h"
-
 #include <math.h>
 
 enum { CUT_LIMIT = 8 }; /* recurrences that are passed over in search of one of the other kind */
@@ -46,14 +44,13 @@ static void put_ports(const Report *report, Limit limit, TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
     const uint64_t members = limit.bound == BOUND_PORT ? machine->ports[limit.resource].members : 0;
-    Buf units = {0};
+    SCOPED(buf_free) Buf units = {0};
 
     for (uint64_t rest = members; rest; rest &= rest - 1)
         buf_printf(&units, "%s%s", units.length ? " " : "", machine->ports[lowest_bit(rest)].name);
-    tsv_put(out, members ? port_label(&report->analyst->ports, limit.resource) : "");
+    tsv_put(out, members ? port_label(report->analyst, limit.resource) : "");
     tsv_put(out, buf_text(&units));
     tsv_put_real(out, members ? busiest_unit(report, members) : NAN, VIEW_DECIMALS);
-    buf_free(&units);
 }
 
 static void write_bounds(const Report *report, TsvOut *out)
@@ -76,11 +73,11 @@ static void write_bounds(const Report *report, TsvOut *out)
         tsv_put_real(out,
                      binding ? bounds_lift(&bounds, report->plan, order[i]).cycles : bounds.steady,
                      VIEW_DECIMALS);
-        tsv_put(out, limit_description(&report->analyst->ports, *limit));
+        tsv_put(out, limit_description(report->analyst, *limit));
         put_ports(report, *limit, out);
         tsv_end(out);
     }
-    bounds_free(&bounds);
+    graph_free(&bounds.graph);
 }
 
 /* A register of status is never an operand, and overlaps no other. */
@@ -112,7 +109,7 @@ static bool is_inner(const Plan *plan, const Arc *arc)
 static void write_critical(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    DependencyGraph graph = {0};
+    SCOPED(graph_free) DependencyGraph graph = {0};
     int64_t step = 0, latency = 0;
 
     const Limit slowest = bounds_slowest(report->bounds);
@@ -131,11 +128,10 @@ static void write_critical(const Report *report, TsvOut *out)
         tsv_put_int(out, arc->distance);
         put_count(out, has_hazard(report) ? -1 : is_chain(slowest));
         tsv_put_real(out, chain.cycles, VIEW_DECIMALS);
-        tsv_put(out, report->annotations[plan->ops[arc->from].instruction]->source);
+        tsv_put(out, plan->instructions[plan->ops[arc->from].instruction].annotation->source);
         tsv_end(out);
         latency = 0;
     }
-    graph_free(&graph);
 }
 
 const View bounds_view = {"bounds",

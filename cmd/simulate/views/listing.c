@@ -1,8 +1,6 @@
 /* The region's instructions beside their source, with what each costs. */
 #include "views.h"
 
-#include "cmd/simulate/analysis/blame.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,12 +25,9 @@ size_t put_ports_and_fusion(const Report *report, size_t first, TsvOut *out)
     const Plan *plan = report->plan;
     const Op *ops = &plan->ops[first];
     const size_t count = ops_in_instruction(plan, first);
-    Buf labels = {0};
 
-    add_port_labels(&labels, &report->analyst->ports, ops, op_is_eliminated(plan, ops) ? 0 : count);
-    tsv_put(out, buf_text(&labels));
+    tsv_put(out, port_labels(report->analyst, ops, op_is_eliminated(plan, ops) ? 0 : count));
     tsv_put(out, fusion_of(plan, ops, count));
-    buf_free(&labels);
     return count;
 }
 
@@ -50,13 +45,12 @@ static void write_row(const Report *report, size_t first, double blame, int64_t 
 {
     const Plan *plan = report->plan;
     const size_t i = plan->ops[first].instruction, count = ops_in_instruction(plan, first);
-    const Annotation *annotation = report->annotations[i];
+    const Annotation *annotation = report->plan->instructions[i].annotation;
     int uops = 0, latency = 0;
-    Buf words = {0};
 
     for (const Op *op = &plan->ops[first]; op < &plan->ops[first + count]; op++) {
         uops += op->uops;
-        latency = max_int(latency, op->latency);
+        latency = MAX(latency, op->latency);
     }
     report_row(report, out);
     report_instruction(report, i, out);
@@ -68,8 +62,7 @@ static void write_row(const Report *report, size_t first, double blame, int64_t 
     put_ports_and_fusion(report, first, out);
     tsv_put_real(out, blame, VIEW_DECIMALS);
     tsv_put_int(out, blame > 0 && is_chain(bounds_slowest(report->bounds)));
-    assumes_words(&words, "", instruction_assumes(plan, i));
-    tsv_put(out, buf_text(&words));
+    put_assumptions(out, "", instruction_assumes(plan, i));
     tsv_put(out, annotation->share);
     tsv_put(out, annotation->hazard);
     tsv_put(out, strcmp(annotation->function, region_field(report->input, COLUMN_FUNCTION)) != 0
@@ -79,14 +72,13 @@ static void write_row(const Report *report, size_t first, double blame, int64_t 
     tsv_put_int(out, blame > 0 && singles_out(report->bounds) && !has_hazard(report));
     tsv_put(out, annotation->file_address);
     tsv_end(out);
-    buf_free(&words);
 }
 
 /* A whole call passes through its loops many times. Each instruction's first execution takes the
  * count and the blame of the later ones. Returns how many rows are left. */
 static size_t fold(const Plan *plan, double *blame, int64_t *executions)
 {
-    Map firsts = {0};
+    SCOPED(map_free) Map firsts = {0};
     size_t rows = 0;
 
     for (size_t i = 0; i < plan->ninstructions; i++) {
@@ -94,14 +86,13 @@ static size_t fold(const Plan *plan, double *blame, int64_t *executions)
         int64_t *first = &executions[i];
 
         if (plan->single_pass && instruction->size) {
-            MapEntry *entry = map_add(&firsts, &instruction->address, sizeof instruction->address);
+            MapEntry *entry = map_add(&firsts, VALUE_KEY(instruction->address));
             first = entry->value = entry->value ? entry->value : first;
         }
         rows += !(*first)++;
         if (first != &executions[i])
             blame[first - executions] += blame[i];
     }
-    map_free(&firsts);
     return rows;
 }
 
@@ -116,19 +107,18 @@ static int strongest_first(const void *left, const void *right)
     const Merit *a = left, *b = right;
 
     for (size_t i = 0; i < COUNT(a->reasons); i++)
-        if (a->reasons[i] != b->reasons[i])
-            return a->reasons[i] > b->reasons[i] ? -1 : 1;
+        ORDER_BY(b->reasons[i], a->reasons[i]);
     return a->instruction < b->instruction ? -1 : 1;
 }
 
 /* Drops all rows but those with a hazard, then with the most samples, then with the most blame. */
 static void keep_hot_rows(const Report *report, const double *blame, int64_t *executions)
 {
-    Merit *merits = xcalloc(report->plan->ninstructions, sizeof *merits);
+    OWNED Merit *merits = xcalloc(report->plan->ninstructions, sizeof *merits);
     size_t count = 0;
 
     for (size_t i = 0; i < report->plan->ninstructions; i++) {
-        const Annotation *annotation = report->annotations[i];
+        const Annotation *annotation = report->plan->instructions[i].annotation;
         const double share = fmax(strtod(annotation->share, NULL), 0);
 
         if (executions[i] && (*annotation->hazard || share > 0 || blame[i] > 0))
@@ -139,14 +129,13 @@ static void keep_hot_rows(const Report *report, const double *blame, int64_t *ex
     qsort(merits, count, sizeof *merits, strongest_first);
     while (count > BRIEF_ROWS)
         executions[merits[--count].instruction] = 0;
-    free(merits);
 }
 
 static void write_listing(const Report *report, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    double *blame = blame_for(plan, bounds_slowest(report->bounds));
-    int64_t *executions = xcalloc(plan->ninstructions, sizeof *executions);
+    OWNED double *blame = blame_for(plan, bounds_slowest(report->bounds));
+    OWNED int64_t *executions = xcalloc(plan->ninstructions, sizeof *executions);
 
     if (fold(plan, blame, executions) > BRIEF_ROWS && report->embedded)
         keep_hot_rows(report, blame, executions);
@@ -156,8 +145,6 @@ static void write_listing(const Report *report, TsvOut *out)
         if (executions[i])
             write_row(report, op, blame[i], executions[i], out);
     }
-    free(blame);
-    free(executions);
 }
 
 const View listing_view = {

@@ -2,11 +2,9 @@
 #include "views.h"
 
 #include "lib/paths.h"
-#include "lib/text.h"
 
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -32,15 +30,10 @@ static void read_from_start(Tsv *in, FILE *table)
     tsv_adopt(in, &lines);
 }
 
-static const char *field(const Tsv *in, const char *name)
-{
-    return tsv_get(in, tsv_find(in, name));
-}
-
 static double figure(const Tsv *in, const char *name)
 {
     double value;
-    return parse_real(field(in, name), &value) ? value : NAN;
+    return parse_real(tsv_field(in, name), &value) ? value : NAN;
 }
 
 /* The factor by which the mean of all trips may differ from that of the stepped ones, 19 times in
@@ -56,7 +49,7 @@ static double uncertainty(const LoopFigures *loop, double trips)
 
 static void put_samples(const Samples *samples, Grouping grouping, TsvOut *out)
 {
-    Buf table = {0};
+    SCOPED(buf_free) Buf table = {0};
 
     if (samples && samples->shares[grouping].count > 0) {
         FILE *file = open_text(&table);
@@ -65,7 +58,6 @@ static void put_samples(const Samples *samples, Grouping grouping, TsvOut *out)
         close_text(file);
     }
     tsv_put(out, buf_text(&table));
-    buf_free(&table);
 }
 
 static void write_row(const Tsv *in, const LoopFigures *loop, const Samples *samples, TsvOut *out)
@@ -90,23 +82,21 @@ static void write_row(const Tsv *in, const LoopFigures *loop, const Samples *sam
 void write_with_means(FILE *summary, const Samples *samples)
 {
     TsvOut out = tsv_writer(stdout);
-    LoopTotals totals = {0};
-    const LoopFigures **loops = NULL; /* of each row */
-    size_t count = 0, room = 0;
+    SCOPED(loop_totals_free) LoopTotals totals = {0};
+    OWNED const LoopFigures **loops = NULL; /* of each row */
+    size_t count = 0;
     Tsv in;
 
-    for (read_from_start(&in, summary); tsv_row(&in); count++) {
-        const PathFigures path = {field(&in, "loop"),    field(&in, "region"),
-                                  field(&in, "cpu"),     figure(&in, "cycles_per_iteration"),
-                                  figure(&in, "weight"), figure(&in, "share")};
-        RESERVE(loops, room, count + 1);
-        loops[count] = totals_add_path(&totals, &path);
+    read_from_start(&in, summary);
+    while (tsv_row(&in)) {
+        const PathFigures path = {tsv_field(&in, "loop"), tsv_field(&in, "region"),
+                                  tsv_field(&in, "cpu"),  figure(&in, "cycles_per_iteration"),
+                                  figure(&in, "weight"),  figure(&in, "share")};
+        PUSH(loops, count, totals_add_path(&totals, &path));
     }
     tsv_close(&in);
     read_from_start(&in, summary);
     for (size_t row = 0; row < count && tsv_row(&in); row++)
         write_row(&in, loops[row], row == 0 ? samples : NULL, &out);
     tsv_close(&in);
-    free(loops);
-    loop_totals_free(&totals);
 }

@@ -54,7 +54,7 @@ int shown_latency(const Machine *machine, const Instruction *instruction)
 static void write_info(const Report *report, TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
-    Buf uses = {0};
+    SCOPED(buf_free) Buf uses = {0};
 
     for (size_t i = 0, op = 0; i < report->plan->ninstructions; i++) {
         const Instruction *instruction = &report->plan->instructions[i];
@@ -80,26 +80,25 @@ static void write_info(const Report *report, TsvOut *out)
         tsv_put_int(out, machine->params[PARAM_HOOKS] && flags & OPCODE_STORE_BARRIER);
         tsv_put(out, class->name);
         op += put_ports_and_fusion(report, op, out);
-        tsv_put(out, report->annotations[i]->source);
+        tsv_put(out, instruction->annotation->source);
         tsv_end(out);
     }
-    buf_free(&uses);
 }
 
 static void write_resources(const Report *report, TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
 
-    for (const Port *port = machine->ports; port < machine->ports + machine->nports; port++) {
-        const Resource *resource = &machine->model->resources[port - machine->ports];
+    for (int r = 0; r < machine->nports; r++) {
+        const Resource *resource = &machine->model->resources[r];
 
         report_row(report, out);
-        tsv_put(out, port->name);
+        tsv_put(out, resource->name);
         tsv_put_int(out, resource->units);
-        tsv_put_int(out, port->buffer);
+        tsv_put_int(out, resource->buffer);
         tsv_put(out, resource->member_names ? resource->member_names : "");
-        tsv_put(out, port_label(&report->analyst->ports, (int)(port - machine->ports)));
-        tsv_put(out, port_description(&report->analyst->ports, (int)(port - machine->ports)));
+        tsv_put(out, port_label(report->analyst, r));
+        tsv_put(out, port_description(report->analyst, r));
         tsv_end(out);
     }
 }

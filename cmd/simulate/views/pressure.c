@@ -1,21 +1,7 @@
 /* The cycles for which each unit is busy: as simulated, or spread evenly without a run. */
 #include "views.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-/* Adds an op's cycles per iteration, by pipe. It is given the first op of each instruction. */
-typedef void AddPressure(const Report *report, size_t op, double *cycles);
-
-static void add_simulated(const Report *report, size_t op, double *cycles)
-{
-    const size_t npipes = (size_t)report->plan->machine->npipes;
-    const size_t first = report->plan->ops[op].instruction * npipes;
-
-    for (size_t pipe = 0; pipe < npipes; pipe++)
-        cycles[pipe] += (double)observer_count(report->observer, COUNTER_PRESSURE, first + pipe) /
-                        (double)report->iterations;
-}
 
 static void spread_claim(const Machine *machine, const Claim *claim, double *cycles)
 {
@@ -27,27 +13,35 @@ static void spread_claim(const Machine *machine, const Claim *claim, double *cyc
     }
 }
 
-static void add_spread(const Report *report, size_t op, double *cycles)
+/* Adds the cycles per iteration, by pipe, of the instruction with that first op. */
+static void add_pressure(const Report *report, size_t op, bool even, double *cycles)
 {
     const Plan *plan = report->plan;
+    const size_t npipes = (size_t)plan->machine->npipes, first = plan->ops[op].instruction * npipes;
 
-    for (size_t i = op; i < op + ops_in_instruction(plan, op); i++)
-        for (size_t j = 0; j < plan->ops[i].usage->nclaims; j++)
-            spread_claim(plan->machine, &plan->ops[i].usage->claims[j], cycles);
+    if (even) {
+        for (size_t i = op; i < op + ops_in_instruction(plan, op); i++)
+            for (size_t j = 0; j < plan->ops[i].usage->nclaims; j++)
+                spread_claim(plan->machine, &plan->ops[i].usage->claims[j], cycles);
+        return;
+    }
+    for (size_t pipe = 0; pipe < npipes; pipe++)
+        cycles[pipe] += (double)observer_count(report->observer, COUNTER_PRESSURE, first + pipe) /
+                        (double)report->iterations;
 }
 
 /* The static table has one more column, so that readers tell the two apart. */
-static void end_row(const char *spread, const char *description, TsvOut *out)
+static void end_row(bool even, const char *description, TsvOut *out)
 {
-    if (spread)
-        tsv_put(out, spread);
+    if (even)
+        tsv_put(out, "even");
     tsv_put_row(out, &description, 1);
 }
 
 /* The rows of an instruction's busy units, or for NO_INSTRUCTION of every unit. Returns how many.
  */
-static int write_units(const Report *report, size_t instruction, const double *cycles,
-                       const char *spread, TsvOut *out)
+static int write_units(const Report *report, size_t instruction, const double *cycles, bool even,
+                       TsvOut *out)
 {
     const Machine *machine = report->plan->machine;
     int rows = 0;
@@ -64,9 +58,9 @@ static int write_units(const Report *report, size_t instruction, const double *c
             tsv_put_int(out, unit);
             tsv_put_int(out, port->units);
             tsv_put_real(out, cycles[port->first_pipe + unit], VIEW_DECIMALS);
-            end_row(spread,
+            end_row(even,
                     instruction == NO_INSTRUCTION
-                        ? port_description(&report->analyst->ports, lowest_bit(rest))
+                        ? port_description(report->analyst, lowest_bit(rest))
                         : "",
                     out);
             rows++;
@@ -75,38 +69,36 @@ static int write_units(const Report *report, size_t instruction, const double *c
     return rows;
 }
 
-static void write_table(const Report *report, AddPressure *add, const char *spread, TsvOut *out)
+static void write_table(const Report *report, bool even, TsvOut *out)
 {
     const Plan *plan = report->plan;
     const size_t npipes = (size_t)plan->machine->npipes;
-    double *cycles = xcalloc(npipes + 1, sizeof *cycles);
+    OWNED double *cycles = xcalloc(npipes + 1, sizeof *cycles);
 
     for (size_t op = 0; op < plan->nops; op += ops_in_instruction(plan, op))
-        add(report, op, cycles);
-    write_units(report, NO_INSTRUCTION, cycles, spread, out);
+        add_pressure(report, op, even, cycles);
+    write_units(report, NO_INSTRUCTION, cycles, even, out);
     for (size_t op = 0; op < plan->nops; op += ops_in_instruction(plan, op)) {
         memset(cycles, 0, npipes * sizeof *cycles);
-        add(report, op, cycles);
-        if (write_units(report, plan->ops[op].instruction, cycles, spread, out))
+        add_pressure(report, op, even, cycles);
+        if (write_units(report, plan->ops[op].instruction, cycles, even, out))
             continue;
         report_row(report, out);
         report_instruction(report, plan->ops[op].instruction, out);
-        for (int empty = 0; empty < 3; empty++)
-            tsv_put(out, "");
+        put_empty(out, 3);
         tsv_put(out, "0");
-        end_row(spread, "", out);
+        end_row(even, "", out);
     }
-    free(cycles);
 }
 
 static void write_simulated(const Report *report, TsvOut *out)
 {
-    write_table(report, add_simulated, NULL, out);
+    write_table(report, false, out);
 }
 
 static void write_spread(const Report *report, TsvOut *out)
 {
-    write_table(report, add_spread, "even", out);
+    write_table(report, true, out);
 }
 
 #define COLUMNS "index text resource unit units cycles"

@@ -1,28 +1,19 @@
-#include "samples.h"
-
-#include "lib/text.h"
+/* Where a profile's samples fell, over all regions. */
+#include "views.h"
 
 #include <stdlib.h>
 
 enum { SHARE_DECIMALS = 3 };
 
-bool is_only_samples(const Region *region)
-{
-    return strcmp(region_field(region, COLUMN_REPEAT), "never") == 0;
-}
-
 static void add_share(Samples *samples, Grouping grouping, const Buf *key, double share)
 {
-    MapEntry *entry = map_add(&samples->shares[grouping], key->data, key->length);
-
-    if (!entry->value)
-        entry->value = arena_alloc(&samples->arena, 1, sizeof share);
-    *(double *)entry->value += share;
+    *(double *)map_object(&samples->shares[grouping], key->data, key->length, sizeof share) +=
+        share;
 }
 
 void samples_add(Samples *samples, const Region *region)
 {
-    Buf key = {0};
+    SCOPED(buf_free) Buf key = {0};
     double share;
 
     for (size_t i = 0; i < region->count && *region_field(region, COLUMN_RUN); i++) {
@@ -36,7 +27,6 @@ void samples_add(Samples *samples, const Region *region)
         buf_puts(&key, at->source);
         add_share(samples, BY_LINE, &key, share);
     }
-    buf_free(&key);
 }
 
 static const char *source_of(const MapEntry *entry)
@@ -47,18 +37,16 @@ static const char *source_of(const MapEntry *entry)
 static int hottest_first(const void *first, const void *second)
 {
     const MapEntry *a = first, *b = second;
-    const double more = *(const double *)b->value - *(const double *)a->value;
     const int by_name = strcmp(a->key, b->key);
 
-    if (more != 0)
-        return more > 0 ? 1 : -1;
+    ORDER_BY(*(const double *)b->value, *(const double *)a->value);
     return by_name != 0 ? by_name : strcmp(source_of(a), source_of(b));
 }
 
 void samples_write(const Samples *samples, Grouping grouping, long most_bytes, FILE *file)
 {
     const Map *shares = &samples->shares[grouping];
-    MapEntry *sorted = xcalloc(shares->count + 1, sizeof *sorted);
+    OWNED MapEntry *sorted = xcalloc(shares->count + 1, sizeof *sorted);
     TsvOut out = tsv_writer(file);
 
     for (size_t i = 0; i < shares->count; i++)
@@ -74,12 +62,4 @@ void samples_write(const Samples *samples, Grouping grouping, long most_bytes, F
         tsv_put_real(&out, *(const double *)entry->value, SHARE_DECIMALS);
         tsv_end(&out);
     }
-    free(sorted);
-}
-
-void samples_free(Samples *samples)
-{
-    for (Grouping grouping = 0; grouping < GROUPINGS; grouping++)
-        map_free(&samples->shares[grouping]);
-    arena_free(&samples->arena);
 }

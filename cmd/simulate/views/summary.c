@@ -1,17 +1,15 @@
 /* The summary: a row for each region and CPU. */
 #include "views.h"
 
-#include "cmd/simulate/analysis/work.h"
-
 #include <math.h>
 #include <string.h>
 
-static void write_figures(const Report *report, TsvOut *out)
+static void write_figures(const Report *report, const Totals *totals, TsvOut *out)
 {
     const Plan *plan = report->plan;
-    const int64_t instructions = report->iterations * report->totals.instructions;
+    const int64_t instructions = report->iterations * (int64_t)plan->ninstructions;
     const double cycles = (double)report->outcome.cycles;
-    const int64_t uops = report->iterations * report->totals.uops;
+    const int64_t uops = report->iterations * totals->uops;
 
     tsv_put_int(out, report->iterations);
     tsv_put_int(out, instructions);
@@ -20,33 +18,18 @@ static void write_figures(const Report *report, TsvOut *out)
     tsv_put_int(out, plan->machine->dispatch_width);
     tsv_put_real(out, (double)uops / cycles, VIEW_DECIMALS);
     tsv_put_real(out, (double)instructions / cycles, VIEW_DECIMALS);
-    tsv_put_real(out, block_rthroughput(&report->totals, plan->machine), VIEW_DECIMALS);
+    tsv_put_real(out, block_rthroughput(totals, plan->machine), VIEW_DECIMALS);
     tsv_put_real(out, report->outcome.steady, VIEW_DECIMALS);
     tsv_put(out, report->bounds->binding.name);
 }
 
-static void put_empty(TsvOut *out, int count)
+static unsigned assumptions(const Report *report)
 {
-    while (count-- > 0)
-        tsv_put(out, "");
-}
+    const Effects *effects = report->analyst->effects;
 
-static void put_assumptions(const Report *report, TsvOut *out)
-{
-    Buf words = {0};
-    unsigned set = 0;
-
-    if (!*report->error) {
-        const Analyst *analyst = report->analyst;
-        const bool unrolled = analyst->effects && !effects_is_loop(analyst->effects) &&
-                              analyst->trial.run_as != RUN_ONCE;
-        set = report->totals.assumes | (report->input->partial ? ASSUMES_PARTIAL : 0) |
-              (unrolled ? ASSUMES_UNROLLED : 0) | (report->skipped ? ASSUMES_SKIPPED : 0) |
-              (report->bounds->fitted ? ASSUMES_FITTED : 0);
-    }
-    assumes_words(&words, region_field(report->input, COLUMN_ASSUMES), set);
-    tsv_put(out, buf_text(&words));
-    buf_free(&words);
+    return plan_assumes(report->plan) | (report->input->partial ? ASSUMES_PARTIAL : 0) |
+           (effects && effects->run_as == RUN_UNROLLED ? ASSUMES_UNROLLED : 0) |
+           (report->skipped ? ASSUMES_SKIPPED : 0) | (report->bounds->fitted ? ASSUMES_FITTED : 0);
 }
 
 /* A timing belongs to the CPU that it was made on, if the stream names that. */
@@ -58,7 +41,7 @@ static const char *timing_field(const Report *report, Column column)
 }
 
 /* What the region is and does, which earlier tools know too. */
-static void write_context(const Report *report, TsvOut *out)
+static void write_context(const Report *report, const Totals *totals, unsigned assumes, TsvOut *out)
 {
     const Region *region = report->input;
     const Annotation *annotation = region_annotation(region);
@@ -68,9 +51,9 @@ static void write_context(const Report *report, TsvOut *out)
     tsv_put(out, annotation->source);
     tsv_put(out, region_field(region, COLUMN_SHARE));
     tsv_put(out, timing_field(report, COLUMN_MEASURED));
-    put_assumptions(report, out);
+    put_assumptions(out, region_field(region, COLUMN_ASSUMES), assumes);
     tsv_put_real(out, work.bytes, VIEW_DECIMALS);
-    tsv_put_real(out, report->totals.flops > 0 ? report->totals.flops : NAN, VIEW_DECIMALS);
+    tsv_put_real(out, totals->flops > 0 ? totals->flops : NAN, VIEW_DECIMALS);
     tsv_put(out, region_field(region, COLUMN_LOOP));
     tsv_put(out, region_field(region, COLUMN_PATHS));
     tsv_put(out, region_field(region, COLUMN_WEIGHT));
@@ -80,7 +63,7 @@ static void write_context(const Report *report, TsvOut *out)
     tsv_put(out, region_field(region, COLUMN_RUN));
     tsv_put(out, region_field(region, COLUMN_REPEAT));
     tsv_put_real(out, work.accessed, VIEW_DECIMALS);
-    tsv_put_real(out, *report->error ? NAN : report->totals.lanes, VIEW_DECIMALS);
+    tsv_put_real(out, *report->error ? NAN : totals->lanes, VIEW_DECIMALS);
 }
 
 static void write_explanation(const Report *report, TsvOut *out)
@@ -90,8 +73,8 @@ static void write_explanation(const Report *report, TsvOut *out)
 
     if (strcmp(region_field(report->input, COLUMN_REPEAT), "unrolled") != 0)
         find_alignment_range(analyst, &best, &worst);
-    tsv_put(out, limit_description(&analyst->ports, report->bounds->binding));
-    tsv_put(out, limit_description(&analyst->ports, report->bounds->lifted));
+    tsv_put(out, limit_description(analyst, report->bounds->binding));
+    tsv_put(out, limit_description(analyst, report->bounds->lifted));
     tsv_put_real(out, bounds_slowest(report->bounds).cycles, VIEW_DECIMALS);
     tsv_put(out, report->detailed ? explain_excess(analyst) : "");
     tsv_put_real(out, best, VIEW_DECIMALS);
@@ -118,27 +101,29 @@ static void write_loop(const Report *report, TsvOut *out)
 static void write_summary(const Report *report, TsvOut *out)
 {
     enum { FIGURES = 10, EXPLANATIONS = 8, OF_PROFILES = 4 }; /* columns */
-    const bool failed = *report->error;
+    const bool failed = !report->plan || *report->error;
+    const unsigned assumes = failed ? 0 : assumptions(report);
+    const bool untimed_call = (assumes & (ASSUMES_CALL | ASSUMES_CALL_LATENCY)) == ASSUMES_CALL;
+    Totals totals = {0};
 
+    if (report->plan)
+        totals_add(&totals, report->plan);
     report_row(report, out);
     if (failed)
         put_empty(out, FIGURES);
     else
-        write_figures(report, out);
+        write_figures(report, &totals, out);
     tsv_put(out, report->error);
     tsv_put_real(out, failed ? NAN : report->bounds->lifted.cycles, VIEW_DECIMALS);
     tsv_put(out, failed ? "" : report->bounds->lifted.name);
     tsv_put_int(out, (int64_t)report->skipped);
-    write_context(report, out);
+    write_context(report, &totals, assumes, out);
     if (failed)
         put_empty(out, EXPLANATIONS);
     else
         write_explanation(report, out);
     write_loop(report, out);
-    put_count(out, failed ? -1
-                          : has_hazard(report) ||
-                                (report->totals.assumes & (ASSUMES_CALL | ASSUMES_CALL_LATENCY)) ==
-                                    ASSUMES_CALL);
+    put_count(out, failed ? -1 : has_hazard(report) || untimed_call);
     tsv_put(out, region_field(report->input, COLUMN_TRIPS));
     put_empty(out, OF_PROFILES);
     tsv_end(out);

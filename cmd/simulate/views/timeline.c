@@ -2,8 +2,6 @@
  * waited on average. */
 #include "views.h"
 
-#include <stdlib.h>
-
 static bool is_shown(const Observer *observer, Cycle cycle)
 {
     return !observer->timeline_cycles || cycle < observer->timeline_cycles;
@@ -39,15 +37,12 @@ static void put_waits(const Report *report, size_t row, size_t producer, size_t 
 {
     const Plan *plan = report->plan;
     const Stamps *stamps = &report->observer->stamps[row];
-    Buf labels = {0};
+    const bool waited = stamps->issued > later(stamps->ready, stamps->dispatched + 1);
 
     put_count(out, producer == row ? -1 : plan->instructions[producer % plan->ninstructions].index);
     put_count(out, producer == row ? -1 : (int64_t)(producer / plan->ninstructions));
-    if (stamps->issued > later(stamps->ready, stamps->dispatched + 1))
-        add_port_labels(&labels, &report->analyst->ports, &plan->ops[op],
-                        ops_in_instruction(plan, op));
-    tsv_put(out, buf_text(&labels));
-    buf_free(&labels);
+    tsv_put(out, waited ? port_labels(report->analyst, &plan->ops[op], ops_in_instruction(plan, op))
+                        : "");
 }
 
 static void write_timeline(const Report *report, TsvOut *out)
@@ -55,7 +50,7 @@ static void write_timeline(const Report *report, TsvOut *out)
     const Observer *observer = report->observer;
     const size_t count = report->plan->ninstructions;
     const size_t rows = (size_t)observer->stamped * count;
-    size_t *producers = find_producers(report);
+    OWNED size_t *producers = find_producers(report);
     bool cut = false;
 
     for (size_t row = 0; row < rows; row++)
@@ -77,7 +72,6 @@ static void write_timeline(const Report *report, TsvOut *out)
         tsv_end(out);
         op = (op + ops_in_instruction(report->plan, op)) % report->plan->nops;
     }
-    free(producers);
 }
 
 typedef struct {

@@ -1,7 +1,6 @@
 #include "views.h"
 
 #include "lib/scratch.h"
-#include "lib/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -54,12 +53,26 @@ size_t ops_in_instruction(const Plan *plan, size_t first)
     return end - first;
 }
 
+void put_empty(TsvOut *out, int count)
+{
+    while (count-- > 0)
+        tsv_put(out, "");
+}
+
 void put_count(TsvOut *out, int64_t count)
 {
     if (count < 0)
         tsv_put(out, "");
     else
         tsv_put_int(out, count);
+}
+
+void put_assumptions(TsvOut *out, const char *given, unsigned set)
+{
+    SCOPED(buf_free) Buf words = {0};
+
+    assumes_words(&words, given, set);
+    tsv_put(out, buf_text(&words));
 }
 
 void report_share(const Report *report, int64_t cycles, TsvOut *out)
@@ -94,7 +107,7 @@ void close_text(FILE *file)
 void report_embed(const Report *report, const View *view, TsvOut *out)
 {
     Report inner = *report;
-    Buf table = {0};
+    SCOPED(buf_free) Buf table = {0};
     TsvOut writer = {.file = open_text(&table)};
 
     inner.embedded = true;
@@ -102,7 +115,6 @@ void report_embed(const Report *report, const View *view, TsvOut *out)
     view->write(&inner, &writer);
     close_text(writer.file);
     tsv_put(out, table.length > strlen(view->columns) + 1 ? table.data : "");
-    buf_free(&table);
 }
 
 static TsvOut start_table(const View *view, FILE *file)
@@ -207,5 +219,6 @@ void tables_close(Tables *tables)
         fclose(file);
     }
     free(tables->outs);
-    samples_free(&tables->samples);
+    for (Grouping grouping = 0; grouping < GROUPINGS; grouping++)
+        map_free(&tables->samples.shares[grouping]);
 }

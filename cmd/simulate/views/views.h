@@ -5,10 +5,8 @@
 
 #include "cmd/simulate/analysis/analyst.h"
 #include "cmd/simulate/analysis/assumes.h"
-#include "cmd/simulate/analysis/totals.h"
 #include "cmd/simulate/engine/observer.h"
 #include "cmd/simulate/input/region.h"
-#include "samples.h"
 
 #include "lib/text.h"
 #include "lib/tsv.h"
@@ -26,11 +24,9 @@ typedef struct {
     const char *error; /* if it is not empty, nothing below is set */
     size_t skipped;    /* instructions that were left out */
     const char *skips; /* a warning for each of the first SKIPS_NAMED, with a NUL after it */
-    const Plan *plan;
-    const Annotation *const *annotations; /* of its instructions */
+    const Plan *plan;  /* NULL if the error came before there was one */
     int64_t iterations;
     Outcome outcome;
-    Totals totals;
     const Observer *observer;
     Analyst *analyst;
     const Bounds *bounds;
@@ -69,6 +65,9 @@ void report_embed(const Report *report, const View *view, TsvOut *out);
 size_t put_ports_and_fusion(const Report *report, size_t first, TsvOut *out);
 size_t ops_in_instruction(const Plan *plan, size_t first);
 int shown_latency(const Machine *machine, const Instruction *instruction);
+void put_empty(TsvOut *out, int count);
+/* Adds the words of assumes_words(). */
+void put_assumptions(TsvOut *out, const char *given, unsigned set);
 /* Adds a count; a negative one is none, and gives an empty field. */
 void put_count(TsvOut *out, int64_t count);
 
@@ -88,6 +87,19 @@ FILE *open_text(Buf *text);
 void close_text(FILE *file);
 /* Ends a header with these names, which spaces separate. */
 void write_columns(const char *columns, FILE *file);
+
+typedef enum { BY_FUNCTION, BY_LINE, GROUPINGS } Grouping;
+
+/* A profile's samples, added up by function and by source line. Start from {0}. */
+typedef struct {
+    Map shares[GROUPINGS]; /* by function, a NUL and the line */
+} Samples;
+
+/* It takes only the regions of trace, which hold each sample once. */
+void samples_add(Samples *samples, const Region *region);
+/* A table with its header, the hottest first. Its rows end once it has `most_bytes`, unless that is
+ * 0. */
+void samples_write(const Samples *samples, Grouping grouping, long most_bytes, FILE *file);
 
 /* means.c */
 /* Whether the region's row in the summary needs the loop's other paths, or a whole profile. */

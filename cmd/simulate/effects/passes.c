@@ -1,5 +1,4 @@
-#include "effects.h"
-
+/* Runs the passes, in their order. */
 #include "passes.h"
 
 #include <stdlib.h>
@@ -39,7 +38,6 @@ static void reset_notes(Effects *effects, const Plan *plan)
 {
     bool any = false;
 
-    effects->nnotes = plan->ninstructions;
     RESERVE(effects->notes, effects->notes_capacity, plan->ninstructions);
     for (size_t i = 0; i < plan->ninstructions; i++) {
         effects->notes[i] = (Note){.taken = plan->instructions[i].taken == TAKEN_YES};
@@ -64,8 +62,7 @@ void effects_rewrite(Effects *effects, Plan *plan, RunAs run_as)
     follow_register_stack(effects, plan);
     limit_move_elimination(plan);
     trace_addresses(effects, plan);
-    find_crossings(effects, plan);
-    find_conflicts(effects, plan);
+    check_streams(effects, plan);
     track_upper_halves(effects, plan);
     rename_flags_in_parts(effects, plan);
     find_stack_syncs(effects, plan);
@@ -101,54 +98,15 @@ void effects_link(Effects *effects, Plan *plan)
     link_memory_accesses(effects, plan);
 }
 
-void effects_copy(Effects *effects, const Effects *from)
-{
-    effects->run_as = from->run_as;
-    effects->stages = from->stages;
-    effects->supply = from->supply;
-    effects->placement = from->placement;
-    effects->nnotes = from->nnotes;
-    RESERVE(effects->notes, effects->notes_capacity, from->nnotes);
-    for (size_t i = 0; i < from->nnotes; i++)
-        effects->notes[i] = from->notes[i];
-}
-
-void effects_move(Effects *effects, Plan *plan, int shift)
-{
-    effects->placement.shift = shift;
-    set_pace(effects, plan);
-}
-
 const Stages *effects_stages(const Effects *effects)
 {
     return &effects->stages;
 }
 
-Placement effects_placement(const Effects *effects)
+int access_width(const Plan *plan, size_t instruction)
 {
-    return effects->placement;
-}
-
-bool effects_is_loop(const Effects *effects)
-{
-    return effects->run_as == RUN_LOOP;
-}
-
-bool effects_stride(const Effects *effects, size_t instruction, int64_t *bytes, uint64_t *stream)
-{
-    if (!effects->notes)
-        return false;
-    *bytes = effects->notes[instruction].stride;
-    *stream = effects->notes[instruction].stream;
-    return effects->notes[instruction].strides;
-}
-
-int effects_width(const Effects *effects, const Plan *plan, size_t instruction)
-{
-    const Formulas *addresses =
-        facts_formulas(effects->machine->model->facts, trait_of(plan, instruction, TRAIT_ADDRESS));
-
-    return trait_of(plan, instruction, TRAIT_WIDTH) * (int)addresses->count;
+    return trait_of(plan, instruction, TRAIT_WIDTH) *
+           (int)formulas_of(plan, instruction, TRAIT_ADDRESS)->count;
 }
 
 const char *effects_register_name(const Machine *machine, RegId reg)
@@ -156,13 +114,4 @@ const char *effects_register_name(const Machine *machine, RegId reg)
     if (reg < machine->first_pseudo)
         return isa_register(machine->model->isa, reg)->name;
     return reg == machine->first_pseudo + PSEUDO_CARRY ? "carry" : "";
-}
-
-size_t effects_first_mixed(const Effects *effects)
-{
-    size_t i = 0;
-
-    while (i < effects->nnotes && !effects->notes[i].keeps_upper)
-        i++;
-    return i;
 }
