@@ -89,8 +89,7 @@ int main(int argc, char *argv[])
         gather_evidence((Parent){cpu, false}, &forms, &blocks);
     generalise(&forms, LATENCY);
     generalise(&forms, THROUGHPUT);
-    if (blocks.count)
-        fit_mixes((Parent){cpu, false}, &forms, &blocks);
+    fit_mixes((Parent){cpu, false}, &forms, &blocks);
     follow_plain_forms(&forms);
 
     warn_of_unheeded(&forms);

@@ -27,11 +27,14 @@ typedef struct {
     const char *value, *spread, *error, *machine, *cluster, *stable, *predicted, *predicted_bound;
     const char *from, *to, *kind, *copies, *helpers, *helper_latency, *depends_on_data;
     const char *blocked, *blocker, *blockers, *probe, *amount, *setup;
-    int columns[POINT_FIELD_LIMIT]; /* those that the table has */
-    size_t offsets[POINT_FIELD_LIMIT], count;
+    struct {
+        const char **field;
+        int column;
+    } present[POINT_FIELD_LIMIT];
+    size_t npresent;
 } PointRow;
 
-/* Once for each table, and then for each of its rows. */
+/* Once for each table, and then for each of its rows. The PointRow must stay where it is. */
 void point_row_open(PointRow *row, const Tsv *in);
 void point_row_load(PointRow *row, const Tsv *in);
 

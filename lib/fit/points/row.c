@@ -1,60 +1,57 @@
+/* The fields of a point's row, and its topic. */
 #include "input.h"
-
-#define NAMED(field) #field, offsetof(PointRow, field)
-static const struct {
-    const char *name;
-    size_t offset;
-} fields[] = {{NAMED(mode)},
-              {NAMED(cpu)},
-              {NAMED(triple)},
-              {NAMED(opcode)},
-              {NAMED(instructions)},
-              {NAMED(snippet)},
-              {NAMED(info)},
-              {NAMED(file)},
-              {NAMED(value)},
-              {NAMED(spread)},
-              {NAMED(error)},
-              {NAMED(machine)},
-              {NAMED(cluster)},
-              {NAMED(stable)},
-              {NAMED(predicted)},
-              {NAMED(predicted_bound)},
-              {NAMED(from)},
-              {NAMED(to)},
-              {NAMED(copies)},
-              {NAMED(helpers)},
-              {NAMED(helper_latency)},
-              {NAMED(depends_on_data)},
-              {NAMED(blocked)},
-              {NAMED(blocker)},
-              {NAMED(blockers)},
-              {NAMED(probe)},
-              {NAMED(amount)},
-              {NAMED(setup)},
-              {"case", offsetof(PointRow, kind)}};
-_Static_assert(COUNT(fields) <= POINT_FIELD_LIMIT, "each field has a column");
-
-static const char **field_at(PointRow *row, size_t offset)
-{
-    return (const char **)((char *)row + offset);
-}
 
 void point_row_open(PointRow *row, const Tsv *in)
 {
-    row->count = 0;
-    for (size_t i = 0; i < COUNT(fields); i++) {
-        *field_at(row, fields[i].offset) = "";
-        if ((row->columns[row->count] = tsv_find(in, fields[i].name)) >= 0)
-            row->offsets[row->count++] = fields[i].offset;
+    const struct {
+        const char *column, **field;
+    } all[] = {
+        {"mode", &row->mode},
+        {"cpu", &row->cpu},
+        {"triple", &row->triple},
+        {"opcode", &row->opcode},
+        {"instructions", &row->instructions},
+        {"snippet", &row->snippet},
+        {"info", &row->info},
+        {"file", &row->file},
+        {"value", &row->value},
+        {"spread", &row->spread},
+        {"error", &row->error},
+        {"machine", &row->machine},
+        {"cluster", &row->cluster},
+        {"stable", &row->stable},
+        {"predicted", &row->predicted},
+        {"predicted_bound", &row->predicted_bound},
+        {"from", &row->from},
+        {"to", &row->to},
+        {"case", &row->kind},
+        {"copies", &row->copies},
+        {"helpers", &row->helpers},
+        {"helper_latency", &row->helper_latency},
+        {"depends_on_data", &row->depends_on_data},
+        {"blocked", &row->blocked},
+        {"blocker", &row->blocker},
+        {"blockers", &row->blockers},
+        {"probe", &row->probe},
+        {"amount", &row->amount},
+        {"setup", &row->setup},
+    };
+    _Static_assert(COUNT(all) <= POINT_FIELD_LIMIT, "all may be present");
+
+    row->npresent = 0;
+    for (size_t i = 0; i < COUNT(all); i++) {
+        *all[i].field = "";
+        row->present[row->npresent].field = all[i].field;
+        row->present[row->npresent].column = tsv_find(in, all[i].column);
+        row->npresent += row->present[row->npresent].column >= 0;
     }
 }
 
 void point_row_load(PointRow *row, const Tsv *in)
 {
     row->file = in->at.file; /* unless a column names another */
-    for (size_t i = 0; i < row->count; i++)
-        *field_at(row, row->offsets[i]) = in->fields[row->columns[i]];
+    for (size_t i = 0; i < row->npresent; i++)
+        *row->present[i].field = in->fields[row->present[i].column];
 }
 
 static bool has_other_opcodes(const char *instructions, size_t length)
