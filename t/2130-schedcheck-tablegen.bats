@@ -86,3 +86,12 @@ pasted() {
     run -2 schedcheck -p patch.tsv -v tablegen /dev/null
     contains "$output" '-m must say'
 }
+
+@test "a probe of the structure that matches changes nothing in the text" {
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' mode cpu instructions probe amount value \
+        latency skylake 'IMUL64rr RAX RAX RAX' '' '' 5 structure skylake '' chase 4096 5 >in.tsv
+    same "$(schedcheck in.tsv | columns verdict | xargs)" 'mismatch ok'
+    run -0 schedcheck -q -v tablegen in.tsv
+    contains "$output" IMUL64rr
+    same "$output" "$(head -n 2 in.tsv | schedcheck -q -v tablegen)"
+}

@@ -89,8 +89,8 @@ static OpcodeEdit *find_opcode(const EditPlan *plan, const Opcode *opcode)
 /* What a point confirms must stay. */
 static void add_confirmations(EditPlan *plan, const Points *points, const Model *model)
 {
-    for (size_t i = 0; i < points->count; i++) {
-        const Point *point = &points->points[i];
+    for (size_t i = 0; i < points->njudged; i++) {
+        const Point *point = points->judged[i];
         if (point->verdict != VERDICT_OK || point->objection ||
             point->snippet.entry->model != model)
             continue;
