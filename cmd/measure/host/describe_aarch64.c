@@ -8,6 +8,10 @@
 
 enum { CONDITION_EQ = 0, STRUCTURE_BYTES = 64, PAIR_BYTES = 16 };
 
+/* The floating-point opcodes that have an operand of 64-bit elements. */
+static const char WITH_DOUBLES[] = "*64 *[fi]64* *_D *_D_* *Dto* *toD* *Dr* *D[HS]r "
+                                   "FCVT[LN]v[24]i32 FCVTXNv* FCVTZ[SU]d FJCVTZS";
+
 bool host_condition_holds(unsigned condition, Flags flags)
 {
     const bool at_least = flags.negative == flags.overflow;
@@ -82,7 +86,6 @@ void host_relocate(Description *description)
 
 const char *host_describe(Description *description)
 {
-    const char *text = buf_text(&description->describer->reader.decoded.text);
     Step *step = description->step;
     uint32_t word;
 
@@ -97,10 +100,8 @@ const char *host_describe(Description *description)
     step->selects = opcode_is(description, "CSEL*");
     step->vector_level = (word & 0x1e000000) == 0x04000000;
     describe_accesses(step);
-    if (text[0] == 'f' && !opcode_is(description, "FMOV*"))
-        step->reals = strstr(text, " d") || strstr(text, ".2d") || strstr(text, ".d")
-                          ? REALS_DOUBLE
-                          : REALS_SINGLE;
+    if (opcode_is(description, "F*") && !opcode_is(description, "FMOV*"))
+        step->reals = opcode_is(description, WITH_DOUBLES) ? REALS_DOUBLE : REALS_SINGLE;
     return NULL;
 }
 #endif

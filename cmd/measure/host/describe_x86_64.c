@@ -107,7 +107,7 @@ static void describe_vectors(const Description *description)
     else
         step->vector_level = highest_register(description, "YMM") >= 0;
 
-    if (buf_text(&description->describer->reader.decoded.text)[0] == 'f') {
+    if (opcode_is(description, "F[!A]* *_F*")) { /* x87 */
         const int deepest = highest_register(description, "ST");
 
         step->is_vector = true;
