@@ -2,87 +2,50 @@
 #include "target.h"
 
 #include "lib/isa/patterns.h"
-#include "lib/map.h"
 
 #include <stdlib.h>
 
 enum { BASE_BIT = 5, OFFSET_BIT = 16, TRIES = 64, ZERO_REGISTER = 31 };
 
-/* Opcodes with side effects are left out, since most are for the kernel; these are harmless. */
-static const char harmless[] =
-    "CAS* SWP* LDADD* LDCLR* LDEOR* LDSET* LD[SU]M[AI][XN]* LDAR? LDAPR* "
-    "LDAPUR* STLR? STLUR* LDNP* STNP* LDTR* STTR* NOP PRFM* PRFUMi";
-static const char unfit[] = "ADR ADRP CPY* SET* MOPS* MOVPRFX* LDRA[AB]*";
-static const char data_dependent[] = "*DIV* FSQRT* GLD* SST*";
-
-/* Form.encoding: a word of the opcode, and where in it each field lies. */
+/* Form.encoding: the opcode's first row, a word of it, and where in that each field lies. */
 typedef struct {
+    uint32_t mask, value;
+    const char *operands;
     uint32_t word;
     uint32_t masks[FIELD_LIMIT];
 } Encoding;
 
-typedef struct {
-    Isa *isa;
-    Table table;
-    Map rows; /* opcode -> its first row's fields */
-    Arena arena;
-    void *decoder;
-    Decoded decoded;
-    Encoding encoding; /* of the form that is being found */
-} Encoder;
-
-enum { MASK = 2, VALUE, WHEN, OPCODE, OPERANDS, COLUMNS = 9 };
-
-static void *open_encoder(Isa *isa)
+static void list_encodings(Machine *machine)
 {
-    Encoder *encoder = xcalloc(1, sizeof *encoder);
-    char *fields[COLUMNS];
+    enum { MASK = 2, VALUE, WHEN, OPCODE, OPERANDS, COLUMNS = 9 };
+    SCOPED(table_close) Table table;
+    char *row[COLUMNS];
 
-    encoder->isa = isa;
-    encoder->decoder = aarch64_decoder.open(NULL);
-    table_open(&encoder->table, "aarch64", "encodings",
+    table_open(&table, "aarch64", "encodings",
                "key\trank\tmask\tvalue\twhen\topcode\toperands\ttarget\textensions");
-    for (Cursor rows = table_scan(&encoder->table, "");
-         cursor_next(&rows, &encoder->arena, fields, COLUMNS);) {
-        MapEntry *entry = map_add(&encoder->rows, fields[OPCODE], strlen(fields[OPCODE]));
+    for (Cursor rows = table_scan(&table, ""); cursor_next(&rows, &machine->arena, row, COLUMNS);) {
+        Encoding *encoding =
+            map_object(&machine->encodings, TEXT_KEY(row[OPCODE]), sizeof *encoding);
 
-        if (!entry->value)
-            entry->value = arena_copy(&encoder->arena, fields, sizeof fields);
+        if (!encoding->operands)
+            *encoding =
+                (Encoding){(uint32_t)strtoul(row[MASK], NULL, 16),
+                           (uint32_t)strtoul(row[VALUE], NULL, 16), .operands = row[OPERANDS]};
     }
-    return encoder;
-}
-
-static void close_encoder(void *context)
-{
-    Encoder *encoder = context;
-
-    aarch64_decoder.close(encoder->decoder);
-    decoded_free(&encoder->decoded);
-    table_close(&encoder->table);
-    map_free(&encoder->rows);
-    arena_free(&encoder->arena);
-    free(encoder);
 }
 
 static void put(Buf *code, uint32_t word)
 {
-    for (int i = 0; i < 4; i++)
-        buf_putc(code, (char)(word >> 8 * i));
+    put_number(code, word, sizeof word);
 }
 
-static bool decodes_as(Encoder *encoder, uint32_t word, const Opcode *opcode, Insn *insn)
+static bool decodes_as(const Form *form, uint32_t word, Insn *insn)
 {
     const uint8_t bytes[] = {(uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
                              (uint8_t)(word >> 24)};
-    Buf why = {0};
-    const bool same =
-        aarch64_decoder.decode(encoder->decoder, &(Code){.bytes = bytes, .size = 4},
-                               &encoder->decoded) &&
-        insn_parse(encoder->isa, buf_text(&encoder->decoded.instruction), "", insn, &why) &&
-        insn->opcode == opcode;
 
-    buf_free(&why);
-    return same;
+    return insn_read(&form->machine->reader, &(Code){.bytes = bytes, .size = 4}, insn) &&
+           insn->opcode == form->opcode;
 }
 
 /* The value's bits, spread over those of the mask. */
@@ -113,8 +76,9 @@ static uint32_t bits_of_template(const char *text)
 }
 
 /* Returns the bits of all the fields. */
-static uint32_t find_fields(Form *form, Encoding *encoding, const char *operands)
+static uint32_t find_fields(Form *form, Encoding *encoding)
 {
+    const char *operands = encoding->operands;
     uint32_t all = 0;
 
     for (size_t i = 0; i < OPERAND_LIMIT; i++) {
@@ -135,74 +99,63 @@ static uint32_t find_fields(Form *form, Encoding *encoding, const char *operands
 }
 
 /* Immediates are the smallest that the opcode allows, but not 0, which is often special. */
-static bool find_word(Encoder *encoder, const Opcode *opcode, uint32_t value, uint32_t free_bits,
-                      Insn *insn)
+static bool find_word(Form *form, Encoding *encoding, Insn *insn)
 {
+    const uint32_t free_bits = ~encoding->mask & ~find_fields(form, encoding);
+
     for (uint32_t i = 1; i <= TRIES; i++) {
-        encoder->encoding.word = value | deposit(i % TRIES, free_bits);
-        if (decodes_as(encoder, encoder->encoding.word, opcode, insn))
+        encoding->word = encoding->value | deposit(i % TRIES, free_bits);
+        if (decodes_as(form, encoding->word, insn))
             return true;
     }
     return false;
 }
 
-static void list_choices(Encoder *encoder, Form *form, size_t operand)
+static void list_choices(Form *form, size_t operand)
 {
-    const Encoding *encoding = &encoder->encoding;
+    const Encoding *encoding = form->encoding;
     const uint32_t mask = encoding->masks[form->field_of[operand]];
     Field *field = &form->fields[form->field_of[operand]];
     Insn insn;
 
     for (uint32_t value = 0; value < CHOICE_LIMIT && value >> __builtin_popcount(mask) == 0;
          value++)
-        if (decodes_as(encoder, (encoding->word & ~mask) | deposit(value, mask), form->opcode,
-                       &insn))
+        if (decodes_as(form, (encoding->word & ~mask) | deposit(value, mask), &insn))
             field->choices[value] = insn.operands[operand].reg;
     if (!(form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE)))
         return;
-    const char kind = isa_register(encoder->isa, field->choices[0])->name[0];
+    const char kind = isa_register(form->machine->model->isa, field->choices[0])->name[0];
     if (mask == 31U << BASE_BIT)
         field->holds = HOLDS_ADDRESS;
     else if (mask == 31U << OFFSET_BIT && kind == 'Z')
         field->holds = HOLDS_ZERO;
 }
 
-static bool find_form(void *context, const Opcode *opcode, Form *form)
+static bool find_form(Form *form)
 {
-    Encoder *encoder = context;
-    const MapEntry *entry = map_find(&encoder->rows, opcode->name, strlen(opcode->name));
+    const Decoded *decoded = &form->machine->reader.decoded;
+    const char *name = form->opcode->name;
     Insn insn;
 
-    if (!entry || name_matches(opcode->name, unfit) ||
-        (opcode->flags & OPCODE_SIDE_EFFECTS && !name_matches(opcode->name, harmless)))
-        return false;
-    char *const *row = entry->value;
-
-    *form = (Form){.opcode = opcode,
-                   .decoded = opcode,
-                   .data = name_matches(opcode->name, "*f64* F*Dr* *_D *_D_*")   ? DATA_DOUBLES
-                           : name_matches(opcode->name, "*f16* F*Hr* *_H *_H_*") ? DATA_HALVES
-                                                                                 : DATA_SINGLES,
-                   .depends_on_data = name_matches(opcode->name, data_dependent),
-                   .encoding = &encoder->encoding};
-    const uint32_t fields = find_fields(form, &encoder->encoding, row[OPERANDS]);
-    if (!find_word(encoder, opcode, (uint32_t)strtoul(row[VALUE], NULL, 16),
-                   ~(uint32_t)strtoul(row[MASK], NULL, 16) & ~fields, &insn) ||
-        encoder->decoded.has_target ||
-        (encoder->decoded.flow != FLOW_NEXT && encoder->decoded.flow != FLOW_NOP))
+    form->encoding = map_get(&form->machine->encodings, TEXT_KEY(name));
+    if (!form->encoding || !find_word(form, form->encoding, &insn) || decoded->has_target ||
+        (decoded->flow != FLOW_NEXT && decoded->flow != FLOW_NOP))
         return false;
     /* A vector of addresses cannot be set up. */
-    const char *text = buf_text(&encoder->decoded.text);
+    const char *text = buf_text(&decoded->text);
     if (strstr(text, " [z"))
         return false;
     form->vector_bytes = strstr(text, " z") ? 256 : 16;
-    for (size_t i = 0; i < opcode->noperands; i++) {
+    form->data = name_matches(name, "*f64* F*Dr* *_D *_D_*")   ? DATA_DOUBLES
+                 : name_matches(name, "*f16* F*Hr* *_H *_H_*") ? DATA_HALVES
+                                                               : DATA_SINGLES;
+    form->depends_on_data = name_matches(name, "*DIV* FSQRT* GLD* SST*");
+    for (size_t i = 0; i < form->opcode->noperands; i++) {
         if (form->field_of[i] != NO_FIELD)
-            list_choices(encoder, form, i);
-        else if (!isa_register(encoder->isa, insn.operands[i].reg)->constant)
+            list_choices(form, i);
+        else if (!isa_register(form->machine->model->isa, insn.operands[i].reg)->constant)
             form->fixed[i] = insn.operands[i].reg;
     }
-    form->encoding = arena_copy(&encoder->arena, &encoder->encoding, sizeof encoder->encoding);
     return true;
 }
 
@@ -215,12 +168,6 @@ static void encode(const Form *form, const unsigned values[], unsigned place, Bu
     for (size_t i = 0; i < form->nfields; i++)
         word = (word & ~encoding->masks[i]) | deposit(values[i], encoding->masks[i]);
     put(code, word);
-}
-
-/* Only registers that a function may change are used, so nothing is saved. */
-static void begin(const Form *form, Buf *code)
-{
-    (void)form, (void)code;
 }
 
 static void separate(Buf *code)
@@ -272,6 +219,7 @@ static void carry(const Form *form, Unit from, Unit to, Buf *code)
                          : 0x25208000 | from.number << 10 | registers);
 }
 
+/* Only registers that a function may change are used, so nothing is saved. */
 const Target aarch64_target = {
     .arch = "aarch64",
     .triple = "aarch64-unknown-linux-gnu",
@@ -281,11 +229,12 @@ const Target aarch64_target = {
     .usable = {[FILE_GENERAL] = 0x3fffe, [FILE_VECTOR] = 0xffff00ff, [FILE_MASK] = 0xffff},
     .reserved = 1,
     .scratch = 0,
-    .open = open_encoder,
-    .close = close_encoder,
+    .harmless = "CAS* SWP* LDADD* LDCLR* LDEOR* LDSET* LD[SU]M[AI][XN]* LDAR? LDAPR* "
+                "LDAPUR* STLR? STLUR* LDNP* STNP* LDTR* STTR* NOP PRFM* PRFUMi",
+    .unfit = "ADR ADRP CPY* SET* MOPS* MOVPRFX* LDRA[AB]*",
+    .list_encodings = list_encodings,
     .find_form = find_form,
     .encode = encode,
-    .begin = begin,
     .separate = separate,
     .end = end,
     .set = set,

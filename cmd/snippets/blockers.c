@@ -1,9 +1,8 @@
-#include "blockers.h"
+#include "benchmarks.h"
 
 #include "lib/fit/model/name.h"
 #include "lib/fit/model/ports.h"
 #include "lib/fit/points/blocked.h"
-#include "lib/isa/extensions.h"
 #include "lib/isa/patterns.h"
 #include "lib/model/resource.h"
 
@@ -15,6 +14,15 @@
 enum { LEAST_CYCLES = 3, MOST_CYCLES = 15, MANY_PORTS = 4 };
 /* Below this, a port is held for one cycle, and the rest is lost in choosing it. */
 static const double LOSSY_CYCLES = 1.18;
+
+enum { BLOCKERS_A_SET = 3 };
+
+/* A few for each set of ports that has any, in each dialect. */
+struct Blockers {
+    Model *core, *model; /* ours, and the one that names the sets: the same, or LLVM's */
+    Blocker list[DIALECTS][RESOURCE_LIMIT * BLOCKERS_A_SET]; /* by resource; some have none */
+    bool announced[DIALECTS];                                /* their own snippets are written */
+};
 
 /* The resource that copies of the opcode fill, or -1. It does nothing else but load or store, and
  * our own model of the CPU, which knows better than LLVM's, agrees on its speed. */
@@ -47,14 +55,14 @@ static int filled_resource(Model *model, Model *core, const Opcode *opcode)
     return found;
 }
 
-static bool accesses_memory(const Operands *operands)
+static bool accesses_memory(const Form *form)
 {
-    return operands->form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
+    return form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
 }
 
-static bool reads_fixed_register(const Operands *operands)
+static bool reads_fixed_register(const Form *form)
 {
-    for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++)
+    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
         if (port->field == NO_FIELD && !port->is_result)
             return true;
     return false;
@@ -62,23 +70,20 @@ static bool reads_fixed_register(const Operands *operands)
 
 /* Plain arithmetic that real code uses often is the likeliest to be modelled well. What waits for
  * its last result needs many registers to keep the ports busy. */
-static double merit(const Operands *operands, double usage)
+static double merit(const Form *form, double usage)
 {
-    const Form *form = operands->form;
-
-    if (!form->nfields || reads_fixed_register(operands) || form->depends_on_data ||
-        (accesses_memory(operands) &&
-         operands->ports->fixed.file + operands->ports[operands->nports - 1].fixed.file !=
-             FILE_GENERAL) ||
+    if (!form->nfields || reads_fixed_register(form) || form->depends_on_data ||
+        (accesses_memory(form) &&
+         form->ports->fixed.file + form->ports[form->nports - 1].fixed.file != FILE_GENERAL) ||
         name_matches(form->opcode->name, "LEA* BT* *MXCSR *CVT* *RCP* *RSQRT*"))
         return 0;
-    for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++) {
+    for (const Port *port = form->ports; port < form->ports + form->nports; port++) {
         if (port->field == NO_FIELD ? port->fixed.file != FILE_FLAGS
                                     : port->fixed.file > FILE_VECTOR)
             return 0;
-        if (port->field != NO_FIELD && port->fixed.file != operands->ports->fixed.file)
+        if (port->field != NO_FIELD && port->fixed.file != form->ports->fixed.file)
             usage /= 1e4;
-        if (!port->is_result && port->field != NO_FIELD && field_is_written(operands, port->field))
+        if (!port->is_result && port->field != NO_FIELD && field_is_written(form, port->field))
             usage /= 10;
     }
     return usage;
@@ -97,21 +102,19 @@ static void offer(Blocker set[BLOCKERS_A_SET], const Blocker *next)
         }
         worst = other->merit < worst->merit ? other : worst;
     }
-    if (next->merit > worst->merit) {
+    if (next->merit > worst->merit)
         *worst = *next;
-        worst->operands.form = &worst->form;
-    }
 }
 
-Blockers *blockers_find(Model *llvm, const UnitMap *map, void *encoder)
+Blockers *blockers_find(Machine *machine)
 {
     Blockers *blockers = xcalloc(1, sizeof *blockers);
-    Extensions *extensions = extensions_open(llvm->isa, llvm->core);
-    Arena arena = {0};
+    Model *llvm = machine->model;
+    SCOPED(arena_free) Arena arena = {0};
     Buf why = {0};
     Model *core = blockers->core = model_open_core(llvm->core, isa_name(llvm->isa), true, &why);
     char *fields[2];
-    Table usage;
+    SCOPED(table_close) Table usage = {0};
 
     if (!core)
         die("%s", buf_text(&why));
@@ -120,9 +123,8 @@ Blockers *blockers_find(Model *llvm, const UnitMap *map, void *encoder)
     for (Cursor rows = table_scan(&usage, ""); cursor_next(&rows, &arena, fields, COUNT(fields));) {
         const Opcode *opcode = isa_find_opcode(llvm->isa, fields[0]);
         Blocker next;
-        if (!opcode || extensions_missing(extensions, opcode) ||
-            !map->target->find_form(encoder, opcode, &next.form) ||
-            !operands_find(&next.operands, map, &next.form))
+        if (!opcode || extensions_missing(machine->extensions, opcode) ||
+            !form_find(machine, opcode, &next.form))
             continue;
         const int resource = filled_resource(model, core, opcode);
         if (resource < 0)
@@ -130,14 +132,11 @@ Blockers *blockers_find(Model *llvm, const UnitMap *map, void *encoder)
         next.number = (size_t)resource;
         next.resource = model->resources[resource].name;
         next.ports = model->resources[resource].units;
-        next.merit = merit(&next.operands, strtod(fields[1], NULL));
+        next.merit = merit(&next.form, strtod(fields[1], NULL));
         for (Dialect dialect = DIALECT_SSE; dialect < DIALECTS; dialect++)
             if (!next.form.dialect || next.form.dialect == dialect)
                 offer(&blockers->list[dialect][next.number * BLOCKERS_A_SET], &next);
     }
-    table_close(&usage);
-    arena_free(&arena);
-    extensions_close(extensions);
     return blockers;
 }
 
@@ -163,20 +162,20 @@ static bool is_rival(const Model *model, const Blocker *set, const Blocker list[
 
 /* Some cores move between register files through their load units. Anything else without an access
  * cannot need those, though it slows a run of loads a little by sharing their dispatch. */
-static bool may_need_memory_ports(const Operands *operands)
+static bool may_need_memory_ports(const Form *form)
 {
     unsigned files = 0;
 
-    for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++)
+    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
         files |= 1U << port->fixed.file;
-    return accesses_memory(operands) || (files >> FILE_GENERAL & files >> FILE_VECTOR & 1);
+    return accesses_memory(form) || (files >> FILE_GENERAL & files >> FILE_VECTOR & 1);
 }
 
 /* A core schedules some mixes badly, so each set gets several: with other blockers, and in another
  * order. With `inner`, they check that blocker: among its set, those around that, and its rivals.
  */
-static void write_mixes(const Model *model, const Blocker list[], const Operands *operands,
-                        double cycles, const Blocker *inner, Sink sink)
+static void write_mixes(const Model *model, const Blocker list[], const Form *form, double cycles,
+                        const Blocker *inner, PointWriter *writer)
 {
     for (size_t i = 0; i < BLOCKERS_A_SET; i++) {
         for (size_t r = 0; r < model->nresources; r++) {
@@ -184,36 +183,35 @@ static void write_mixes(const Model *model, const Blocker list[], const Operands
             if (!set->resource || (inner && !resource_contains(model, r, inner->number) &&
                                    !is_rival(model, set, list, inner->number)))
                 continue;
-            if (accesses_memory(&set->operands) && !may_need_memory_ports(operands))
+            if (accesses_memory(&set->form) && !may_need_memory_ports(form))
                 continue;
             const double least = set->ports > MANY_PORTS ? LEAST_CYCLES - 1 : LEAST_CYCLES;
             const unsigned each = (unsigned)fmin(fmax(least, ceil(cycles)), MOST_CYCLES);
             if (set[i].resource || i == 1)
-                write_among(operands, set[i].resource ? &set[i] : set,
-                            (Mixing){each, i == 1, inner ? CHECKS_BLOCKER : ""}, sink);
+                write_among(form, set[i].resource ? &set[i] : set,
+                            (Mixing){each, i == 1, inner ? CHECKS_BLOCKER : ""}, writer);
         }
     }
 }
 
-void write_ports(Blockers *blockers, const Operands *operands, Sink sink)
+void write_ports(Blockers *blockers, const Form *form, PointWriter *writer)
 {
-    const Form *form = operands->form;
     const Dialect dialect = form->dialect ? form->dialect : DIALECT_SSE;
     const Blocker *const list = blockers->list[dialect];
     Model *model = blockers->model;
     const SchedClass *class = resolve_opcode(model, form->opcode->name).class;
-    const double chain = reads_fixed_register(operands) ? class_latency(class) : 0;
+    const double chain = reads_fixed_register(form) ? class_latency(class) : 0;
     const double cycles = fmax(3 * class_rthroughput(model, class), 2 * chain);
 
     if (form->on_stack_top || form->stack_growth || form->clears_mask)
         return;
     for (const Blocker *blocker = list; blocker < list + COUNT(*blockers->list); blocker++) {
         if (blocker->resource && !blockers->announced[dialect]) {
-            write_alone(&blocker->operands, blocker, sink);
-            write_mixes(model, list, &blocker->operands, 0, blocker, sink);
+            write_alone(&blocker->form, blocker->resource, writer);
+            write_mixes(model, list, &blocker->form, 0, blocker, writer);
         }
     }
     blockers->announced[dialect] = true;
-    write_alone(operands, NULL, sink);
-    write_mixes(model, list, operands, cycles, NULL, sink);
+    write_alone(form, NULL, writer);
+    write_mixes(model, list, form, cycles, NULL, writer);
 }

@@ -1,13 +1,8 @@
 /* snippets: writes benchmarks of each instruction's latencies and throughput, as points. */
-#include "blockers.h"
+#include "benchmarks.h"
 #include "lib/cli.h"
-#include "lib/isa/extensions.h"
 #include "lib/text.h"
-#include "points.h"
-#include "probes/probes.h"
 #include "selection.h"
-
-#include <stdlib.h>
 
 static const Cli cli = {
     "snippets",
@@ -22,125 +17,78 @@ static const Cli cli = {
 enum { LATENCIES, THROUGHPUTS, STRUCTURE, PORTS, KINDS };
 static const char *const kind_names[KINDS] = {"latency", "inverse_throughput", "structure", "uops"};
 
-typedef struct {
-    const char *cpu;
-    bool kinds[KINDS];
-} Options;
-
 static void read_kinds(char *list, bool kinds[KINDS])
 {
     const char *name = next_word(&list, ",");
 
     memset(kinds, 0, KINDS * sizeof *kinds);
     do {
-        size_t kind = 0;
-        while (name && kind < KINDS && strcmp(name, kind_names[kind]) != 0)
-            kind++;
-        if (!name || kind == KINDS)
+        const int kind = name ? find_name(kind_names, KINDS, name) : -1;
+        if (kind < 0)
             die("-k takes latency, inverse_throughput, structure or uops, not \"%s\"",
                 name ? name : "");
         kinds[kind] = true;
     } while ((name = next_word(&list, ",")));
 }
 
-static Options read_options(int argc, char *argv[])
+static void write_varieties(const bool kinds[KINDS], const Form *usual, PointWriter *writer)
 {
-    Options options = {"native", {[LATENCIES] = true, [THROUGHPUTS] = true, [STRUCTURE] = true}};
-
-    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
-        if (option == 'm') {
-            options.cpu = optarg;
-            continue;
-        }
-        read_kinds(optarg, options.kinds);
-    }
-    if (optind < argc && !options.kinds[LATENCIES] && !options.kinds[THROUGHPUTS] &&
-        !options.kinds[PORTS])
-        die("the probes of the structure take no pattern");
-    options.kinds[STRUCTURE] &= optind == argc;
-    return options;
-}
-
-static const Target *target_of(const Model *model)
-{
-    static const Target *const targets[] = {&x86_target, &aarch64_target};
-
-    for (size_t i = 0; i < COUNT(targets); i++)
-        if (strcmp(targets[i]->arch, isa_name(model->isa)) == 0)
-            return targets[i];
-    die("%s is %s, and there are snippets only for x86_64 and aarch64", model->cpu,
-        isa_name(model->isa));
-}
-
-static void write_varieties(const Options *options, const Operands *usual, void *encoder, Sink sink)
-{
-    const Target *target = usual->map->target;
-
     for (Variety variety = USUAL; variety < VARIETIES; variety++) {
-        Form form = *usual->form;
-        Operands operands;
-        if (variety != USUAL && !(target->vary && target->vary(encoder, &form, variety)))
+        Form form = *usual;
+        if (!form_vary(&form, variety))
             continue;
-        operands_find(&operands, usual->map, &form);
-        if (options->kinds[LATENCIES])
-            write_latencies(&operands, sink);
-        if (options->kinds[THROUGHPUTS])
-            write_throughput(&operands, sink);
+        if (kinds[LATENCIES])
+            write_latencies(&form, writer);
+        if (kinds[THROUGHPUTS])
+            write_throughput(&form, writer);
     }
 }
 
-static void write_snippets(const Options *options, Model *model, Selection *selection)
+static void write_opcodes(const bool kinds[KINDS], Selection *selection, PointWriter *writer)
 {
-    const Target *target = selection->target;
-    Extensions *extensions = extensions_open(model->isa, model->core);
-    void *encoder = target->open(model->isa);
-    Cursor rows = table_scan(isa_opcode_table(model->isa), "");
-    PointWriter writer;
-    const Sink sink = {points_write, &writer};
-    UnitMap map;
+    Machine *machine = writer->machine;
+    Blockers *blockers = kinds[PORTS] ? blockers_find(machine) : NULL;
+    Cursor rows = table_scan(isa_opcode_table(machine->model->isa), "");
     size_t length;
 
-    unit_map_open(&map, target, model->isa);
-    points_open(&writer, target, model->cpu, options->kinds[PORTS]);
-    Blockers *blockers = options->kinds[PORTS] ? blockers_find(model, &map, encoder) : NULL;
     for (const char *row; (row = cursor_line(&rows, &length));) {
-        const Opcode *opcode = isa_find_opcode_n(model->isa, row, strcspn(row, "\t\n"));
-        Operands operands;
+        const Opcode *opcode = isa_find_opcode_n(machine->model->isa, row, strcspn(row, "\t\n"));
         Form form;
 
-        if (!opcode)
+        if (!opcode ||
+            !selects(selection, opcode, form_find(machine, opcode, &form) ? &form : NULL))
             continue;
-        const bool timable =
-            target->find_form(encoder, opcode, &form) && operands_find(&operands, &map, &form);
-        if (!selects(selection, opcode, timable ? &operands : NULL,
-                     extensions_missing(extensions, opcode)) ||
-            !timable)
-            continue;
-        write_varieties(options, &operands, encoder, sink);
+        write_varieties(kinds, &form, writer);
         if (blockers)
-            write_ports(blockers, &operands, sink);
+            write_ports(blockers, &form, writer);
     }
     blockers_free(blockers);
-    if (options->kinds[STRUCTURE])
-        write_probes(&writer, model->isa, extensions);
-    selection_close(selection, model->cpu);
-    points_close(&writer);
-    unit_map_close(&map);
-    target->close(encoder);
-    extensions_close(extensions);
 }
 
 int main(int argc, char *argv[])
 {
-    const Options options = read_options(argc, argv);
+    bool kinds[KINDS] = {[LATENCIES] = true, [THROUGHPUTS] = true, [STRUCTURE] = true};
+    const char *cpu = "native";
+    Machine machine;
     Selection selection;
-    Buf why = {0};
-    Model *model = model_open(options.cpu, NULL, &why);
+    PointWriter writer;
 
-    if (!model)
-        die("%s", buf_text(&why));
-    selection_open(&selection, target_of(model), argv + optind, (size_t)(argc - optind));
-    write_snippets(&options, model, &selection);
-    model_close(model);
+    for (int option; (option = cli_next(&cli, argc, argv)) != -1;) {
+        if (option == 'm')
+            cpu = optarg;
+        else
+            read_kinds(optarg, kinds);
+    }
+    if (optind < argc && !kinds[LATENCIES] && !kinds[THROUGHPUTS] && !kinds[PORTS])
+        die("the probes of the structure take no pattern");
+    machine_load(&machine, cpu);
+    selection_open(&selection, &machine, argv + optind, (size_t)(argc - optind));
+    points_open(&writer, &machine, kinds[PORTS]);
+    write_opcodes(kinds, &selection, &writer);
+    if (kinds[STRUCTURE] && optind == argc)
+        write_probes(&writer);
+    selection_close(&selection);
+    points_close(&writer);
+    machine_unload(&machine);
     return finish(STATUS_DONE);
 }

@@ -1,58 +1,77 @@
 #include "operands.h"
 
-#include <stdlib.h>
+#include "lib/isa/patterns.h"
 
-static void mark(UnitMap *map, RegId id, File file, unsigned number)
+static void mark(Machine *machine, RegId id, Unit unit)
 {
-    map->units[id].file = file;
-    map->units[id].numbers |= 1U << number;
+    machine->units[id].file = unit.file;
+    machine->units[id].numbers |= 1U << unit.number;
 }
 
 /* Marks every register that overlaps this one: its parts, and whatever holds one of them. */
-static void mark_overlapping(UnitMap *map, RegId id, File file, unsigned number)
+static void mark_overlapping(Machine *machine, RegId id, Unit unit)
 {
-    const Register *whole = isa_register(map->isa, id);
+    const Register *whole = isa_register(machine->reader.isa, id);
 
     for (size_t i = 0; i <= whole->subs.count; i++) {
         const RegId part = i < whole->subs.count ? whole->subs.ids[i] : id;
-        const RegList supers = isa_register(map->isa, part)->supers;
+        const RegList supers = isa_register(machine->reader.isa, part)->supers;
 
-        mark(map, part, file, number);
+        mark(machine, part, unit);
         for (size_t k = 0; k < supers.count; k++)
-            mark(map, supers.ids[k], file, number);
+            mark(machine, supers.ids[k], unit);
     }
 }
 
-void unit_map_open(UnitMap *map, const Target *target, Isa *isa)
+static void mark_file(Machine *machine, File file)
+{
+    const char *names = machine->target->names[file];
+
+    for (unsigned number = 0; names && *names && number < CHOICE_LIMIT; number++) {
+        const int length = (int)strcspn(names, " %");
+        char name[PORT_NAME_SIZE];
+        RegId id;
+
+        if (names[length] == '%') {
+            snprintf(name, sizeof name, "%.*s%u", length, names, number);
+        } else {
+            snprintf(name, sizeof name, "%.*s", length, names);
+            names += length + (names[length] == ' ');
+        }
+        if (!isa_parse_register(machine->reader.isa, TEXT_KEY(name), &id, NULL))
+            break;
+        mark_overlapping(machine, id, (Unit){file, number});
+    }
+}
+
+void machine_load(Machine *machine, const char *cpu)
 {
     Buf why = {0};
+    Model *model = model_open(cpu, NULL, &why);
 
-    *map = (UnitMap){target, isa, xcalloc(isa_register_count(isa), sizeof *map->units)};
-    for (File file = 0; file < FILE_COUNT; file++) {
-        const char *names = target->names[file];
+    if (!model)
+        die("%s", buf_text(&why));
+    const char *arch = isa_name(model->isa);
+    const Target *target = strcmp(arch, x86_target.arch) == 0 ? &x86_target : &aarch64_target;
 
-        for (unsigned number = 0; names && *names && number < CHOICE_LIMIT; number++) {
-            const int length = (int)strcspn(names, " %");
-            char name[PORT_NAME_SIZE];
-            RegId id;
-
-            if (names[length] == '%') {
-                snprintf(name, sizeof name, "%.*s%u", length, names, number);
-            } else {
-                snprintf(name, sizeof name, "%.*s", length, names);
-                names += length + (names[length] == ' ');
-            }
-            if (!isa_parse_register(isa, name, strlen(name), &id, &why))
-                break;
-            mark_overlapping(map, id, file, number);
-        }
-    }
-    buf_free(&why);
+    if (strcmp(arch, target->arch) != 0)
+        die("%s is %s, and there are snippets only for x86_64 and aarch64", model->cpu, arch);
+    *machine = (Machine){target, model, extensions_open(model->isa, model->core),
+                         .reader = {target->decoder, target->decoder->open(NULL), model->isa}};
+    machine->units = arena_alloc(&machine->arena, isa_register_count(model->isa), sizeof(Units));
+    for (File file = 0; file < FILE_COUNT; file++)
+        mark_file(machine, file);
+    target->list_encodings(machine);
 }
 
-void unit_map_close(UnitMap *map)
+void machine_unload(Machine *machine)
 {
-    free(map->units);
+    machine->reader.isa = NULL;
+    insn_reader_close(&machine->reader);
+    extensions_close(machine->extensions);
+    model_close(machine->model);
+    map_free(&machine->encodings);
+    arena_free(&machine->arena);
 }
 
 Unit first_unit(Units units)
@@ -60,17 +79,16 @@ Unit first_unit(Units units)
     return (Unit){units.file, (unsigned)__builtin_ctz(units.numbers)};
 }
 
-static Units any_choice(const UnitMap *map, const Field *field)
+static Units any_choice(const Machine *machine, const Field *field)
 {
     for (size_t i = 0; i < CHOICE_LIMIT; i++)
-        if (map->units[field->choices[i]].numbers)
-            return map->units[field->choices[i]];
+        if (machine->units[field->choices[i]].numbers)
+            return machine->units[field->choices[i]];
     return (Units){0};
 }
 
-static bool add_explicit(Operands *operands, size_t operand)
+static bool add_explicit(Form *form, size_t operand)
 {
-    const Form *form = operands->form;
     const int field = form->field_of[operand];
     Port port = {.field = field, .is_result = operand < form->opcode->ndefs};
 
@@ -78,74 +96,93 @@ static bool add_explicit(Operands *operands, size_t operand)
         return true;
     snprintf(port.name, sizeof port.name, "op%zu", operand);
     if (field != NO_FIELD) {
-        port.fixed = any_choice(operands->map, &form->fields[field]);
+        port.fixed = any_choice(form->machine, &form->fields[field]);
         port.holds = form->fields[field].holds;
     } else {
-        port.fixed = operands->map->units[form->fixed[operand]];
+        port.fixed = form->machine->units[form->fixed[operand]];
         port.holds = form->opcode->operands[operand].is_memory ? HOLDS_ADDRESS : HOLDS_DATA;
     }
-    operands->ports[operands->nports++] = port;
+    form->ports[form->nports++] = port;
     return port.fixed.numbers != 0;
 }
 
 /* A register counts once, though LLVM may list several of its parts. The pointers of stack and
  * string instructions are left to move as they like. */
-static void add_implicit(Operands *operands, RegList list, bool is_result)
+static void add_implicit(Form *form, RegList list, bool is_result)
 {
-    const UnitMap *map = operands->map;
+    const Machine *machine = form->machine;
 
-    for (size_t i = 0; i < list.count && operands->nports < PORT_LIMIT; i++) {
-        const Units units = map->units[list.ids[i]];
+    for (size_t i = 0; i < list.count && form->nports < PORT_LIMIT; i++) {
+        const Units units = machine->units[list.ids[i]];
         bool known = !units.numbers || units.file == FILE_X87 ||
-                     (units.file == FILE_GENERAL && units.numbers & map->target->reserved);
+                     (units.file == FILE_GENERAL && units.numbers & machine->target->reserved);
 
-        for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++)
+        for (const Port *port = form->ports; port < form->ports + form->nports; port++)
             known |= port->field == NO_FIELD && port->fixed.file == units.file &&
                      port->fixed.numbers == units.numbers &&
                      (port->is_result == is_result || port->holds == HOLDS_ADDRESS);
         if (known)
             continue;
-        Port *port = &operands->ports[operands->nports++];
+        Port *port = &form->ports[form->nports++];
         *port = (Port){.field = NO_FIELD, .fixed = units, .is_result = is_result};
-        snprintf(port->name, sizeof port->name, "%s", isa_register(map->isa, list.ids[i])->name);
+        snprintf(port->name, sizeof port->name, "%s",
+                 isa_register(machine->reader.isa, list.ids[i])->name);
     }
 }
 
-bool operands_find(Operands *operands, const UnitMap *map, const Form *form)
+static bool list_ports(Form *form)
 {
-    *operands = (Operands){.map = map, .form = form};
+    form->nports = 0;
     for (size_t i = 0; i < form->opcode->noperands; i++)
-        if (!add_explicit(operands, i))
+        if (!add_explicit(form, i))
             return false;
-    add_implicit(operands, form->opcode->implicit_uses, false);
-    add_implicit(operands, form->opcode->implicit_defs, true);
+    add_implicit(form, form->opcode->implicit_uses, false);
+    add_implicit(form, form->opcode->implicit_defs, true);
     return true;
 }
 
-bool field_is_written(const Operands *operands, int field)
+bool form_find(Machine *machine, const Opcode *opcode, Form *form)
 {
-    for (size_t i = 0; i < operands->nports; i++)
-        if (operands->ports[i].field == field && operands->ports[i].is_result)
+    const Target *target = machine->target;
+
+    if (name_matches(opcode->name, target->unfit) ||
+        (opcode->flags & OPCODE_SIDE_EFFECTS && !name_matches(opcode->name, target->harmless)))
+        return false;
+    *form = (Form){.machine = machine, .opcode = opcode, .decoded = opcode};
+    return target->find_form(form) && list_ports(form);
+}
+
+bool form_vary(Form *form, Variety variety)
+{
+    const Target *target = form->machine->target;
+
+    form->variety = variety;
+    return variety == USUAL || (target->vary && target->vary(form) && list_ports(form));
+}
+
+bool field_is_written(const Form *form, int field)
+{
+    for (size_t i = 0; i < form->nports; i++)
+        if (form->ports[i].field == field && form->ports[i].is_result)
             return true;
     return false;
 }
 
-static Units units_of_value(const Operands *operands, int field, unsigned value)
+static Units units_of_value(const Form *form, int field, unsigned value)
 {
-    return operands->map->units[operands->form->fields[field].choices[value]];
+    return form->machine->units[form->fields[field].choices[value]];
 }
 
-Units units_of_port(const Operands *operands, const Choice *choice, const Port *port)
+Units units_of_port(const Form *form, const Choice *choice, const Port *port)
 {
-    return port->field == NO_FIELD
-               ? port->fixed
-               : units_of_value(operands, port->field, choice->values[port->field]);
+    return port->field == NO_FIELD ? port->fixed
+                                   : units_of_value(form, port->field, choice->values[port->field]);
 }
 
-bool choose_exactly(const Operands *operands, int field, Units units, Choice *choice)
+bool choose_exactly(const Form *form, int field, Units units, Choice *choice)
 {
     for (unsigned value = 0; value < CHOICE_LIMIT; value++) {
-        const Units found = units_of_value(operands, field, value);
+        const Units found = units_of_value(form, field, value);
 
         if (found.file == units.file && found.numbers == units.numbers) {
             choice->values[field] = value;
@@ -155,12 +192,12 @@ bool choose_exactly(const Operands *operands, int field, Units units, Choice *ch
     return false;
 }
 
-bool choose_fresh(const Operands *operands, int field, Choice *choice)
+bool choose_fresh(const Form *form, int field, Choice *choice)
 {
-    const Target *target = operands->map->target;
+    const Target *target = form->machine->target;
 
     for (unsigned value = 0; value < CHOICE_LIMIT; value++) {
-        const Units units = units_of_value(operands, field, value);
+        const Units units = units_of_value(form, field, value);
         const uint32_t available = target->usable[units.file] & ~choice->taken[units.file];
 
         if (units.numbers && (units.numbers & available) == units.numbers) {
@@ -172,45 +209,32 @@ bool choose_fresh(const Operands *operands, int field, Choice *choice)
     return false;
 }
 
-static bool choose_fields(const Operands *operands, int first, int second, Choice *choice)
+bool choose_all(const Form *form, int first, int second, Choice *choice)
 {
-    const Form *form = operands->form;
-    const Units scratch = {FILE_GENERAL, 1U << operands->map->target->scratch};
+    const Units scratch = {FILE_GENERAL, 1U << form->machine->target->scratch};
     bool chosen = true;
 
-    for (const Port *port = operands->ports; port < operands->ports + operands->nports; port++)
+    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
         if (port->field == NO_FIELD)
             choice->taken[port->fixed.file] |= port->fixed.numbers;
     /* Sources come before results, since some can name only the lowest registers. */
     for (int rank = 0; rank < 3; rank++) {
         for (int field = 0; field < (int)form->nfields; field++) {
-            const bool written = field_is_written(operands, field);
+            const bool written = field_is_written(form, field);
 
             if (rank != (field == first || field == second ? 0 : 1 + written))
                 continue;
             chosen &= form->fields[field].holds == HOLDS_ADDRESS && !written
-                          ? choose_exactly(operands, field, scratch, choice)
-                          : choose_fresh(operands, field, choice);
+                          ? choose_exactly(form, field, scratch, choice)
+                          : choose_fresh(form, field, choice);
         }
     }
     return chosen;
 }
 
-bool choose_all(const Operands *operands, int first, int second, Choice *choice)
+Unit choose_spare(const Form *form, Choice *choice)
 {
-    *choice = (Choice){0};
-    return choose_fields(operands, first, second, choice);
-}
-
-bool choose_beside(const Operands *operands, const Choice *other, Choice *choice)
-{
-    *choice = *other;
-    return choose_fields(operands, NO_FIELD, NO_FIELD, choice);
-}
-
-Unit choose_spare(const Operands *operands, Choice *choice)
-{
-    const uint32_t usable = operands->map->target->usable[FILE_GENERAL];
+    const uint32_t usable = form->machine->target->usable[FILE_GENERAL];
     const Unit spare = first_unit((Units){FILE_GENERAL, usable & ~choice->taken[FILE_GENERAL]});
 
     choice->taken[FILE_GENERAL] |= 1U << spare.number;

@@ -3,64 +3,44 @@
 #ifndef SNIPPETS_POINTS_H
 #define SNIPPETS_POINTS_H
 
-#include "benchmarks.h"
 #include "lib/tsv.h"
+#include "target.h"
 
-#define POINT_COLUMNS(X)                                                                           \
-    X(COLUMN_ID, "id")                                                                             \
-    X(COLUMN_MODE, "mode")                                                                         \
-    X(COLUMN_CPU, "cpu")                                                                           \
-    X(COLUMN_TRIPLE, "triple")                                                                     \
-    X(COLUMN_OPCODE, "opcode")                                                                     \
-    X(COLUMN_INSTRUCTIONS, "instructions")                                                         \
-    X(COLUMN_CONFIG, "config")                                                                     \
-    X(COLUMN_VALUE, "value")                                                                       \
-    X(COLUMN_SNIPPET_VALUE, "snippet_value")                                                       \
-    X(COLUMN_MEASUREMENTS, "measurements")                                                         \
-    X(COLUMN_ERROR, "error")                                                                       \
-    X(COLUMN_INFO, "info")                                                                         \
-    X(COLUMN_SNIPPET, "snippet")                                                                   \
-    X(COLUMN_MIN_INSTRUCTIONS, "min_instructions")                                                 \
-    X(COLUMN_REGISTER_VALUES, "register_values")                                                   \
-    X(COLUMN_VALIDATION_COUNTERS, "validation_counters")                                           \
-    X(COLUMN_EXTRA, "extra")                                                                       \
-    X(COLUMN_FROM, "from")                                                                         \
-    X(COLUMN_TO, "to")                                                                             \
-    X(COLUMN_CASE, "case")                                                                         \
-    X(COLUMN_COPIES, "copies")                                                                     \
-    X(COLUMN_HELPERS, "helpers")                                                                   \
-    X(COLUMN_BREAKERS, "breakers")                                                                 \
-    X(COLUMN_HELPER_LATENCY, "helper_latency")                                                     \
-    X(COLUMN_DEPENDS_ON_DATA, "depends_on_data")                                                   \
-    X(COLUMN_PROBE, "probe")                                                                       \
-    X(COLUMN_AMOUNT, "amount")                                                                     \
-    X(COLUMN_SETUP, "setup")                                                                       \
-    /* The rest are written only for uops. */                                                      \
-    X(COLUMN_BLOCKED, "blocked")                                                                   \
-    X(COLUMN_BLOCKER, "blocker")                                                                   \
-    X(COLUMN_BLOCKERS, "blockers")
+typedef enum { PART_SUBJECT, PART_HELPER, PART_BREAKER, PART_BLOCKER } PartKind;
 
-#define AS_COLUMN(constant, name) constant,
-enum { POINT_COLUMNS(AS_COLUMN) COLUMN_COUNT };
+enum { PART_LIMIT = 256, UNKNOWN_LATENCY = -1 };
 
 typedef struct {
-    const Target *target;
-    const char *cpu;
-    void *decoder;
-    Decoded decoded;
+    const Form *form;
+    const char *from, *to; /* the ports' names; NULL unless it is a latency */
+    const char *special;   /* the column `case`; NULL for the name of the form's variety */
+    int helper_latency;
+    const char *blocked; /* the set of ports; NULL unless the mode is uops */
+    const Form *blocker; /* or NULL */
+    unsigned nblockers;  /* after each copy; 0 if the blocker is what is timed */
+    Buf setup, body;
+    uint32_t is_set[FILE_COUNT], on_chain[FILE_COUNT]; /* a bit for each register */
+    /* Each instruction of the body. */
+    PartKind kinds[PART_LIMIT];
+    size_t ends[PART_LIMIT];
+    size_t nparts;
+} Benchmark;
+
+typedef struct {
+    Machine *machine;
     TsvOut out;
-    bool blocks; /* the rows have the columns of uops points */
+    size_t ncolumns;
     unsigned long count;
     Buf instructions, lists[PART_BLOCKER + 1], code, text;
 } PointWriter;
 
-/* Writes the header. */
-void points_open(PointWriter *writer, const Target *target, const char *cpu, bool blocks);
-/* Fills in the id, the CPU and the triple. NULL is an empty field. */
-void points_put(PointWriter *writer, const char *row[COLUMN_COUNT]);
-/* A Sink's function, whose context is the writer. It drops a benchmark whose registers make its
- * bytes another opcode. */
-void points_write(void *context, const Benchmark *benchmark);
+/* Writes the header, which has the columns of uops points if `blocks`. */
+void points_open(PointWriter *writer, Machine *machine, bool blocks);
+/* It drops a benchmark whose registers make its bytes another opcode. */
+void points_write(PointWriter *writer, const Benchmark *benchmark);
+/* Points that probe a core's structure, but for those with an instruction that the CPU lacks. Their
+ * code comes from probes/ARCH.tsv among the models, which contrib/probes/assemble writes. */
+void write_probes(PointWriter *writer);
 void points_close(PointWriter *writer);
 
 #endif

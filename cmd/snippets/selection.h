@@ -9,18 +9,14 @@ typedef struct {
     char *const *patterns; /* borrowed; with none, everything is selected */
     size_t count;
     struct Outcome *outcomes;
-    const Target *target;
-    void *decoders[2];
-    Decoded decoded;
+    Machine *machine;
+    void *intel; /* a decoder for the second syntax */
 } Selection;
 
-void selection_open(Selection *selection, const Target *target, char *const patterns[],
-                    size_t count);
-/* `operands` is NULL if the opcode has no snippets; `missing` is what the CPU lacks, or NULL.
- * True if the opcode is wanted and the CPU has it. */
-bool selects(Selection *selection, const Opcode *opcode, const Operands *operands,
-             const char *missing);
+void selection_open(Selection *selection, Machine *machine, char *const patterns[], size_t count);
+/* `form` is NULL if the opcode has no snippets. True if it has, is wanted, and the CPU has it. */
+bool selects(Selection *selection, const Opcode *opcode, const Form *form);
 /* Reports each pattern that selected nothing, and why. */
-void selection_close(Selection *selection, const char *cpu);
+void selection_close(Selection *selection);
 
 #endif

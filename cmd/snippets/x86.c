@@ -61,8 +61,7 @@ static void put_simd(bool vex, Simd simd, Buf *code)
 static void put_movabs_rax(uint64_t value, Buf *code)
 {
     PUT(code, 0x48, 0xb8);
-    for (unsigned i = 0; i < sizeof value; i++)
-        PUT(code, (uint8_t)(value >> 8 * i));
+    put_number(code, value, sizeof value);
 }
 
 /* A chain of roots would soon reach 1, which is easy. The number just below 1 is its own root. */
@@ -132,20 +131,19 @@ static void set_general(const Form *form, unsigned number, Holds holds, Buf *cod
 
 static void set_vector(const Form *form, unsigned number, Holds holds, Buf *code)
 {
-    const Simd itself = {PREFIX_66, .reg = number, .vvvv = number, .rm = number};
-    Simd simd = {.opcode = 0x10, .from_scratch = true, .reg = number}; /* movups */
+    Simd simd = {PREFIX_66, .reg = number, .vvvv = number, .rm = number};
 
-    if (holds != HOLDS_DATA) {
-        simd = itself;
-        simd.opcode = holds == HOLDS_ZERO ? 0xef : 0x76; /* pxor, pcmpeqd */
-    } else if (form->vector_bytes == LINE) {
+    if (holds == HOLDS_DATA && form->vector_bytes == LINE) {
         PUT(code, 0x62, number > 7 ? 0x71 : 0xf1, 0x7c, 0x48, 0x10, modrm(0, number, RDI));
         return;
     }
     /* The long pcmpeqd needs AVX2, which a masked move of AVX does not. */
-    if (holds == HOLDS_ONES && !form->clears_mask) {
+    if (holds == HOLDS_ONES && !form->clears_mask)
         simd = (Simd){.opcode = 0xc2, .reg = number, .vvvv = number, .rm = number}; /* vcmptrueps */
-    }
+    else if (holds == HOLDS_DATA)
+        simd = (Simd){.opcode = 0x10, .from_scratch = true, .reg = number}; /* movups */
+    else
+        simd.opcode = holds == HOLDS_ZERO ? 0xef : 0x76; /* pxor, pcmpeqd */
     simd.long_vector = form->vector_bytes > 16 && holds != HOLDS_ZERO;
     put_simd(uses_vex(form), simd, code);
     if (simd.opcode == 0xc2)
@@ -218,8 +216,16 @@ const Target x86_target = {
     .usable = {0xffff & ~(1U << RSP | 1U << RBP | 1U << RDI), 0xffff, 0xfe, 0xff, 0x7e},
     .reserved = 1U << RSP | 1U << RBP | 1U << RDI,
     .scratch = RDI,
-    .open = x86_open,
-    .close = x86_close,
+    .harmless =
+        "LOCK_* DIV* IDIV* CLC STC CMC CLD ?FENCE PAUSE RDTSC* RDRAND* RDSEED* RDPID64 RD?SBASE* "
+        "VZERO* V*COMPRESS* V*EXPAND* VMOVSH2W* VCOMISBF16* V*COMXS* "
+        "ENDBR64 *STMXCSR MMX_* *MASKMOVDQU64 CLFLUSH* CLWB CLDEMOTE MOVDIRI* MOVS? STOS? LODS? "
+        "SCAS? "
+        "CMPS? XTEST SERIALIZE *_F *_F[0-9]* *_F[IPSr]* FCOM32m FCOM64m FCOMP??m FICOM* FLDL* "
+        "FLDPI "
+        "FSIN FCOS F2XM1 FRNDINT FSCALE FPREM* FNOP FNSTCW16m FNSTSWm WAIT",
+    .unfit = "POPF* LEAVE* XLAT *_PREFIX MOV*[0-9]ao* MOV*o[0-9]*a LD_F80m UCOM_FPPr",
+    .list_encodings = x86_list_encodings,
     .find_form = x86_find_form,
     .vary = x86_vary,
     .encode = x86_encode,

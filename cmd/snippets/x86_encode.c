@@ -1,6 +1,8 @@
 /* The bytes of an x86-64 form. contrib/llvm-export/ENCODINGS has the key and the context. */
 #include "x86_forms.h"
 
+#include "lib/text.h"
+
 /* Odd, so that it picks an upper lane, and not a shift by 1, which has forms of its own. */
 enum { IMMEDIATE = 3, LEA_DISPLACEMENT = 8, STORE_DISTANCE = 16, NO_INDEX = 4, TIMES_4 = 2 };
 
@@ -18,12 +20,6 @@ static unsigned context_bits(const Fields *fields, unsigned lowest, unsigned cou
 static void put(Buf *code, unsigned byte)
 {
     buf_putc(code, (char)byte);
-}
-
-static void put_number(Buf *code, uint64_t number, size_t size)
-{
-    for (size_t i = 0; i < size; i++)
-        put(code, (unsigned)(number >> 8 * i));
 }
 
 static Fields gather_fields(const Form *form, const unsigned values[])
@@ -132,7 +128,7 @@ void x86_encode(const Form *form, const unsigned values[], unsigned place, Buf *
     const Fields fields = gather_fields(form, values);
     const bool names_register = !row->has_modrm && form->nfields > 0;
 
-    if (strncmp(form->opcode->name, "LOCK_", strlen("LOCK_")) == 0)
+    if (past_prefix(form->opcode->name, "LOCK_"))
         put(code, 0xf0);
     if (context_bits(&fields, X86_AT_ADDRESS_SIZE, 1))
         put(code, 0x67);

@@ -5,17 +5,6 @@
 
 #include <stdlib.h>
 
-/* Opcodes with side effects are left out, since most are for the kernel; these are harmless. */
-static const char harmless[] =
-    "LOCK_* DIV* IDIV* CLC STC CMC CLD ?FENCE PAUSE RDTSC* RDRAND* RDSEED* RDPID64 RD?SBASE* "
-    "VZERO* V*COMPRESS* V*EXPAND* VMOVSH2W* VCOMISBF16* V*COMXS* "
-    "ENDBR64 *STMXCSR MMX_* *MASKMOVDQU64 CLFLUSH* CLWB CLDEMOTE MOVDIRI* MOVS? STOS? LODS? SCAS? "
-    "CMPS? XTEST SERIALIZE *_F *_F[0-9]* *_F[IPSr]* FCOM32m FCOM64m FCOMP??m FICOM* FLDL* FLDPI "
-    "FSIN FCOS F2XM1 FRNDINT FSCALE FPREM* FNOP FNSTCW16m FNSTSWm WAIT";
-/* These need operands that we do not set up, or would wreck the harness. */
-static const char unfit[] =
-    "POPF* LEAVE* XLAT *_PREFIX MOV*[0-9]ao* MOV*o[0-9]*a LD_F80m UCOM_FPPr";
-
 static const char data_dependent[] =
     "*DIV* *SQRT[PS_]* *GATHER* *SCATTER* PDEP* PEXT[36]* *MASKMOV* "
     "RDRAND* RDSEED* FSIN FCOS F2XM1 FSCALE FPREM* *CMPXCHG*";
@@ -26,13 +15,6 @@ static const char x87_on_top[] =
     "FRNDINT FSCALE FPREM*";
 static const char x87_pushing[] = "LD_F* ILD_F* FLDL* FLDPI";
 static const char x87_popping[] = "*_FP* *COM_FIPr COMP_F* FCOMP* FICOMP*";
-
-typedef struct {
-    Isa *isa;
-    X86Tables tables;
-    Map encodings; /* opcode -> X86Encoding */
-    Arena arena;
-} Encoder;
 
 /* Rows differ in prefixes that change nothing, or in a condition. The plainest is best, and of the
  * conditions `equal`, which is what code mostly tests. */
@@ -45,68 +27,47 @@ static int oddness(const X86Encoding *encoding)
            2 * __builtin_popcount(encoding->context) + (encoding->key.opcode % 16 != 4);
 }
 
-static void note_row(Encoder *encoder, char *const fields[])
+static void note_row(Machine *machine, char *const fields[])
 {
-    static const char *const schemes[] = {
-        [X86_LEGACY] = "legacy", [X86_3DNOW] = "3dnow", [X86_REX2] = "",
-        [X86_VEX] = "vex",       [X86_XOP] = "xop",     [X86_EVEX] = "evex"};
     char *rest = fields[0];
-    const char *scheme = next_word(&rest, ".");
-    X86Encoding encoding = {.context = (uint32_t)strtoul(fields[2], NULL, 16)};
+    const int scheme = find_name(x86_scheme_names, X86_SCHEMES, next_field(&rest, "."));
+    const unsigned map = (unsigned)strtoul(rest, &rest, 16) % X86_MAPS;
 
-    while (encoding.key.scheme < X86_SCHEMES &&
-           strcmp(scheme ? scheme : "?", schemes[encoding.key.scheme]) != 0)
-        encoding.key.scheme++;
-    encoding.key.map = (unsigned)strtoul(rest, &rest, 16) % X86_MAPS;
-    if (encoding.key.scheme == X86_SCHEMES || *rest != '.')
+    if (scheme < 0 || scheme == X86_REX2 || *rest != '.')
         return;
-    encoding.key.opcode = (uint8_t)strtoul(rest + 1, NULL, 16);
+    const X86Encoding encoding = {{(X86Scheme)scheme, map, (uint8_t)strtoul(rest + 1, NULL, 16)},
+                                  .context = (uint32_t)strtoul(fields[2], NULL, 16)};
+    MapEntry *entry = map_add(&machine->encodings, TEXT_KEY(fields[3]));
 
-    MapEntry *entry = map_add(&encoder->encodings, fields[3], strlen(fields[3]));
     if (!entry->value || oddness(&encoding) < oddness(entry->value))
-        entry->value = arena_copy(&encoder->arena, &encoding, sizeof encoding);
+        entry->value = arena_copy(&machine->arena, &encoding, sizeof encoding);
 }
 
-void *x86_open(Isa *isa)
+void x86_list_encodings(Machine *machine)
 {
-    Encoder *encoder = xcalloc(1, sizeof *encoder);
-    Arena line = {0};
+    const X86Tables *tables = machine->reader.state;
+    SCOPED(arena_free) Arena line = {0};
     char *fields[8];
 
-    encoder->isa = isa;
-    x86_tables_open(&encoder->tables);
-    for (Cursor rows = table_scan(&encoder->tables.encodings, "");
+    for (Cursor rows = table_scan(&tables->encodings, "");
          cursor_next(&rows, &line, fields, COUNT(fields)); arena_reset(&line))
-        note_row(encoder, fields);
-    arena_free(&line);
-    return encoder;
+        note_row(machine, fields);
 }
 
-void x86_close(void *context)
+static RegId register_of(const Form *form, const X86Entry *entry)
 {
-    Encoder *encoder = context;
-
-    x86_tables_close(&encoder->tables);
-    map_free(&encoder->encodings);
-    arena_free(&encoder->arena);
-    free(encoder);
-}
-
-static RegId register_of(const Encoder *encoder, const X86Entry *entry)
-{
-    Buf why = {0};
     RegId id = 0;
 
     if (entry->allowed && !entry->is_number)
-        isa_parse_register(encoder->isa, entry->name, strlen(entry->name), &id, &why);
-    buf_free(&why);
+        isa_parse_register(form->machine->model->isa, TEXT_KEY(entry->name), &id, NULL);
     return id;
 }
 
 /* Only the first 16 registers are used, which need no longer prefix. */
-static int add_field(const Encoder *encoder, Form *form, X86Encoding *encoding, X86From from,
-                     const X86List *list)
+static int add_field(Form *form, X86From from, const X86List *list)
 {
+    X86Encoding *encoding = form->encoding;
+
     for (size_t i = 0; i < form->nfields; i++)
         if (encoding->from[i] == from)
             return (int)i;
@@ -115,7 +76,7 @@ static int add_field(const Encoder *encoder, Form *form, X86Encoding *encoding, 
     const unsigned bytes = name[0] == 'Z' ? 64 : name[0] == 'Y' ? 32 : name[0] == 'X' ? 16 : 0;
 
     for (size_t i = 0; i < list->count && i < 16; i++)
-        field->choices[i] = register_of(encoder, &list->entries[i]);
+        field->choices[i] = register_of(form, &list->entries[i]);
     if (bytes > form->vector_bytes)
         form->vector_bytes = bytes;
     if (from == X86_FROM_MEM && !name_matches(form->opcode->name, "LEA[136]*"))
@@ -129,28 +90,24 @@ static int add_field(const Encoder *encoder, Form *form, X86Encoding *encoding, 
     return (int)form->nfields++;
 }
 
-static void add_operands(const Encoder *encoder, Form *form, X86Encoding *encoding)
+static void add_operands(Form *form, const X86Tables *tables, const X86Form *row)
 {
-    const X86Form *row = encoding->row;
     size_t operand = 0;
 
     for (size_t i = 0; i < OPERAND_LIMIT; i++)
         form->field_of[i] = NO_FIELD;
     for (const X86Source *source = row->sources; source < row->sources + row->nsources; source++) {
         if (source->from >= X86_FROM_VSIB && source->from <= X86_FROM_SIBMEM) {
-            form->field_of[operand + X86_BASE] =
-                add_field(encoder, form, encoding, X86_FROM_MEM, encoder->tables.address64);
+            form->field_of[operand + X86_BASE] = add_field(form, X86_FROM_MEM, tables->address64);
             if (source->from == X86_FROM_VSIB)
-                form->field_of[operand + X86_INDEX] =
-                    add_field(encoder, form, encoding, X86_FROM_VSIB, source->list);
+                form->field_of[operand + X86_INDEX] = add_field(form, X86_FROM_VSIB, source->list);
             operand += X86_ADDRESS_OPERANDS;
             continue;
         }
         if (source->from == X86_FROM_FIXED)
-            form->fixed[operand] = register_of(encoder, source->list->entries);
+            form->fixed[operand] = register_of(form, source->list->entries);
         else if (source->list && !source->list->entries[1 % source->list->count].is_number)
-            form->field_of[operand] =
-                add_field(encoder, form, encoding, source->from, source->list);
+            form->field_of[operand] = add_field(form, source->from, source->list);
         operand++;
     }
 }
@@ -175,7 +132,7 @@ static bool same_operands(const Opcode *a, const Opcode *b)
 
 /* LLVM's code generator has twins of some opcodes, which a model may schedule apart: ADDSDrr beside
  * ADDSDrr_Int, MAXCPDrr, which commutes, beside MAXPDrr, and LOCK_INC32m beside INC32m. */
-static const Opcode *encoded_twin(Encoder *encoder, const Opcode *opcode)
+static const Opcode *encoded_twin(const Machine *machine, const Opcode *opcode)
 {
     static const struct {
         const char *part, *replacement, *suffix;
@@ -198,39 +155,34 @@ static const Opcode *encoded_twin(Encoder *encoder, const Opcode *opcode)
             continue;
         snprintf(twin, sizeof twin, "%.*s%s%s%s", (int)(part - name), name, changes[i].replacement,
                  part + strlen(changes[i].part), changes[i].suffix);
-        const Opcode *found = isa_find_opcode(encoder->isa, twin);
-        if (found && map_find(&encoder->encodings, twin, strlen(twin)))
+        const Opcode *found = isa_find_opcode(machine->model->isa, twin);
+        if (found && map_find(&machine->encodings, TEXT_KEY(twin)))
             return same_operands(opcode, found) ? found : NULL;
     }
     return NULL;
 }
 
-bool x86_find_form(void *context, const Opcode *opcode, Form *form)
+bool x86_find_form(Form *form)
 {
-    Encoder *encoder = context;
-    const char *name = opcode->name;
-    const Opcode *twin = encoded_twin(encoder, opcode);
+    X86Tables *tables = form->machine->reader.state;
+    const char *name = form->opcode->name;
 
-    if (!twin || name_matches(name, unfit) ||
-        (opcode->flags & OPCODE_SIDE_EFFECTS && !name_matches(name, harmless)))
+    form->decoded = encoded_twin(form->machine, form->opcode);
+    if (!form->decoded)
         return false;
-    X86Encoding *encoding = map_find(&encoder->encodings, twin->name, strlen(twin->name))->value;
+    X86Encoding *encoding = map_get(&form->machine->encodings, TEXT_KEY(form->decoded->name));
 
-    encoding->row = x86_form(&encoder->tables, encoding->key, encoding->context);
+    encoding->row = x86_form(tables, encoding->key, encoding->context);
     if (!encoding->row || (encoding->row->flow != FLOW_NEXT && encoding->row->flow != FLOW_NOP))
         return false;
-    *form = (Form){
-        .opcode = opcode,
-        .decoded = twin,
-        .data = data_of(name),
-        .depends_on_data = name_matches(name, data_dependent) && !strstr(name, "RSQRT"),
-        .merges_flags = name_matches(name, "SH[LR][0-9]*CL SAR*CL RO[LR]*CL"),
-        .clears_mask = name_matches(name, "*GATHER* *SCATTER*"),
-        .on_stack_top = name_matches(name, x87_on_top),
-        .stack_growth = name_matches(name, x87_pushing) - name_matches(name, x87_popping),
-        .encoding = encoding,
-    };
-    add_operands(encoder, form, encoding);
+    form->encoding = encoding;
+    form->data = data_of(name);
+    form->depends_on_data = name_matches(name, data_dependent) && !strstr(name, "RSQRT");
+    form->merges_flags = name_matches(name, "SH[LR][0-9]*CL SAR*CL RO[LR]*CL");
+    form->clears_mask = name_matches(name, "*GATHER* *SCATTER*");
+    form->on_stack_top = name_matches(name, x87_on_top);
+    form->stack_growth = name_matches(name, x87_pushing) - name_matches(name, x87_popping);
+    add_operands(form, tables, encoding->row);
     if (form->vector_bytes)
         form->dialect = form->vector_bytes == 64          ? DIALECT_512
                         : encoding->key.scheme >= X86_VEX ? DIALECT_AVX
@@ -239,17 +191,16 @@ bool x86_find_form(void *context, const Opcode *opcode, Form *form)
 }
 
 /* An index does the same under a mask or in EVEX, so only the older forms get one. */
-bool x86_vary(void *context, Form *form, Variety variety)
+bool x86_vary(Form *form)
 {
-    const Encoder *encoder = context;
-    X86Encoding *encoding = (X86Encoding *)form->encoding;
+    const X86Tables *tables = form->machine->reader.state;
+    const X86Encoding *encoding = form->encoding;
     const char *name = form->opcode->name;
     size_t base = 0;
 
-    form->variety = variety;
-    if (variety == HARD_DATA)
+    if (form->variety == HARD_DATA)
         return name_matches(name, "DIV[136]* IDIV[136]*");
-    if (variety == EASY_DATA)
+    if (form->variety == EASY_DATA)
         return form->vector_bytes && form->depends_on_data && name_matches(name, "*DIV* *SQRT*");
     while (base < OPERAND_LIMIT && (form->field_of[base] == NO_FIELD ||
                                     encoding->from[form->field_of[base]] != X86_FROM_MEM))
@@ -257,7 +208,7 @@ bool x86_vary(void *context, Form *form, Variety variety)
     if (base == OPERAND_LIMIT || form->clears_mask || encoding->key.scheme == X86_EVEX)
         return false;
     const int index = form->field_of[base + X86_INDEX] =
-        add_field(encoder, form, encoding, X86_FROM_VSIB, encoder->tables.address64);
+        add_field(form, X86_FROM_VSIB, tables->address64);
     form->fields[index].holds = HOLDS_INDEX;
     return true;
 }

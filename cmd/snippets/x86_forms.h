@@ -2,7 +2,7 @@
 #ifndef SNIPPETS_X86_FORMS_H
 #define SNIPPETS_X86_FORMS_H
 
-#include "lib/isa/decode/x86/tables.h"
+#include "lib/isa/decode/x86/x86.h"
 #include "target.h"
 
 /* Form.encoding: a row of encodings.tsv. */
@@ -13,10 +13,9 @@ typedef struct {
     X86From from[FIELD_LIMIT]; /* where each field goes; X86_FROM_MEM for a base register */
 } X86Encoding;
 
-void *x86_open(Isa *isa);
-void x86_close(void *context);
-bool x86_find_form(void *context, const Opcode *opcode, Form *form);
-bool x86_vary(void *context, Form *form, Variety variety);
+void x86_list_encodings(Machine *machine);
+bool x86_find_form(Form *form);
+bool x86_vary(Form *form);
 void x86_encode(const Form *form, const unsigned values[], unsigned place, Buf *code);
 
 #endif

@@ -27,7 +27,7 @@ struct Key {
 };
 
 // The other bits that select an opcode: a row's mask and value are over these.
-// lib/isa/decode/x86/bytes.h has the same layout.
+// lib/isa/decode/x86/x86.h has the same layout.
 enum Context : unsigned {
     ModrmRm = 7,
     ModrmReg = 7 << 3,

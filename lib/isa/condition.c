@@ -3,8 +3,6 @@
 #include "lib/isa/hints.h"
 #include "lib/text.h"
 
-#include <string.h>
-
 typedef enum { TEST_PREFIX, TEST_HINT, TEST_CLASS, TEST_SAME, TEST_VALUE } TestKind;
 
 /* Operands of a kind, from low to high; a register's value is its id. */
@@ -26,9 +24,10 @@ struct OperandTest {
 bool parse_operand_name(const char *text, uint8_t *operand)
 {
     int64_t number;
-    const bool memory = !strncmp(text, "mem", 3);
-    if ((!memory && strncmp(text, "op", 2) != 0) ||
-        !parse_int(text + (memory ? 3 : 2), 0, OPERAND_LIMIT - 1, &number))
+    const char *memory = past_prefix(text, "mem"),
+               *digits = memory ? memory : past_prefix(text, "op");
+
+    if (!digits || !parse_int(digits, 0, OPERAND_LIMIT - 1, &number))
         return false;
     *operand = (uint8_t)(number + (memory ? OPERAND_LIMIT : 0));
     return true;
@@ -59,7 +58,7 @@ static struct OperandTest parse_test(Isa *isa, Arena *arena, RowPlace from, char
         test.prefix = *text == 'l' ? PREFIX_LOCK : PREFIX_REP;
         return test;
     }
-    if (!strncmp(text, "lmul=", 5) || !strncmp(text, "sew=", 4)) {
+    if (past_prefix(text, "lmul=") || past_prefix(text, "sew=")) {
         test.kind = TEST_HINT;
         test.hint = text;
         return test;

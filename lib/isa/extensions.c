@@ -1,6 +1,5 @@
 #include "lib/isa/extensions.h"
 
-#include "lib/map.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
@@ -10,33 +9,22 @@ struct Extensions {
     bool listed; /* the table has a row for the CPU */
     Map present;
     const char **missing; /* by Opcode.number: NULL until it is asked for, then "" for none */
-    size_t nmissing, capacity;
+    size_t nmissing;
     Arena arena;
 };
-
-/* The words of a row, or NULL if there is no such row. */
-static char *words_of(Extensions *extensions, const char *name)
-{
-    Cursor row = table_find(&extensions->table, name);
-    char *fields[2];
-
-    return cursor_next(&row, &extensions->arena, fields, COUNT(fields)) ? fields[1] : NULL;
-}
 
 Extensions *extensions_open(const Isa *isa, const char *cpu)
 {
     Extensions *extensions = xcalloc(1, sizeof *extensions);
-    Buf text = {0};
+    Arena *arena = &extensions->arena;
 
-    if (table_exists("extensions", isa_name(isa))) {
-        table_open(&extensions->table, "extensions", isa_name(isa), "name\textensions");
-        buf_printf(&text, "cpu:%s", cpu);
-        char *rest = words_of(extensions, buf_text(&text));
-        extensions->listed = rest != NULL;
-        for (const char *name; rest && (name = next_word(&rest, " "));)
-            map_intern(&extensions->present, name);
-    }
-    buf_free(&text);
+    if (!table_exists("extensions", isa_name(isa)))
+        return extensions;
+    table_open(&extensions->table, "extensions", isa_name(isa), "name\textensions");
+    char *rest = table_value(&extensions->table, arena_printf(arena, "cpu:%s", cpu), arena);
+    extensions->listed = rest != NULL;
+    for (char *name; rest && (name = next_word(&rest, " "));)
+        map_add(&extensions->present, TEXT_KEY(name))->value = name;
     return extensions;
 }
 
@@ -49,17 +37,6 @@ void extensions_close(Extensions *extensions)
     free(extensions);
 }
 
-static bool has_any(const Extensions *extensions, const char *choices)
-{
-    for (size_t length;; choices += length + 1) {
-        length = strcspn(choices, "|");
-        if (map_find(&extensions->present, choices, length))
-            return true;
-        if (!choices[length])
-            return false;
-    }
-}
-
 bool extensions_are_listed(const Extensions *extensions)
 {
     return extensions->listed;
@@ -67,15 +44,15 @@ bool extensions_are_listed(const Extensions *extensions)
 
 bool extensions_include(const Extensions *extensions, const char *name)
 {
-    return !extensions->listed || has_any(extensions, name);
+    return !extensions->listed || has_any_choice(&extensions->present, name);
 }
 
 static const char *first_missing(Extensions *extensions, const Opcode *opcode)
 {
-    char *rest = words_of(extensions, opcode->name);
+    char *rest = table_value(&extensions->table, opcode->name, &extensions->arena);
 
     for (const char *choices; rest && (choices = next_word(&rest, " "));)
-        if (!has_any(extensions, choices))
+        if (!has_any_choice(&extensions->present, choices))
             return choices;
     return "";
 }
@@ -84,9 +61,8 @@ const char *extensions_missing(Extensions *extensions, const Opcode *opcode)
 {
     if (!extensions->listed)
         return NULL;
-    RESERVE(extensions->missing, extensions->capacity, opcode->number + 1);
     while (extensions->nmissing <= opcode->number)
-        extensions->missing[extensions->nmissing++] = NULL;
+        PUSH(extensions->missing, extensions->nmissing, NULL);
     const char **missing = &extensions->missing[opcode->number];
     if (!*missing)
         *missing = first_missing(extensions, opcode);

@@ -26,11 +26,9 @@ struct Facts {
     Isa *isa;
     Table table, widths; /* only x86-64 has the second */
     Row *rows;
-    size_t nrows, rows_capacity;
     Formulas *formulas;
-    size_t nformulas, formulas_capacity;
     Entry **entries; /* by Opcode.number */
-    size_t nentries, entries_capacity;
+    size_t nrows, nformulas, nentries;
     uint8_t *numbers; /* by RegId; read when first needed */
     Arena arena;
 };
@@ -39,7 +37,7 @@ int facts_add_formulas(Facts *facts, RowPlace from, char *text, bool assigns)
 {
     if (!strcasecmp(text, "none"))
         return 0;
-    RESERVE(facts->formulas, facts->formulas_capacity, facts->nformulas + 1);
+    facts->formulas = room_for_one(facts->formulas, facts->nformulas, sizeof *facts->formulas);
     formulas_parse(facts->isa, from, text, assigns, &facts->formulas[facts->nformulas]);
     return (int)facts->nformulas++;
 }
@@ -58,12 +56,8 @@ static bool next_row(Cursor *cursor, Arena *arena, char *fields[NFIELDS])
         if (*line == '#')
             continue;
         char *rest = arena_copy(arena, line, length);
-        for (size_t i = 0; i < NFIELDS; i++) {
-            fields[i] = rest;
-            rest += strcspn(rest, "\t");
-            if (*rest)
-                *rest++ = '\0';
-        }
+        for (size_t i = 0; i < NFIELDS; i++)
+            fields[i] = next_field(&rest, "\t");
         return true;
     }
     return false;
@@ -97,17 +91,13 @@ Facts *facts_open(Isa *isa)
     char *fields[NFIELDS];
 
     facts->isa = isa;
-    RESERVE(facts->formulas, facts->formulas_capacity, 1);
-    facts->formulas[facts->nformulas++] = (Formulas){0};
+    PUSH(facts->formulas, facts->nformulas, (Formulas){0});
     table_open(&facts->table, "semantics", isa_name(isa), "names\tfield\tvalue\twhen");
     if (table_exists(isa_name(isa), "widths"))
         table_open(&facts->widths, isa_name(isa), "widths", "opcode\tbytes");
-    for (Cursor row = table_scan(&facts->table, ""); next_row(&row, &facts->arena, fields);) {
-        if (is_about_registers(fields))
-            continue;
-        RESERVE(facts->rows, facts->rows_capacity, facts->nrows + 1);
-        facts->rows[facts->nrows++] = parse_row(facts, ROW_PLACE(&row), fields);
-    }
+    for (Cursor row = table_scan(&facts->table, ""); next_row(&row, &facts->arena, fields);)
+        if (!is_about_registers(fields))
+            PUSH(facts->rows, facts->nrows, parse_row(facts, ROW_PLACE(&row), fields));
     return facts;
 }
 
@@ -142,7 +132,7 @@ static int exported_width(Facts *facts, const Opcode *opcode)
 
 static Entry *read_entry(Facts *facts, const Opcode *opcode)
 {
-    Entry *entry = xcalloc(1, sizeof *entry + facts->nrows * sizeof *entry->cases);
+    OWNED Entry *entry = xcalloc(1, sizeof *entry + facts->nrows * sizeof *entry->cases);
     bool settled[FACT_COUNT] = {0};
 
     entry->values[FACT_WIDTH] = exported_width(facts, opcode);
@@ -155,10 +145,7 @@ static Entry *read_entry(Facts *facts, const Opcode *opcode)
         else
             entry->cases[entry->ncases++] = row;
     }
-    Entry *kept =
-        arena_copy(&facts->arena, entry, sizeof *entry + entry->ncases * sizeof *entry->cases);
-    free(entry);
-    return kept;
+    return arena_copy(&facts->arena, entry, sizeof *entry + entry->ncases * sizeof *entry->cases);
 }
 
 void facts_find(Facts *facts, const Insn *insn, int values[FACT_COUNT])
@@ -166,9 +153,8 @@ void facts_find(Facts *facts, const Insn *insn, int values[FACT_COUNT])
     const RuleInput input = {insn, "", insn->opcode->class_id};
     const size_t number = insn->opcode->number;
 
-    RESERVE(facts->entries, facts->entries_capacity, number + 1);
     while (facts->nentries <= number)
-        facts->entries[facts->nentries++] = NULL;
+        PUSH(facts->entries, facts->nentries, NULL);
     if (!facts->entries[number])
         facts->entries[number] = read_entry(facts, insn->opcode);
 
@@ -182,17 +168,15 @@ void facts_find(Facts *facts, const Insn *insn, int values[FACT_COUNT])
 /* An export from an older LLVM lacks some registers, which then need no number. */
 static void number_register(Facts *facts, const char *name, size_t number)
 {
-    Buf why = {0};
     RegId id;
 
-    if (number < REGISTER_COUNT && isa_parse_register(facts->isa, name, strlen(name), &id, &why)) {
-        const RegList parts = isa_register(facts->isa, id)->subs;
+    if (number >= REGISTER_COUNT || !isa_parse_register(facts->isa, TEXT_KEY(name), &id, NULL))
+        return;
+    const RegList parts = isa_register(facts->isa, id)->subs;
 
-        facts->numbers[id] = (uint8_t)number;
-        for (size_t i = 0; i < parts.count; i++)
-            facts->numbers[parts.ids[i]] = (uint8_t)number;
-    }
-    buf_free(&why);
+    facts->numbers[id] = (uint8_t)number;
+    for (size_t i = 0; i < parts.count; i++)
+        facts->numbers[parts.ids[i]] = (uint8_t)number;
 }
 
 static void number_registers(Facts *facts)

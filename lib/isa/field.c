@@ -66,6 +66,25 @@ char *cut_at(char *text, const char *mark)
     return at ? at + strlen(mark) : NULL;
 }
 
+char *next_field(char **rest, const char *separator)
+{
+    char *field = *rest, *end = field + strcspn(field, separator);
+
+    *rest = end + (*end != '\0');
+    *end = '\0';
+    return field;
+}
+
+bool has_any_choice(const Map *map, const char *choices)
+{
+    for (size_t length; *choices; choices += length + (choices[length] == '|')) {
+        length = strcspn(choices, "|");
+        if (map_get(map, choices, length))
+            return true;
+    }
+    return false;
+}
+
 size_t count_parts(const char *text, char separator)
 {
     size_t count = 1;

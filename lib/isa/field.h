@@ -4,6 +4,7 @@
 #define LIB_FIELD_H
 
 #include "lib/isa/table.h"
+#include "lib/map.h"
 
 /* Where a text is from: a table's row, whose line is counted only for a message, or else a place.
  */
@@ -28,6 +29,10 @@ int need_word(RowPlace from, const char *word, const char *words);
 int need_words(RowPlace from, char *text, const char *words);
 /* Cuts "HEAD<mark>TAIL" in two and returns the tail, or NULL. */
 char *cut_at(char *text, const char *mark);
+/* Cuts the next field out of a list, in place; unlike a word, it may be empty. */
+char *next_field(char **rest, const char *separator);
+/* Whether one of the choices, as in "sve2|sme", has a value in the map. */
+bool has_any_choice(const Map *map, const char *choices);
 /* How many parts the separator cuts the text into, at most. */
 size_t count_parts(const char *text, char separator);
 

@@ -1,13 +1,11 @@
 /* The notation for instructions, which is llvm-exegesis's. */
 #include "lib/isa/isa.h"
 
-#include "lib/map.h"
 #include "lib/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { SHOWN = NEAREST_NAME_SIZE - 1 }; /* of a word in a message */

@@ -1,10 +1,8 @@
 #include "lib/isa/isa.h"
 
-#include "lib/map.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <strings.h>
 
 enum { REGISTER_LIMIT = 16384 };
@@ -100,12 +98,12 @@ bool isa_parse_register(Isa *isa, const char *name, size_t length, RegId *id, Bu
 
     if (entry) {
         *id = (RegId)(entry - isa->register_ids.entries);
-        return true;
+    } else if (why) {
+        snprintf(word, sizeof word, "%.*s", (int)length, name);
+        buf_printf(why, "unknown register %s", word);
+        table_suggest(&isa->register_table, word, why);
     }
-    snprintf(word, sizeof word, "%.*s", (int)length, name);
-    buf_printf(why, "unknown register %s", word);
-    table_suggest(&isa->register_table, word, why);
-    return false;
+    return entry != NULL;
 }
 
 RegId isa_need_register(Isa *isa, RowPlace from, const char *name)
@@ -113,7 +111,7 @@ RegId isa_need_register(Isa *isa, RowPlace from, const char *name)
     Buf why = {0};
     RegId id;
 
-    if (!isa_parse_register(isa, name, strlen(name), &id, &why))
+    if (!isa_parse_register(isa, TEXT_KEY(name), &id, &why))
         REJECT(from, "%s", buf_text(&why));
     return id;
 }
@@ -192,7 +190,7 @@ static const Opcode *read_opcode(Isa *isa, const char *name)
     opcode->hidden_def =
         *fields[HIDDEN] ? isa_need_register(isa, ROW_PLACE(&row), fields[HIDDEN]) : 0;
     opcode->class_by_hints = fields[BY_HINTS];
-    map_add(&isa->opcodes, name, strlen(name))->value = opcode;
+    map_add(&isa->opcodes, TEXT_KEY(name))->value = opcode;
     return opcode;
 }
 
@@ -212,21 +210,20 @@ const Opcode *isa_find_opcode_n(Isa *isa, const char *name, size_t length)
 
 const Opcode *isa_find_opcode(Isa *isa, const char *name)
 {
-    return isa_find_opcode_n(isa, name, strlen(name));
+    return isa_find_opcode_n(isa, TEXT_KEY(name));
 }
 
 void isa_suggest_opcode(Isa *isa, const char *name, Buf *message)
 {
     enum { SUGGESTION_LIMIT = 1000 }; /* distinct names, which bounds the time spent here */
-    MapEntry *entry = map_find(&isa->suggestions, name, strlen(name));
+    MapEntry *entry = map_find(&isa->suggestions, TEXT_KEY(name));
+    const size_t start = message->length;
 
-    if (!entry && isa->suggestions.count < SUGGESTION_LIMIT) {
-        Buf text = {0};
-        table_suggest(&isa->opcode_table, name, &text);
-        entry = map_add(&isa->suggestions, name, strlen(name));
-        entry->value = arena_strdup(&isa->arena, buf_text(&text));
-        buf_free(&text);
-    }
-    if (entry)
+    if (entry) {
         buf_puts(message, entry->value);
+    } else if (isa->suggestions.count < SUGGESTION_LIMIT) {
+        table_suggest(&isa->opcode_table, name, message);
+        map_add(&isa->suggestions, TEXT_KEY(name))->value =
+            arena_strdup(&isa->arena, buf_text(message) + start);
+    }
 }

@@ -5,9 +5,6 @@
 
 #include "lib/isa/field.h"
 
-#include <stdbool.h>
-#include <stdint.h>
-
 enum { OPERAND_LIMIT = 16 };
 
 typedef uint16_t RegId; /* below isa_register_count(); 0 is %noreg */
@@ -98,7 +95,8 @@ const char *isa_name(const Isa *isa);
 
 size_t isa_register_count(Isa *isa);
 const Register *isa_register(Isa *isa, RegId id);
-/* A name of `length` bytes, which may be %noreg; a failure's cause is appended to `why`. */
+/* A name of `length` bytes, which may be %noreg; a failure's cause is appended to `why`, unless
+ * that is NULL. */
 bool isa_parse_register(Isa *isa, const char *name, size_t length, RegId *id, Buf *why);
 /* The same for a name in a model or a patch, where an unknown one is fatal. */
 RegId isa_need_register(Isa *isa, RowPlace from, const char *name);

@@ -21,11 +21,9 @@ void insn_reader_close(InsnReader *reader)
 bool insn_read(InsnReader *reader, const Code *code, Insn *insn)
 {
     const Decoded *decoded = &reader->decoded;
-    Buf why = {0};
-    const bool known = reader->decoder->decode(reader->state, code, &reader->decoded) &&
-                       insn_parse(reader->isa, buf_text(&decoded->instruction),
-                                  buf_text(&decoded->prefixes), insn, &why);
+    SCOPED(buf_free) Buf why = {0};
 
-    buf_free(&why);
-    return known;
+    return reader->decoder->decode(reader->state, code, &reader->decoded) &&
+           insn_parse(reader->isa, buf_text(&decoded->instruction), buf_text(&decoded->prefixes),
+                      insn, &why);
 }

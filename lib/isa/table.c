@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -37,26 +36,19 @@ bool models_are_shipped(void)
 
 bool models_path(Buf *path, const char *folder, const char *file)
 {
-    buf_clear(path);
-    buf_printf(path, "%s/%s/%s", models_folder(), folder, file);
-    if (access(path->data, F_OK) == 0)
+    if (access(buf_format(path, "%s/%s/%s", models_folder(), folder, file), F_OK) == 0)
         return true;
     /* A model's own tables number their classes as its LLVM does, so they are never taken over. */
     if (strchr(folder, '/') || !strcmp(file, "cpus.tsv") || access(models_folder(), F_OK) != 0)
         return false;
-    buf_clear(path);
-    buf_printf(path, "%s/%s/%s", shipped_folder(), folder, file);
-    return access(path->data, F_OK) == 0;
+    return access(buf_format(path, "%s/%s/%s", shipped_folder(), folder, file), F_OK) == 0;
 }
 
 bool table_path(Buf *path, const char *folder, const char *name)
 {
-    Buf file = {0};
+    SCOPED(buf_free) Buf file = {0};
 
-    buf_printf(&file, "%s.tsv", name);
-    const bool exists = models_path(path, folder, file.data);
-    buf_free(&file);
-    return exists;
+    return models_path(path, folder, buf_format(&file, "%s.tsv", name));
 }
 
 void table_open(Table *table, const char *folder, const char *name, const char *header)
@@ -85,11 +77,9 @@ void table_open(Table *table, const char *folder, const char *name, const char *
 
 bool table_exists(const char *folder, const char *name)
 {
-    Buf path = {0};
+    SCOPED(buf_free) Buf path = {0};
 
-    const bool exists = table_path(&path, folder, name);
-    buf_free(&path);
-    return exists;
+    return table_path(&path, folder, name);
 }
 
 void table_close(Table *table)
@@ -170,6 +160,14 @@ bool cursor_next(Cursor *cursor, Arena *arena, char *fields[], size_t count)
         *rest++ = '\0';
     }
     return true;
+}
+
+char *table_value(const Table *table, const char *key, Arena *arena)
+{
+    Cursor row = table_find(table, key);
+    char *fields[2];
+
+    return cursor_next(&row, arena, fields, COUNT(fields)) ? fields[1] : NULL;
 }
 
 Place cursor_place(const Cursor *cursor)

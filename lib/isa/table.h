@@ -47,6 +47,8 @@ Cursor table_scan(const Table *table, const char *prefix);
 const char *cursor_line(Cursor *cursor, size_t *length);
 /* Copies the next row into the arena and splits it. It dies unless there are `count` fields. */
 bool cursor_next(Cursor *cursor, Arena *arena, char *fields[], size_t count);
+/* In a table of two columns, the key's value, copied into the arena; NULL if it has no row. */
+char *table_value(const Table *table, const char *key, Arena *arena);
 
 /* The file and line of the row read last. It counts lines, so call it only for a message. */
 Place cursor_place(const Cursor *cursor);

@@ -2,7 +2,7 @@
 #include "description.h"
 
 #ifdef __x86_64__
-#include "lib/isa/decode/x86/operands.h"
+#include "lib/isa/decode/x86/x86.h"
 #include "lib/text.h"
 #include "memory.h"
 
@@ -25,16 +25,12 @@ bool host_condition_holds(unsigned condition, Flags flags)
 
 void host_relocate(Description *description)
 {
-    X86Tables *tables = description->describer->reader.state;
     Step *step = description->step;
-    uint8_t bytes[X86_WINDOW] = {0};
     X86Insn insn;
     size_t count = 0;
 
-    memcpy(bytes, step->bytes, step->size);
-    x86_read_head(bytes, &insn.head);
-    insn.form = x86_form(tables, insn.head.key, insn.head.context);
-    x86_read_operands(tables, bytes, step->address, &insn);
+    x86_read(description->describer->reader.state,
+             &(Code){step->bytes, step->size, .address = step->address}, &insn);
     for (size_t i = 0; i < insn.noperands && !step->has_target; i++) {
         const X86Operand *operand = &insn.operands[i];
         uint64_t address = description->symbols[i];

@@ -4,7 +4,6 @@
 
 #include "lib/mem.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 
 /* The linker will fill in the field at `offset`, so its operand is written s_NAME. */
@@ -49,6 +48,22 @@ static inline void decoded_free(Decoded *decoded)
     buf_free(&decoded->text);
     buf_free(&decoded->prefixes);
     buf_free(&decoded->hints);
+}
+
+/* For the decoders: printf would take most of the time of a whole run. */
+static inline void put_digits(Buf *out, const char *before, uint64_t value, unsigned base)
+{
+    char digits[sizeof "18446744073709551615"], *first = digits + sizeof digits;
+    do
+        *--first = "0123456789abcdef"[value % base];
+    while (value /= base);
+    buf_puts(out, before);
+    buf_add(out, first, (size_t)(digits + sizeof digits - first));
+}
+
+static inline void put_signed(Buf *out, int64_t value, const char *plus, const char *minus)
+{
+    put_digits(out, value < 0 ? minus : plus, value < 0 ? -(uint64_t)value : (uint64_t)value, 10);
 }
 
 typedef struct {

@@ -7,7 +7,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { NARROWEST_RELOCATED = 12 }; /* bits */
 enum { KEY, RANK, MASK, VALUE, WHEN, OPCODE, OPERANDS, TARGET, EXTENSIONS, ENCODING_FIELDS };
@@ -76,7 +75,7 @@ void fixed_close(void *decoder)
 
 static uint32_t hex_field(const Cursor *row, const char *text)
 {
-    if (strlen(text) != 8 || strspn(text, "0123456789abcdef") != 8)
+    if (strspn(text, "0123456789abcdef") != 8 || text[8])
         die_at(cursor_place(row), "\"%s\" is not 8 hexadecimal digits", text);
     return (uint32_t)strtoul(text, NULL, 16);
 }
@@ -84,7 +83,7 @@ static uint32_t hex_field(const Cursor *row, const char *text)
 static Bucket *read_bucket(Fixed *fixed, uint32_t key)
 {
     Bucket *bucket = arena_alloc(&fixed->book.arena, 1, sizeof *bucket);
-    Arena scratch = {0};
+    SCOPED(arena_free) Arena scratch = {0};
     char name[sizeof "ffffffff"], *fields[ENCODING_FIELDS];
     size_t length, count = 0;
 
@@ -96,28 +95,7 @@ static Bucket *read_bucket(Fixed *fixed, uint32_t key)
     for (Cursor row = bucket->rows; cursor_next(&row, &scratch, fields, COUNT(fields));)
         bucket->candidates[bucket->count++] = (Candidate){
             hex_field(&row, fields[MASK]), hex_field(&row, fields[VALUE]), NULL, row.row};
-    arena_free(&scratch);
     return bucket;
-}
-
-static bool any_enabled(const Map *extensions, const char *group)
-{
-    while (extensions && *group) {
-        const size_t length = strcspn(group, "|");
-        const MapEntry *entry = map_find(extensions, group, length);
-        if (entry && entry->value)
-            return true;
-        group += length + (group[length] == '|');
-    }
-    return false;
-}
-
-static bool is_listed(const char *list, const char *word)
-{
-    for (const char *at = list; (at = strstr(at, word)); at++)
-        if ((at == list || at[-1] == ' ') && strchr(" ", at[strlen(word)]))
-            return true;
-    return false;
 }
 
 static Encoding *read_encoding(Fixed *fixed, Cursor row)
@@ -131,17 +109,17 @@ static Encoding *read_encoding(Fixed *fixed, Cursor row)
     if (*fields[TARGET])
         encoding->target = rule_parse(&fixed->book, &row, always, fields[TARGET]);
     for (const char *group; (group = next_word(&fields[EXTENSIONS], " "));)
-        if (!any_enabled(fixed->extensions, group))
+        if (!fixed->extensions || !has_any_choice(fixed->extensions, group))
             encoding->missing = group;
     for (size_t i = 0; i < fixed->nflows; i++)
-        encoding->flows |= (uint32_t)is_listed(fixed->flows[i].opcodes, encoding->opcode) << i;
+        encoding->flows |= (uint32_t)has_word(fixed->flows[i].opcodes, encoding->opcode) << i;
     return encoding;
 }
 
 /* The first enabled encoding that covers the word. `hint` collects those that are not enabled. */
 static Encoding *find_encoding(Fixed *fixed, uint32_t word, uint32_t key, Buf *hint)
 {
-    MapEntry *entry = map_add(&fixed->buckets, &key, sizeof key);
+    MapEntry *entry = map_add(&fixed->buckets, VALUE_KEY(key));
 
     if (!entry->value)
         entry->value = read_bucket(fixed, key);
@@ -203,10 +181,9 @@ static Substitute find_symbol(Fixed *fixed, const Code *code, size_t size, const
         const Relocation *relocation = &code->relocations[i];
         if (relocation->offset >= size || !relocation->symbol || !*relocation->symbol)
             continue;
-        buf_clear(&fixed->symbol);
-        buf_printf(&fixed->symbol, "s_%s", relocation->symbol);
+        buf_format(&fixed->symbol, "s_%s", relocation->symbol);
         if (relocation->addend)
-            buf_printf(&fixed->symbol, "%+" PRId64, relocation->addend);
+            put_signed(&fixed->symbol, relocation->addend, "+", "-");
         return (Substitute){bits, buf_text(&fixed->symbol)};
     }
     return (Substitute){0};
@@ -223,7 +200,7 @@ static void write_instruction(Fixed *fixed, const Encoding *encoding, uint32_t w
     for (const char *operand; (operand = next_word(&rest, " "));) {
         buf_putc(out, ' ');
         if (*operand == '-' || isdigit((unsigned char)*operand))
-            buf_printf(out, "i_0x%" PRIx64, (uint64_t)strtoll(operand, NULL, 10));
+            put_digits(out, "i_0x", (uint64_t)strtoll(operand, NULL, 10), 16);
         else
             buf_puts(out, operand);
     }

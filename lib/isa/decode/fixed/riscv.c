@@ -1,12 +1,11 @@
 /* 64-bit RISC-V: instruction lengths, ISA strings, and the vector type that vsetvli sets. */
 #include "fixed.h"
 
-#include "lib/isa/table.h"
+#include "lib/isa/field.h"
 #include "lib/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { RD = 0x1f << 7, RS1 = 0x1f << 15, RA = 1, KEY_BITS = 0x707f, COMPRESSED_KEY_BITS = 0xe003 };
 
@@ -32,14 +31,7 @@ typedef struct {
 /* What a name implies, directly or not; NULL if it is unknown. */
 static char *implied_by(Riscv *riscv, const char *name)
 {
-    Cursor row = table_find(&riscv->extensions, name);
-    char *fields[2];
-    return cursor_next(&row, &riscv->arena, fields, COUNT(fields)) ? fields[1] : NULL;
-}
-
-static void switch_to(Riscv *riscv, const char *name, bool on)
-{
-    map_add(&riscv->enabled, name, strlen(name))->value = on ? riscv : NULL;
+    return table_value(&riscv->extensions, name, &riscv->arena);
 }
 
 /* An object from a newer toolchain may name extensions that we lack, so this only warns. */
@@ -48,15 +40,14 @@ static void enable(Riscv *riscv, const char *name)
     char *implied = implied_by(riscv, name);
 
     if (!implied) {
-        Buf nearest = {0};
+        SCOPED(buf_free) Buf nearest = {0};
         table_suggest(&riscv->extensions, name, &nearest);
         warn_at(NOWHERE, "ignoring the unknown RISC-V extension \"%s\"%s", name,
                 buf_text(&nearest));
-        buf_free(&nearest);
         return;
     }
     for (; name; name = next_word(&implied, " "))
-        switch_to(riscv, name, true);
+        map_add(&riscv->enabled, TEXT_KEY(name))->value = riscv;
 }
 
 /* Whatever implies the extension goes with it. */
@@ -113,9 +104,9 @@ static void enable_isa(Riscv *riscv, char *isa)
     const char *whole = arena_strdup(&riscv->arena, isa);
     char *first = next_word(&isa, "_");
 
-    if (first && strncmp(first, "rv64", 4) == 0)
+    if (first && past_prefix(first, "rv64"))
         enable_letters(riscv, first + 4);
-    else if (first && strncmp(first, "rv32", 4) == 0)
+    else if (first && past_prefix(first, "rv32"))
         die("%s: 32-bit RISC-V is not supported", whole);
     else if (first && strcmp(first, "rva23") == 0)
         enable(riscv, "rva23s64");
@@ -130,7 +121,6 @@ static void enable_isa(Riscv *riscv, char *isa)
 /* A list of ISA strings and of changes, +NAME or -NAME. Changes alone apply to the default. */
 static void read_features(Riscv *riscv, const char *features)
 {
-    static const char experimental[] = "experimental-";
     char *rest = arena_strdup(&riscv->arena, features);
 
     for (char *c = rest; *c; c++)
@@ -138,9 +128,9 @@ static void read_features(Riscv *riscv, const char *features)
     if (strchr("+-", rest[strspn(rest, ", ")]))
         enable(riscv, "default");
     for (char *item; (item = next_word(&rest, ", "));) {
-        const char *name = item + 1;
-        if (strncmp(name, experimental, strlen(experimental)) == 0)
-            name += strlen(experimental);
+        const char *experimental = past_prefix(item + 1, "experimental-");
+        const char *name = experimental ? experimental : item + 1;
+
         if (*item == '+')
             enable(riscv, name);
         else if (*item == '-')

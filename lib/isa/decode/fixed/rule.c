@@ -1,11 +1,10 @@
 #include "rule.h"
 
+#include "lib/isa/decode/decode.h"
 #include "lib/text.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAP_KEY_LIMIT = 1 << 16 };
 
@@ -149,43 +148,39 @@ static Condition take_condition(Parser *parser)
 }
 
 /* Entries count from 0, and KEY=NAME skips ahead. */
-static Names *read_names(RuleBook *book, const Cursor *row, char *entries)
+static Names read_names(RuleBook *book, const Cursor *row, char *entries)
 {
-    Names *names = arena_alloc(&book->arena, 1, sizeof *names);
-    const char **found = NULL;
-    size_t capacity = 0;
+    OWNED const char **found = NULL;
+    size_t count = 0, capacity = 0;
 
     for (char *entry; (entry = next_word(&entries, " "));) {
         char *name = strchr(entry, '=');
-        size_t key = names->count;
+        size_t key = count;
         if (name) {
             *name++ = '\0';
             key = (size_t)cursor_int(row, entry, (int64_t)key, MAP_KEY_LIMIT - 1);
         }
         RESERVE(found, capacity, key + 1);
-        while (names->count < key)
-            found[names->count++] = NULL;
-        found[names->count++] = name ? name : entry;
+        while (count < key)
+            found[count++] = NULL;
+        found[count++] = name ? name : entry;
     }
-    if (found)
-        names->entries = arena_copy(&book->arena, found, names->count * sizeof *found);
-    free(found);
-    return names;
+    return (Names){arena_copy(&book->arena, found, count * sizeof *found), count};
 }
 
 static const Names *find_names(const Parser *parser, const char *name)
 {
     RuleBook *book = parser->book;
-    MapEntry *known = map_add(&book->maps, name, strlen(name));
+    Names *names = map_object(&book->maps, TEXT_KEY(name), sizeof *names);
 
-    if (!known->value) {
+    if (!names->entries) {
         Cursor row = table_find(&book->map_table, name);
         char *fields[2];
         if (!cursor_next(&row, &book->arena, fields, COUNT(fields)))
             die_at(cursor_place(parser->row), "maps.tsv has no map \"%s\"", name);
-        known->value = read_names(book, &row, fields[1]);
+        *names = read_names(book, &row, fields[1]);
     }
-    return known->value;
+    return names;
 }
 
 /* What follows the < of <SUM>, <SUM|%x> or <SUM|MAP>. */
@@ -263,9 +258,9 @@ static void write_slot(const Slot *slot, uint32_t word, Buf *out)
     if (slot->names)
         buf_puts(out, name_in(slot, word));
     else if (slot->hexadecimal)
-        buf_printf(out, "0x%" PRIx64, evaluate(&slot->sum, word));
+        put_digits(out, "0x", evaluate(&slot->sum, word), 16);
     else
-        buf_printf(out, "%" PRId64, (int64_t)evaluate(&slot->sum, word));
+        put_signed(out, (int64_t)evaluate(&slot->sum, word), "", "-");
 }
 
 void rule_write(const Rule *rule, uint32_t word, Substitute substitute, Buf *out)

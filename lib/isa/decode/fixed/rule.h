@@ -4,7 +4,6 @@
 #define DISASM_FIXED_RULE_H
 
 #include "lib/isa/field.h"
-#include "lib/map.h"
 
 /* Owns every rule that it parsed, and the maps of names that they use. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "bytes.h"
+#include "x86.h"
 
 enum {
     NO_REX = 16, /* in a legacy register field: 4 to 7 are then AH to BH */

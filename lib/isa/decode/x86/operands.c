@@ -1,4 +1,4 @@
-#include "operands.h"
+#include "x86.h"
 
 enum { NO_INDEX = 4, STACK_POINTER = 4, R12 = 12 };
 
@@ -156,8 +156,9 @@ static bool add_source(const Reader *r, const X86Source *source)
     return true;
 }
 
-bool x86_read_operands(const X86Tables *tables, const uint8_t *bytes, uint64_t address,
-                       X86Insn *insn)
+/* False if a field names no register, or must be zero and is not. */
+static bool read_operands(const X86Tables *tables, const uint8_t *bytes, uint64_t address,
+                          X86Insn *insn)
 {
     const X86Head *head = &insn->head;
     const X86Form *form = insn->form;
@@ -182,4 +183,19 @@ bool x86_read_operands(const X86Tables *tables, const uint8_t *bytes, uint64_t a
     if (insn->has_target)
         insn->target += address + insn->size;
     return (head->vvvv & form->unused_vvvv) == 0;
+}
+
+bool x86_read(X86Tables *tables, const Code *code, X86Insn *insn)
+{
+    const uint8_t *bytes = code->bytes;
+    uint8_t padded[X86_WINDOW];
+
+    if (code->size == 0)
+        return false;
+    if (code->size < X86_WINDOW)
+        bytes = memcpy(memset(padded, 0, sizeof padded), bytes, code->size);
+    x86_read_head(bytes, &insn->head);
+    insn->form = x86_form(tables, insn->head.key, insn->head.context);
+    return insn->form && read_operands(tables, bytes, code->address, insn) &&
+           insn->size <= code->size && insn->size <= X86_LONGEST;
 }

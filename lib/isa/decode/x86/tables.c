@@ -1,12 +1,13 @@
-#include "tables.h"
+#include "x86.h"
 
 #include "lib/text.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { KEY, MASK, VALUE, OPCODE, FLOW, MODRM, DISP8, OPERANDS, ENCODING_COLUMNS };
 enum { OPCODE_BYTES = 256, LARGEST_DISP8_SCALE = 64 };
+
+const char *const x86_scheme_names[] = {"legacy", "3dnow", "rex2", "vex", "xop", "evex"};
 
 typedef struct {
     uint32_t mask, value;
@@ -15,31 +16,18 @@ typedef struct {
 } Row;
 
 struct X86Rows {
-    bool loaded;
+    Row *rows; /* NULL until they are loaded */
     size_t count;
-    Row *rows;
 };
-
-/* Cuts the next field out of a list; unlike a word, it may be empty. */
-static char *next_field(char **rest)
-{
-    char *field = *rest;
-    const size_t length = strcspn(field, "|");
-    *rest += length + (field[length] != '\0');
-    field[length] = '\0';
-    return field;
-}
 
 static X86List *parse_list(Arena *arena, char *values, char *texts)
 {
-    size_t count = 1;
-    for (const char *c = texts; *c; c++)
-        count += *c == '|';
+    const size_t count = count_parts(texts, '|');
     X86List *list = arena_alloc(arena, 1, sizeof *list + count * sizeof *list->entries);
     list->count = count;
     for (X86Entry *entry = list->entries; entry < list->entries + count; entry++) {
-        entry->name = next_field(&values);
-        entry->text = next_field(&texts);
+        entry->name = next_field(&values, "|");
+        entry->text = next_field(&texts, "|");
         entry->allowed = strcmp(entry->text, "-") != 0;
         entry->is_number = parse_int(entry->name, INT64_MIN, INT64_MAX, &entry->number);
     }
@@ -112,24 +100,18 @@ static void parse_sources(X86Tables *tables, const Cursor *cursor, char *words, 
     form->sources = arena_copy(&tables->arena, sources, form->nsources * sizeof *sources);
 }
 
-static Flow parse_flow(const Cursor *cursor, const char *word)
-{
-    static const char *const names[] = {"", "nop", "branch", "jump", "call", "return", "trap"};
-
-    for (Flow flow = FLOW_NEXT; flow <= FLOW_TRAP; flow++)
-        if (strcmp(word, names[flow]) == 0)
-            return flow;
-    die_at(cursor_place(cursor), "unknown flow '%s'", word);
-}
-
 static X86Form *parse_form(X86Tables *tables, Cursor cursor)
 {
+    static const char *const flows[] = {"", "nop", "branch", "jump", "call", "return", "trap"};
     X86Form *form = arena_alloc(&tables->arena, 1, sizeof *form);
     char *fields[ENCODING_COLUMNS];
 
     cursor_next(&cursor, &tables->arena, fields, COUNT(fields));
     form->opcode = fields[OPCODE];
-    form->flow = parse_flow(&cursor, fields[FLOW]);
+    const int flow = find_name(flows, COUNT(flows), fields[FLOW]);
+    if (flow < 0)
+        die_at(cursor_place(&cursor), "unknown flow '%s'", fields[FLOW]);
+    form->flow = (Flow)flow;
     form->has_modrm = cursor_int(&cursor, fields[MODRM], 0, 1);
     form->disp8_scale = cursor_int(&cursor, fields[DISP8], 1, LARGEST_DISP8_SCALE);
     parse_sources(tables, &cursor, fields[OPERANDS], form);
@@ -150,10 +132,9 @@ static uint32_t hex_field(const Cursor *cursor, const char **at)
 /* Reads only each row's mask and value, since a run uses few of a key's rows. */
 static void load_rows(X86Tables *tables, X86Key key, struct X86Rows *rows)
 {
-    static const char *const schemes[] = {"legacy", "3dnow", "rex2", "vex", "xop", "evex"};
     char name[sizeof "legacy.ff.ff"];
-    const int name_length =
-        snprintf(name, sizeof name, "%s.%x.%02x", schemes[key.scheme], key.map, key.opcode);
+    const int name_length = snprintf(name, sizeof name, "%s.%x.%02x", x86_scheme_names[key.scheme],
+                                     key.map, key.opcode);
     Cursor cursor = table_find(&tables->encodings, name);
     size_t length;
 
@@ -166,7 +147,6 @@ static void load_rows(X86Tables *tables, X86Key key, struct X86Rows *rows)
         row->mask = hex_field(&cursor, &at);
         row->value = hex_field(&cursor, &at);
     }
-    rows->loaded = true;
 }
 
 X86Form *x86_form(X86Tables *tables, X86Key key, uint32_t context)
@@ -175,7 +155,7 @@ X86Form *x86_form(X86Tables *tables, X86Key key, uint32_t context)
     if (!*map)
         *map = arena_alloc(&tables->arena, OPCODE_BYTES, sizeof **map);
     struct X86Rows *rows = &(*map)[key.opcode];
-    if (!rows->loaded)
+    if (!rows->rows)
         load_rows(tables, key, rows);
 
     for (Row *row = rows->rows; row < rows->rows + rows->count; row++) {
@@ -213,8 +193,11 @@ static const X86List *register_list(X86Tables *tables, const char *name, size_t 
     return list;
 }
 
-void x86_tables_open(X86Tables *tables)
+void *x86_tables_open(const char *features)
 {
+    X86Tables *tables = xcalloc(1, sizeof *tables);
+
+    tables->intel = features && strcmp(features, "intel") == 0;
     table_open(&tables->encodings, "x86_64", "encodings",
                "key\tmask\tvalue\topcode\tflow\tmodrm\tdisp8\toperands");
     table_open(&tables->texts, "x86_64", "texts", "opcode\trank\tatt\tintel");
@@ -222,13 +205,17 @@ void x86_tables_open(X86Tables *tables)
     tables->address64 = register_list(tables, "address64", X86_ADDRESS_NO_INDEX + 1);
     tables->address32 = register_list(tables, "address32", X86_ADDRESS_NO_INDEX + 1);
     tables->segments = register_list(tables, "segment", X86_NO_SEGMENT);
+    return tables;
 }
 
-void x86_tables_close(X86Tables *tables)
+void x86_tables_close(void *decoder)
 {
+    X86Tables *tables = decoder;
+
     table_close(&tables->encodings);
     table_close(&tables->texts);
     table_close(&tables->lists);
     map_free(&tables->lists_by_name);
     arena_free(&tables->arena);
+    free(tables);
 }
