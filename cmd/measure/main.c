@@ -1,7 +1,6 @@
 /* measure: times regions of code, or the snippets of points, on this machine. */
 #include "lib/cli.h"
-#include "points.h"
-#include "regions.h"
+#include "rows.h"
 
 #include <signal.h>
 
@@ -18,22 +17,27 @@ static const Cli cli = {
 int main(int argc, char *argv[])
 {
     double patience = DEFAULT_PATIENCE;
-    Tsv in;
+    Rows rows = {0};
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;)
         patience = cli_real(option, optarg, 0, LONGEST_PATIENCE);
     if (!host.arch)
         die("it runs only on x86-64 and AArch64 machines");
-    tsv_open(&in, argv + optind, argc - optind);
+    tsv_open(&rows.in, argv + optind, argc - optind);
     /* Whoever started us may have asked the kernel to discard how children end. */
     signal(SIGCHLD, SIG_DFL);
 
-    Timer *timer = timer_open(patience);
-    if (tsv_find(&in, "snippet") >= 0)
-        measure_points(&in, timer);
+    rows.timer = timer_open(patience);
+    describer_open(&rows.describer);
+    if (tsv_find(&rows.in, "snippet") >= 0)
+        measure_points(&rows);
     else
-        measure_regions(&in, timer);
-    timer_close(timer);
-    tsv_close(&in);
+        measure_regions(&rows);
+    timer_close(rows.timer);
+    describer_close(&rows.describer);
+    tsv_filter_close(&rows.filter);
+    tsv_close(&rows.in);
+    buf_free(&rows.bytes);
+    buf_free(&rows.why);
     return finish(STATUS_DONE);
 }

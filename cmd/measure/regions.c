@@ -1,9 +1,8 @@
-#include "regions.h"
-
+/* A stream of instructions: gathers each region's rows, times it, and writes them with the figure.
+ */
 #include "lib/isa/decode/hex.h"
 #include "lib/text.h"
-#include "prepare/experiment.h"
-#include "record.h"
+#include "rows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,196 +15,138 @@ static const Effort EFFORT = {.samples = 11,
                               .cycle_limit = INFINITY,
                               .choosy_seconds = 3};
 
+/* One that is too long is passed on in parts. */
 typedef struct {
-    int region, index, address, bytes, text, instruction, error, arch, hints, length, repeat;
-} Columns;
-
-typedef struct {
-    Columns columns;
-    Timer *timer;
-    Describer describer;
-    TsvFilter filter;
-    unsigned long nregions, nfailed, nforeign;
-
-    /* The current region. One that is too long is passed on in parts. */
     char **rows[STEP_LIMIT];
     size_t nrows;
     bool too_long, malformed;
-    Buf name;
     Arena arena;
     Step steps[STEP_LIMIT];
-    Buf bytes, why;
-} Regions;
+} Region;
 
-static const char *field(char *const row[], int column)
+static bool read_step(Rows *rows, char *const row[], uint64_t next_address, Step *step)
 {
-    return column < 0 ? "" : row[column];
+    const char *error = field(rows, row, "error"), *address = field(rows, row, "address");
+    Buf *bytes = &rows->bytes;
+
+    *step = (Step){.text = field(rows, row, tsv_find(&rows->in, "text") >= 0 ? "text" : "bytes"),
+                   .address = *address ? strtoull(address, NULL, 10) : next_address};
+    if (*error)
+        return REFUSE(&rows->why, "a row is no instruction: %s", error);
+    if (hex_decode(bytes, field(rows, row, "bytes")) || bytes->length == 0 ||
+        bytes->length > STEP_BYTES)
+        return blame(&rows->why, step, "has bytes that are not one instruction");
+    step->size = (uint8_t)bytes->length;
+    memcpy(step->bytes, bytes->data, step->size);
+    const char *cause = describe(&rows->describer, field(rows, row, "instruction"),
+                                 field(rows, row, "hints"), step);
+
+    return !cause || blame(&rows->why, step, cause);
 }
 
-static bool read_step(Regions *regions, size_t index)
+static bool read_steps(Rows *rows, Region *region)
 {
-    const Columns *columns = &regions->columns;
-    char *const *row = regions->rows[index];
-    Step *step = &regions->steps[index];
-    const char *cause = NULL;
-
-    *step = (Step){.text = field(row, columns->text >= 0 ? columns->text : columns->bytes)};
-    if (*field(row, columns->error)) {
-        buf_printf(&regions->why, "a row is no instruction: %s", field(row, columns->error));
-        return false;
-    }
-    if (*field(row, columns->address))
-        step->address = strtoull(field(row, columns->address), NULL, 10);
-    else if (index > 0)
-        step->address = step[-1].address + step[-1].size;
-    if (hex_decode(&regions->bytes, row[columns->bytes]) || regions->bytes.length == 0 ||
-        regions->bytes.length > STEP_BYTES)
-        return blame(&regions->why, step, "has bytes that are not one instruction");
-    step->size = (uint8_t)regions->bytes.length;
-    memcpy(step->bytes, regions->bytes.data, step->size);
-    cause = describe(&regions->describer, field(row, columns->instruction),
-                     field(row, columns->hints), step);
-    return !cause || blame(&regions->why, step, cause);
-}
-
-static bool read_steps(Regions *regions)
-{
-    char *const *first = regions->rows[0];
-    const char *arch = field(first, regions->columns.arch);
+    const char *arch = field(rows, region->rows[0], "arch");
+    uint64_t address = 0;
     int64_t length;
 
-    map_free(&regions->describer.symbols);
-    regions->describer.symbols = (Map){0};
-    if (*arch && strcmp(arch, host.arch) != 0) {
-        buf_printf(&regions->why, "it is code for %s, and this machine is %s", arch, host.arch);
-        regions->nforeign++;
-    } else if (regions->malformed) {
-        buf_puts(&regions->why, "one of its rows is malformed");
-    } else if (regions->too_long) {
-        buf_printf(&regions->why, "it has more than %d instructions", STEP_LIMIT);
-    } else if (parse_int(field(first, regions->columns.length), 0, INT64_MAX, &length) &&
-               (size_t)length != regions->nrows) {
-        buf_printf(&regions->why, "the stream has %zu of its %lld rows", regions->nrows,
-                   (long long)length);
+    map_free(&rows->describer.symbols);
+    if (*arch && strcmp(arch, host.arch) != 0)
+        return refuse_foreign(rows, arch);
+    if (region->malformed)
+        return REFUSE(&rows->why, "one of its rows is malformed");
+    if (region->too_long)
+        return REFUSE(&rows->why, "it has more than %d instructions", STEP_LIMIT);
+    if (parse_int(field(rows, region->rows[0], "length"), 0, INT64_MAX, &length) &&
+        (size_t)length != region->nrows)
+        return REFUSE(&rows->why, "the stream has %zu of its %lld rows", region->nrows,
+                      (long long)length);
+    for (size_t i = 0; i < region->nrows; i++) {
+        if (!read_step(rows, region->rows[i], address, &region->steps[i]))
+            return false;
+        address = region->steps[i].address + region->steps[i].size;
     }
-    for (size_t i = 0; i < regions->nrows && regions->why.length == 0; i++)
-        read_step(regions, i);
-    return regions->why.length == 0;
+    return true;
 }
 
-static bool time_region(Regions *regions, Figure *figure)
+static bool time_region(Rows *rows, Region *region, Figure *figure)
 {
-    Annotations annotations;
-    Path path = {.steps = regions->steps, .count = regions->nrows, .annotations = &annotations};
-    Buf *why = &regions->why;
+    Path path = {.steps = region->steps, .count = region->nrows};
+    Buf *why = &rows->why;
 
-    if (!read_steps(regions))
-        return false;
-    if (annotations_read(&annotations, regions->describer.reader.facts,
-                         field(regions->rows[0], regions->columns.hints), why) &&
-        !experiment_time(&path, regions->timer, EFFORT, figure, why) && annotations.refused)
+    buf_clear(why);
+    if (read_steps(rows, region) &&
+        annotations_read(&path.annotations, rows->describer.reader.facts,
+                         field(rows, region->rows[0], "hints"), why) &&
+        !time_path(&path, rows->timer, EFFORT, figure, why) && path.annotations.refused)
         buf_printf(why, "; no memory can be mapped at %llu",
-                   (unsigned long long)annotations.refused);
-    annotations_free(&annotations);
+                   (unsigned long long)path.annotations.refused);
+    annotations_free(&path.annotations);
     return why->length == 0;
 }
 
-static void write_region(Regions *regions)
+static void write_region(Rows *rows, Region *region)
 {
     char measured[NUMBER_SIZE] = "", spread[NUMBER_SIZE] = "";
-    const char *cpu = timer_cpu(regions->timer);
+    const char *cpu = timer_cpu(rows->timer);
     Figure figure = {0};
 
-    if (regions->nrows == 0)
-        return;
-    buf_clear(&regions->why);
-    if (time_region(regions, &figure)) {
+    if (time_region(rows, region, &figure)) {
         format_real(measured, figure.cycles, DECIMALS);
         format_real(spread, figure.spread, DECIMALS);
     }
-    begin_record();
-    for (size_t i = 0; i < regions->nrows; i++)
-        tsv_filter_row(&regions->filter, regions->rows[i],
-                       (const char *[]){measured, spread, buf_text(&regions->why), cpu ? cpu : ""});
-    end_record();
-    regions->nrows = 0;
-    arena_reset(&regions->arena);
+    write_held(rows, region->rows, region->nrows,
+               (const char *[]){measured, spread, buf_text(&rows->why), cpu ? cpu : ""});
+    region->nrows = 0;
+    arena_reset(&region->arena);
 }
 
-static void end_region(Regions *regions)
+static void end_region(Rows *rows, Region *region)
 {
-    if (regions->nrows == 0)
+    if (region->nrows == 0)
         return;
-    write_region(regions);
-    regions->too_long = regions->malformed = false;
-    regions->nfailed += regions->why.length > 0;
-    progress(++regions->nregions, "regions");
+    write_region(rows, region);
+    region->too_long = region->malformed = false;
+    rows->nfailed += rows->why.length > 0;
+    progress(++rows->count, "regions");
 }
 
-static void add_row(Regions *regions, const Tsv *in)
+static void add_row(Rows *rows, Region *region, int name, int index)
 {
-    const char *name = tsv_get(in, regions->columns.region);
+    const Tsv *in = &rows->in;
 
-    if (strcmp(name, buf_text(&regions->name)) != 0 ||
-        strcmp(tsv_get(in, regions->columns.index), "0") == 0) {
-        end_region(regions);
-        buf_clear(&regions->name);
-        buf_puts(&regions->name, name);
-    } else if (regions->nrows == STEP_LIMIT) {
-        regions->too_long = true;
-        write_region(regions);
+    if ((region->nrows > 0 && strcmp(in->fields[name], region->rows[0][name]) != 0) ||
+        strcmp(tsv_get(in, index), "0") == 0) {
+        end_region(rows, region);
+    } else if (region->nrows == STEP_LIMIT) {
+        region->too_long = true;
+        write_region(rows, region);
     }
-    char **row = arena_alloc(&regions->arena, in->ncolumns, sizeof *row);
-    for (size_t i = 0; i < in->ncolumns; i++)
-        row[i] = arena_strdup(&regions->arena, in->fields[i]);
-    regions->rows[regions->nrows++] = row;
-    regions->malformed |= in->malformed;
+    region->rows[region->nrows++] = hold_row(rows, &region->arena);
+    region->malformed |= in->malformed;
 }
 
-void measure_regions(Tsv *in, Timer *timer)
+void measure_regions(Rows *rows)
 {
     static const char *const own[] = {"measured", "spread", "measure_error", "measured_cpu"};
-    const Columns columns = {
-        .region = tsv_need(in, "region", "disasm"),
-        .bytes = tsv_need(in, "bytes", "disasm"),
-        .index = tsv_find(in, "index"),
-        .address = tsv_find(in, "address"),
-        .text = tsv_find(in, "text"),
-        .instruction = tsv_find(in, "instruction"),
-        .error = tsv_find(in, "error"),
-        .arch = tsv_find(in, "arch"),
-        .hints = tsv_find(in, "hints"),
-        .length = tsv_find(in, "length"),
-        .repeat = tsv_find(in, "repeat"),
-    };
-    Regions *regions = xcalloc(1, sizeof *regions);
+    Tsv *in = &rows->in;
+    const int name = tsv_need(in, "region", "disasm");
+    const int index = tsv_find(in, "index"), repeat = tsv_find(in, "repeat");
 
-    regions->columns = columns;
-    regions->timer = timer;
-    describer_open(&regions->describer);
-    tsv_filter_open(&regions->filter, in, own, COUNT(own));
+    tsv_need(in, "bytes", "disasm");
+    OWNED Region *region = xcalloc(1, sizeof *region);
+
+    tsv_filter_open(&rows->filter, in, own, COUNT(own));
     in->keeps_malformed = true;
     while (tsv_row(in)) {
-        if (strcmp(tsv_get(in, columns.repeat), "never") != 0) {
-            add_row(regions, in);
+        if (strcmp(tsv_get(in, repeat), "never") != 0) {
+            add_row(rows, region, name, index);
         } else { /* a profile's list of samples */
-            end_region(regions);
-            tsv_filter_row(&regions->filter, in->fields, (const char *[]){"", "", "", ""});
+            end_region(rows, region);
+            tsv_filter_row(&rows->filter, in->fields, (const char *[]){"", "", "", ""});
         }
     }
-    end_region(regions);
-    if (regions->nforeign > 0)
-        fail_at(NOWHERE,
-                "%lu of %lu regions are code for another architecture than this machine's %s",
-                regions->nforeign, regions->nregions, host.arch);
-    else if (regions->nfailed > 0)
-        warn_at(NOWHERE, "%lu of %lu regions were not timed; measure_error says why",
-                regions->nfailed, regions->nregions);
-    tsv_filter_close(&regions->filter);
-    describer_close(&regions->describer);
-    arena_free(&regions->arena);
-    buf_free(&regions->name);
-    buf_free(&regions->bytes);
-    buf_free(&regions->why);
-    free(regions);
+    end_region(rows, region);
+    report_failures(rows, "regions", "measure_error");
+    arena_free(&region->arena);
 }

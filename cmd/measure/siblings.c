@@ -1,7 +1,7 @@
 #include "siblings.h"
 
 #include <ctype.h>
-#include <string.h>
+#include <math.h>
 
 /* VMULPDZrrk is of the family VMULPDZ, and ADD32rm of ADDm. The digits of Z256 are a vector's
  * width.
@@ -16,28 +16,20 @@ static void name_family(Buf *family, const char *opcode)
     buf_puts(family, *at == 'm' ? "m " : strchr(at, 'm') ? "rm " : " ");
 }
 
-const double *siblings_add(Siblings *siblings, const char *opcode, const char *how, double value)
+const double *siblings_add(Map *families, const char *opcode, const char *how, double value)
 {
-    Buf family = {0};
+    SCOPED(buf_free) Buf family = {0};
 
     name_family(&family, opcode);
     buf_puts(&family, how);
-    MapEntry *entry = map_add(&siblings->least, family.data, family.length);
-    buf_free(&family);
-    if (!entry->value)
-        entry->value = arena_copy(&siblings->arena, &value, sizeof value);
-    double *least = entry->value;
-    *least = value < *least ? value : *least;
+    const bool is_first = map_is_new(families, family.data, family.length);
+    double *least = map_object(families, family.data, family.length, sizeof *least);
+
+    *least = is_first ? value : fmin(value, *least);
     return least;
 }
 
 bool is_in_doubt(double value, double least)
 {
     return value > 1.15 * least + 0.02;
-}
-
-void siblings_free(Siblings *siblings)
-{
-    map_free(&siblings->least);
-    arena_free(&siblings->arena);
 }

@@ -5,18 +5,10 @@
 
 #include "lib/map.h"
 
-#include <stdbool.h>
-
-typedef struct {
-    Map least; /* a family -> its lowest value */
-    Arena arena;
-} Siblings;
-
-/* Returns the place of the lowest value in the point's family. `how` is all that says how it was
- * timed. */
-const double *siblings_add(Siblings *siblings, const char *opcode, const char *how, double value);
+/* Returns the place of the lowest value in the point's family. `families` owns those, and `how`
+ * is all that says how the point was timed. */
+const double *siblings_add(Map *families, const char *opcode, const char *how, double value);
 /* A disturbance makes code slower, so only a value well above the lowest is in doubt. */
 bool is_in_doubt(double value, double least);
-void siblings_free(Siblings *siblings);
 
 #endif

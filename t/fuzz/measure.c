@@ -1,5 +1,5 @@
 /* Machine code, through all that measure works out before it runs anything. */
-#include "cmd/measure/prepare/start.h"
+#include "cmd/measure/prepare/plan.h"
 
 static size_t read_steps(Describer *describer, const uint8_t *data, size_t size, Step steps[])
 {
@@ -26,9 +26,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static Describer describer;
     static Buf why;
     Registers registers;
-    Values values;
-    Roles roles;
-    Start start;
 
     if (!describer.reader.isa)
         describer_open(&describer);
@@ -36,13 +33,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     buf_clear(&why);
     if (path.count == 0 || !path_follow(&path, &why))
         return 0;
-    values_find(&values, &path);
-    if (roles_find(&roles, &values, 0)) {
-        if (start_solve(&start, &roles, 16))
-            start_registers(&start, &registers);
-        start_free(&start);
-    }
-    roles_free(&roles);
-    values_free(&values);
+    Plan plan = {.path = &path};
+    values_find(&plan);
+    if (roles_find(&plan, 0) && start_solve(&plan, 16))
+        start_registers(&plan, &registers);
+    plan_discard(&plan);
     return 0;
 }

@@ -1,8 +1,7 @@
 /* What measure makes of a loop, without timing it. Usage: measure-loops ADDRESS HEX
  * The loop must add 1 to the 32 bits at COUNTER in every trip. For each length this prints whether
  * the loop made as many trips as measure thinks, and whether its bytes and its place were kept. */
-#include "cmd/measure/prepare/experiment.h"
-#include "cmd/measure/run/sandbox.h"
+#include "cmd/measure/prepare/plan.h"
 #include "lib/isa/decode/hex.h"
 
 #include <stdlib.h>
@@ -36,11 +35,10 @@ static void run(void *trial)
 int main(int argc, char *argv[])
 {
     static Step steps[STEP_LIMIT];
-    static Experiment experiment;
+    static Plan plan;
     uint32_t *const counter = memory_at(COUNTER);
     Describer describer;
     Buf bytes = {0}, why = {0};
-    Fault fault;
 
     if (argc != 3 || hex_decode(&bytes, argv[2]))
         die("usage: measure-loops address hex");
@@ -48,22 +46,22 @@ int main(int argc, char *argv[])
 
     describer_open(&describer);
     Path path = {.steps = steps, .count = read_steps(&describer, &bytes, address, steps)};
-    if (!experiment_prepare(&experiment, &path, &why))
+    if (!plan_prepare(&plan, &path, &why))
         die("%s", buf_text(&why));
-    for (Trial *trial = experiment.trials; trial < experiment.trials + experiment.ntrials;
-         trial++) {
+    for (Trial *trial = plan.trials; trial < plan.trials + plan.ntrials; trial++) {
         const uint8_t *place = trial->code + 2 * (size_t)PAGE + address % PAGE;
 
         *counter = 0;
-        if (!sandbox_run(&(Job){.work = run, .context = trial}, &fault))
-            die("the loop %s", fault_cause(&fault));
+        const Fault fault = sandbox_run(&(Job){.work = run, .context = trial});
+        if (fault.cause)
+            die("the loop %s", fault.cause);
         printf("%zu %s %s\n", trial->iterations,
                *counter == RUNS * trial->iterations ? "counted" : "miscounted",
                memcmp(place, bytes.data, bytes.length) == 0 ? "kept" : "changed");
     }
-    if (!experiment_holds(&experiment, &why))
+    if (!plan_holds(&plan, &why))
         die("%s", buf_text(&why));
-    experiment_free(&experiment);
+    plan_discard(&plan);
     describer_close(&describer);
     buf_free(&bytes);
     buf_free(&why);

@@ -5,7 +5,7 @@
 
 int main(int argc, char *argv[])
 {
-    Siblings siblings = {0};
+    Map siblings = {0};
 
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 1; i + 1 < argc; i += 2) {
@@ -15,6 +15,6 @@ int main(int argc, char *argv[])
                 puts(argv[i]);
         }
     }
-    siblings_free(&siblings);
+    map_free(&siblings);
     return 0;
 }

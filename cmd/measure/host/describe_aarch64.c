@@ -80,7 +80,7 @@ void host_relocate(Description *description)
                                  ? description->symbols[1]
                                  : linked_address(step->address + (uint64_t)*pages * PAGE);
 
-    step->fixups[0] = (Fixup){.size = 4, .relative = true, .address = address / PAGE * PAGE};
+    step->fixups[step->nfixups++] = (Fixup){.relative = true, .address = address / PAGE * PAGE};
     *pages = (int64_t)(address / PAGE - step->address / PAGE);
 }
 

@@ -27,7 +27,6 @@ void host_relocate(Description *description)
 {
     Step *step = description->step;
     X86Insn insn;
-    size_t count = 0;
 
     x86_read(description->describer->reader.state,
              &(Code){step->bytes, step->size, .address = step->address}, &insn);
@@ -38,9 +37,9 @@ void host_relocate(Description *description)
         if (!address && operand->is_relative)
             address = linked_address(step->address + step->size + (uint64_t)operand->number);
         if (!address || !operand->offset || operand->offset + 4 > step->size ||
-            count == COUNT(step->fixups))
+            step->nfixups == COUNT(step->fixups))
             continue;
-        step->fixups[count++] = (Fixup){operand->offset, 4, operand->is_relative, address};
+        step->fixups[step->nfixups++] = (Fixup){operand->offset, operand->is_relative, address};
         description->insn.operands[i].value =
             (int64_t)(address - (operand->is_relative ? step->address + step->size : 0));
     }

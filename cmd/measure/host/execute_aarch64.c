@@ -12,8 +12,10 @@ const Host host = {
     .first_argument = 0,
     .second_argument = 1,
     .third_argument = 2,
-    .jump_size = 4,
+    .jump = BYTES("\x00\x00\x00\x14"),
     .short_jump = BYTES("\x00\x00\x00\x14"),
+    /* ldr x16, .+8; ret x16. A return, unlike a jump, may go where there is no landing pad. */
+    .leave = BYTES("\x50\x00\x00\x58\x00\x02\x5f\xd6"),
     .trap = BYTES("\x00\x00\x20\xd4"),                       /* brk #0 */
     .entry = BYTES("\x30\x46\x40\xa9"),                      /* ldp x16, x17, [x17] */
     .fence = BYTES("\x9f\x37\x03\xd5\xdf\x3f\x03\xd5"),      /* dsb nsh; isb */
@@ -68,24 +70,6 @@ void host_apply_fixup(const Step *step, const Fixup *fixup, uint8_t *code)
     (void)step;
     set_field(code, 29, 2, pages);
     set_field(code, 5, 19, pages >> 2);
-}
-
-void host_write_jump(uint8_t *code, const uint8_t *target)
-{
-    set_field(code, 0, 32, 0x14000000);
-    host_set_target(code, host.jump_size, target);
-}
-
-extern const char host_return[];
-
-/* A return, unlike a jump, may go where there is no landing pad. */
-void host_write_exit(uint8_t *code)
-{
-    static const uint32_t leave[] = {0x58000050, 0xd65f0200}; /* ldr x16, .+8; ret x16 */
-    const char *const target = host_return;
-
-    memcpy(code, leave, sizeof leave);
-    memcpy(code + sizeof leave, &target, sizeof target);
 }
 
 _Static_assert(offsetof(Registers, general) == 2048 && offsetof(Registers, vector_level) == 2304 &&

@@ -17,9 +17,10 @@ const Host host = {
     .second_argument = 6,
     .third_argument = 2,
     .carry_is_borrow = true,
-    .jump_size = 5,
+    .jump = BYTES("\xe9\0\0\0\0"),
     .short_jump = BYTES("\xeb\x00"),
-    .trap = BYTES("\xcc"), /* int3 */
+    .leave = BYTES("\xff\x25\0\0\0\0"), /* jmp *0(%rip) */
+    .trap = BYTES("\xcc"),              /* int3 */
     .trap_advance = 1,
     .entry = BYTES(""),
     .fence = BYTES("\x0f\xae\xe8"),      /* lfence */
@@ -62,24 +63,7 @@ void host_apply_fixup(const Step *step, const Fixup *fixup, uint8_t *code)
 {
     const uint64_t value = fixup->address - (fixup->relative ? (uintptr_t)code + step->size : 0);
 
-    memcpy(code + fixup->offset, &value, fixup->size);
-}
-
-void host_write_jump(uint8_t *code, const uint8_t *target)
-{
-    code[0] = 0xe9;
-    host_set_target(code, host.jump_size, target);
-}
-
-extern const char host_return[];
-
-void host_write_exit(uint8_t *code)
-{
-    static const uint8_t jump[] = {0xff, 0x25, 0, 0, 0, 0}; /* jmp *0(%rip) */
-    const char *const target = host_return;
-
-    memcpy(code, jump, sizeof jump);
-    memcpy(code + sizeof jump, &target, sizeof target);
+    memcpy(code + fixup->offset, &value, sizeof(uint32_t));
 }
 
 _Static_assert(offsetof(Registers, general) == 2048 && offsetof(Registers, vector_level) == 2304 &&
@@ -88,12 +72,6 @@ _Static_assert(offsetof(Registers, general) == 2048 && offsetof(Registers, vecto
                "host_run has these offsets");
 
 __attribute__((used, visibility("hidden"))) bool host_has_avx;
-
-__attribute__((constructor)) static void find_avx(void)
-{
-    __builtin_cpu_init();
-    host_has_avx = __builtin_cpu_supports("avx");
-}
 
 /* 0x1f80 and 0x37f are the default MXCSR and x87 control word; 0x9fc0 adds flush-to-zero and
  * denormals-are-zero. 0x5b is x87's stack fault, invalid operation, denormal, overflow and
@@ -199,6 +177,7 @@ void host_prepare_thread(void)
         uint8_t rows[16];
     } shapes = {.palette = 1};
 
+    host_has_avx = host_vector_level() > 0;
     syscall(SYS_arch_prctl, ARCH_SET_GS, (unsigned long)THREAD_POINTER);
     if (syscall(SYS_arch_prctl, ARCH_REQ_XCOMP_PERM, (unsigned long)TILE_DATA) != 0)
         return;
@@ -211,7 +190,7 @@ void host_prepare_thread(void)
 
 unsigned host_vector_level(void)
 {
-    return __builtin_cpu_supports("avx512vl") ? 3 : host_has_avx;
+    return __builtin_cpu_supports("avx512vl") ? 3 : __builtin_cpu_supports("avx") != 0;
 }
 
 bool host_is_wide(void)

@@ -4,8 +4,51 @@
 #define MEASURE_HOST_H
 
 #include "lib/isa/reader.h"
-#include "lib/map.h"
-#include "step.h"
+#include "lib/isa/semantics.h"
+
+enum { STEP_BYTES = 15 };
+
+typedef struct {
+    bool negative, zero, carry, overflow, parity;
+} Flags;
+
+/* A field that holds an address, which must be made to point into our memory. */
+typedef struct {
+    uint8_t offset;
+    bool relative;
+    uint64_t address;
+} Fixup;
+
+typedef enum { REALS_NONE, REALS_SINGLE, REALS_DOUBLE } Reals;
+
+/* An instruction of the region under test, described without its architecture. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): the fields are grouped by subject */
+typedef struct {
+    const char *text; /* for messages; borrowed */
+    uint64_t address;
+    uint8_t bytes[STEP_BYTES], size;
+    Fixup fixups[2];
+    uint8_t nfixups;
+
+    Flow flow;
+    bool has_target;
+    uint64_t target;
+    bool taken;          /* on the region's path */
+    uint8_t condition;   /* of a conditional branch; condition ^ 1 is its inverse */
+    uint16_t conditions; /* a bit for each condition that its encoding can hold */
+    uint8_t tested;      /* the register that it tests in place of the flags, or NO_REGISTER */
+    uint64_t tested_bits;
+
+    Semantics does;  /* every access has a width */
+    bool must_align; /* its accesses, to their width */
+    bool is_vector;  /* their data is for a vector or floating-point register */
+    bool selects;    /* the result is one of its sources, as with cmov */
+
+    Reals reals;          /* what it computes with */
+    uint8_t vector_level; /* which registers must be set for it; see Registers */
+    uint8_t x87_depth;
+    uint32_t control_word; /* what it must find, if it loads the controls of arithmetic */
+} Step;
 
 enum { WIDEST_VECTORS = 3 };
 
@@ -40,9 +83,9 @@ typedef struct {
 typedef struct {
     const char *arch; /* as in the arch column; NULL if measure cannot run code here */
     uint8_t stack_pointer, first_argument, second_argument, third_argument;
-    bool carry_is_borrow; /* after a subtraction */
-    size_t jump_size;
-    Bytes short_jump; /* the smallest there is, for host_set_target() */
+    bool carry_is_borrow;   /* after a subtraction */
+    Bytes jump, short_jump; /* for host_set_target(); the second is the smallest there is */
+    Bytes leave;            /* goes to the address that follows it */
     Bytes trap;
     size_t trap_advance; /* how far past a trap its signal finds the program counter */
     Bytes entry;         /* what code must begin with */
@@ -76,10 +119,6 @@ void host_set_condition(const Step *step, uint8_t *code, unsigned condition);
 /* Of the direct branch, jump or call of `size` bytes at `code`. False if it is out of reach. */
 bool host_set_target(uint8_t *code, size_t size, const uint8_t *target);
 void host_apply_fixup(const Step *step, const Fixup *fixup, uint8_t *code);
-void host_write_jump(uint8_t *code, const uint8_t *target);
-/* Writes code that returns from host_run(), in at most EXIT_SIZE bytes. */
-enum { EXIT_SIZE = 16 };
-void host_write_exit(uint8_t *code);
 
 /* ---- Running it ---- */
 
@@ -89,6 +128,7 @@ void host_prepare_thread(void);
  * fences. False if x87 arithmetic met something that ordinary code does not, such as an empty
  * stack. */
 bool host_run(const Registers *registers, const uint8_t *code);
+extern const char host_return[]; /* where that code must go when it is done */
 /* The highest vector_level that this CPU has. */
 unsigned host_vector_level(void);
 /* Whether the core, if it is not shared, surely dispatches four fillers in a cycle. */

@@ -67,7 +67,28 @@ uint8_t *code_open(unsigned slot, size_t size)
     memcpy(code, host.trap.bytes, host.trap.size);
     for (size_t done = host.trap.size; done < whole_pages; done *= 2)
         memcpy(code + done, code, done < whole_pages - done ? done : whole_pages - done);
+    memcpy(code, host.entry.bytes, host.entry.size);
     return code;
+}
+
+uint8_t *code_put(uint8_t *code, const void *bytes, size_t size, size_t copies)
+{
+    for (; copies > 0; copies--, code += size)
+        memcpy(code, bytes, size);
+    return code;
+}
+
+void code_jump(uint8_t *code, const uint8_t *target)
+{
+    memcpy(code, host.jump.bytes, host.jump.size);
+    host_set_target(code, host.jump.size, target);
+}
+
+void code_exit(uint8_t *code)
+{
+    const char *const target = host_return;
+
+    memcpy(code_put(code, host.leave.bytes, host.leave.size, 1), &target, sizeof target);
 }
 
 void code_seal(uint8_t *code, size_t size)

@@ -62,9 +62,15 @@ bool data_map(uint64_t address, size_t size, bool shared);
 void *shared_alloc(size_t size);
 void shared_free(void *memory, size_t size);
 
-/* Replaces the slot's code by `size` writable bytes of traps; at most SLOT_SIZE. */
+/* Replaces the slot's code by `size` writable bytes, at most SLOT_SIZE: host.entry, then traps. */
 uint8_t *code_open(unsigned slot, size_t size);
-/* Makes them executable, and no longer writable. */
+/* Writes copies of some bytes, and returns their end. */
+uint8_t *code_put(uint8_t *code, const void *bytes, size_t size, size_t copies);
+void code_jump(uint8_t *code, const uint8_t *target);
+/* Writes code that returns from host_run(), in at most EXIT_SIZE bytes. */
+enum { EXIT_SIZE = 16 };
+void code_exit(uint8_t *code);
+/* Makes the bytes executable, and no longer writable. */
 void code_seal(uint8_t *code, size_t size);
 
 #endif

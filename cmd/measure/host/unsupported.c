@@ -5,7 +5,7 @@
 const Host host = {.arch = NULL};
 
 __asm__(".irp name, host_relocate, host_describe, host_vector_bytes, host_condition_holds,"
-        " host_set_condition, host_set_target, host_apply_fixup, host_write_jump, host_write_exit,"
+        " host_set_condition, host_set_target, host_apply_fixup, host_return,"
         " host_prepare_thread, host_run, host_vector_level, host_is_wide, host_read_context, "
         "host_write_context\n"
         ".globl \\name\n"

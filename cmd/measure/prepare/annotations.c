@@ -1,7 +1,6 @@
 #include "annotations.h"
 
 #include "../host/memory.h"
-#include "lib/isa/field.h"
 #include "lib/text.h"
 
 #include <ctype.h>
@@ -28,14 +27,11 @@ static size_t parse_value(const char *text, uint8_t bytes[VALUE_BYTES])
 static const char *define_register(Annotations *annotations, Facts *facts, char *name)
 {
     uint8_t bytes[VALUE_BYTES];
-    Buf why = {0};
     RegId id;
 
     if (!parse_value(cut_at(name, ":"), bytes))
         return "needs a register and a hex number";
-    const bool known = isa_parse_register(facts_isa(facts), name, strlen(name), &id, &why);
-    buf_free(&why);
-    if (!known)
+    if (!isa_parse_register(facts_isa(facts), TEXT_KEY(name), &id, NULL))
         return "names no register of this machine";
     const uint8_t reg = facts_register_number(facts, id);
 
@@ -54,7 +50,7 @@ static const char *define_register(Annotations *annotations, Facts *facts, char 
 static const char *map_memory(Annotations *annotations, const Map *definitions, char *name)
 {
     const char *where = cut_at(name, ":");
-    const MapEntry *entry = map_find(definitions, name, strlen(name));
+    const MapEntry *entry = map_find(definitions, TEXT_KEY(name));
     Mapping mapping = {0};
     int64_t address, size;
     char definition[2 * VALUE_BYTES + NUMBER_SIZE];
@@ -81,8 +77,8 @@ static const char *map_memory(Annotations *annotations, const Map *definitions, 
 
 bool annotations_read(Annotations *annotations, Facts *facts, const char *hints, Buf *why)
 {
-    Arena arena = {0};
-    Map definitions = {0};
+    SCOPED(arena_free) Arena arena = {0};
+    SCOPED(map_free) Map definitions = {0};
     const char *fault = NULL;
 
     *annotations = (Annotations){0};
@@ -90,7 +86,7 @@ bool annotations_read(Annotations *annotations, Facts *facts, const char *hints,
         char *name = cut_at(word, "="), *definition = name ? cut_at(name, ":") : NULL;
 
         if (name && !strcmp(word, "mem-def"))
-            map_add(&definitions, name, strlen(name))->value = definition;
+            map_add(&definitions, TEXT_KEY(name))->value = definition;
     }
     for (char *rest = arena_strdup(&arena, hints), *word;
          !fault && (word = next_word(&rest, " "));) {
@@ -104,8 +100,6 @@ bool annotations_read(Annotations *annotations, Facts *facts, const char *hints,
         if (fault)
             buf_printf(why, "the annotation %s %s", whole, fault);
     }
-    map_free(&definitions);
-    arena_free(&arena);
     return !fault;
 }
 
@@ -118,7 +112,7 @@ void annotations_free(Annotations *annotations)
 
 void annotations_write_memory(const Annotations *annotations)
 {
-    for (size_t i = 0; annotations && i < annotations->nmappings; i++) {
+    for (size_t i = 0; i < annotations->nmappings; i++) {
         const Mapping *mapping = &annotations->mappings[i];
         uint8_t *memory = memory_at(mapping->address);
 
@@ -129,7 +123,7 @@ void annotations_write_memory(const Annotations *annotations)
 
 bool annotations_define(const Annotations *annotations, uint64_t address)
 {
-    for (size_t i = 0; annotations && i < annotations->nmappings; i++)
+    for (size_t i = 0; i < annotations->nmappings; i++)
         if (address - annotations->mappings[i].address < annotations->mappings[i].size)
             return true;
     return false;

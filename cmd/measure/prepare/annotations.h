@@ -15,6 +15,7 @@ typedef struct {
     bool mapped; /* by us, outside the usual data */
 } Mapping;
 
+/* Zeroed, there are none. */
 typedef struct {
     bool defines[FIRST_MASK]; /* by register */
     Registers registers;
@@ -28,7 +29,6 @@ typedef struct {
 bool annotations_read(Annotations *annotations, Facts *facts, const char *hints, Buf *why);
 void annotations_free(Annotations *annotations);
 
-/* These take NULL for none. */
 void annotations_write_memory(const Annotations *annotations);
 bool annotations_define(const Annotations *annotations, uint64_t address);
 

@@ -1,6 +1,8 @@
-#include "layout.h"
+/* Writes a path's code for timing. A loop keeps its bytes, their distances, and their place in a
+ * page. Code without a closing branch is written as copies. */
+#include "plan.h"
 
-#include "../host/memory.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
@@ -19,14 +21,14 @@ static int by_address(const void *a, const void *b)
     const uint64_t left = (*(const Step *const *)a)->address;
     const uint64_t right = (*(const Step *const *)b)->address;
 
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 /* Far parts, such as a callee, move closer by whole pages. Padding that disasm dropped goes. */
 static void place_loop(Layout *layout)
 {
     const Path *path = layout->path;
-    const Step **sorted = xcalloc(path->count, sizeof *sorted);
+    OWNED const Step **sorted = xcalloc(path->count, sizeof *sorted);
 
     for (size_t i = 0; i < path->count; i++)
         sorted[i] = &path->steps[i];
@@ -42,22 +44,12 @@ static void place_loop(Layout *layout)
         layout->offsets[sorted[i] - path->steps] = at;
     }
     layout->size = at + PAGE;
-    free(sorted);
 }
 
-/* The inverse is the second choice, since it fuses with a comparison as the branch's own would. */
-int steered_condition(const Step *step, unsigned keeping)
+static bool steer(const Plan *plan, size_t index, uint8_t *code, Buf *why)
 {
-    if (keeping >> step->condition & 1)
-        return step->condition;
-    if (keeping >> (step->condition ^ 1) & 1)
-        return step->condition ^ 1;
-    return keeping ? __builtin_ctz(keeping) : -1;
-}
-
-static bool steer(const Step *step, unsigned keeping, uint8_t *code, Buf *why)
-{
-    const int condition = steered_condition(step, keeping);
+    const Step *step = &plan->path->steps[index];
+    const int condition = steered_condition(plan, index);
 
     if (condition < 0)
         return blame(why, step, "goes both ways, so the region does not keep to one path");
@@ -73,12 +65,12 @@ static bool is_free(const Layout *layout, size_t at, size_t size)
 /* Points the branch at a new jump to the code that returns: at `wanted` if there is room. */
 static bool write_pad(Layout *layout, size_t branch, size_t size, size_t wanted)
 {
-    size_t at = is_free(layout, wanted, host.jump_size) ? wanted : branch - PAD_REACH;
+    size_t at = is_free(layout, wanted, host.jump.size) ? wanted : branch - PAD_REACH;
 
     for (; at < layout->size - LINE; at += host.trap.size) {
-        if (is_free(layout, at, host.jump_size) &&
+        if (is_free(layout, at, host.jump.size) &&
             host_set_target(layout->code + branch, size, layout->code + at)) {
-            host_write_jump(layout->code + at, layout->code + EXIT_AT);
+            code_jump(layout->code + at, layout->code + EXIT_AT);
             return true;
         }
     }
@@ -103,7 +95,7 @@ static bool write_way_out(Layout *layout, size_t exit, Buf *why)
 }
 
 /* A function that is called twice is written twice, to the same place. */
-static bool write_loop(Layout *layout, const Roles *roles, const Rehearsal *rehearsal, Buf *why)
+static bool write_loop(Layout *layout, const Plan *plan, Buf *why)
 {
     const Path *path = layout->path;
 
@@ -118,17 +110,16 @@ static bool write_loop(Layout *layout, const Roles *roles, const Rehearsal *rehe
             !host_set_target(code, step->size,
                              layout->code + layout->offsets[(i + 1) % path->count]))
             return blame(why, step, "does not reach the next instruction of the region");
-        if (step->flow == FLOW_BRANCH && i != roles->exit &&
-            !steer(step, rehearsed_conditions(rehearsal, i), code, why))
+        if (step->flow == FLOW_BRANCH && i != plan->exit && !steer(plan, i, code, why))
             return false;
         if (layout->used[layout->offsets[i]] && memcmp(earlier, code, step->size) != 0)
             return blame(why, step, "goes both ways in one trip, as that of an inner loop does");
         memset(layout->used + layout->offsets[i], true, step->size);
     }
-    return write_way_out(layout, roles->exit, why);
+    return write_way_out(layout, plan->exit, why);
 }
 
-static bool write_copies(Layout *layout, const Rehearsal *rehearsal, size_t copies, Buf *why)
+static bool write_copies(Layout *layout, const Plan *plan, size_t copies, Buf *why)
 {
     const Path *path = layout->path;
     uint8_t *code = layout->code + BODY_AT;
@@ -141,39 +132,34 @@ static bool write_copies(Layout *layout, const Rehearsal *rehearsal, size_t copi
         step_write(step, code);
         if (step->taken)
             host_set_target(code, step->size, code + step->size);
-        if (step->flow == FLOW_BRANCH &&
-            !steer(step, rehearsed_conditions(rehearsal, i % path->count), code, why))
+        if (step->flow == FLOW_BRANCH && !steer(plan, i % path->count, code, why))
             return false;
         code += step->size;
     }
-    host_write_jump(code, layout->code + EXIT_AT);
+    code_jump(code, layout->code + EXIT_AT);
     return true;
 }
 
-bool layout_write(const Roles *roles, const Rehearsal *rehearsal, unsigned slot, Trial *trial,
-                  Buf *why)
+bool layout_write(const Plan *plan, unsigned slot, Trial *trial, Buf *why)
 {
-    const Path *path = roles->values->path;
-    Layout layout = {.path = path, .offsets = xcalloc(path->count, sizeof *layout.offsets)};
-    bool written = false;
+    const Path *path = plan->path;
+    OWNED size_t *offsets = xcalloc(path->count, sizeof *offsets);
+    Layout layout = {path, offsets,
+                     .size = BODY_AT + trial->iterations * path->count * STEP_BYTES + LINE};
 
-    layout.offsets[0] = BODY_AT;
-    layout.size = BODY_AT + trial->iterations * path->count * STEP_BYTES + LINE;
+    offsets[0] = BODY_AT;
     if (path->is_loop)
         place_loop(&layout);
-    if (layout.size > SLOT_SIZE) {
-        buf_printf(why, "its code is spread over more than %d MiB", SLOT_SIZE / MEGABYTE);
-    } else {
-        trial->code = layout.code = code_open(slot, layout.size);
-        layout.used = xcalloc(layout.size, sizeof *layout.used);
-        memcpy(layout.code, host.entry.bytes, host.entry.size);
-        host_write_jump(layout.code + host.entry.size, layout.code + layout.offsets[0]);
-        host_write_exit(layout.code + EXIT_AT);
-        written = path->is_loop ? write_loop(&layout, roles, rehearsal, why)
-                                : write_copies(&layout, rehearsal, trial->iterations, why);
-        code_seal(layout.code, layout.size);
-    }
-    free(layout.offsets);
+    if (layout.size > SLOT_SIZE)
+        return REFUSE(why, "its code is spread over more than %d MiB", SLOT_SIZE / MEGABYTE);
+    trial->code = layout.code = code_open(slot, layout.size);
+    layout.used = xcalloc(layout.size, sizeof *layout.used);
+    code_jump(layout.code + host.entry.size, layout.code + offsets[0]);
+    code_exit(layout.code + EXIT_AT);
+    const bool written = path->is_loop ? write_loop(&layout, plan, why)
+                                       : write_copies(&layout, plan, trial->iterations, why);
+
+    code_seal(layout.code, layout.size);
     free(layout.used);
     return written;
 }

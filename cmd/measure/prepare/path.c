@@ -1,18 +1,16 @@
-#include "path.h"
-
-#include "../host/host.h"
+/* Checks that a region is one path, and finds which way its branches go. */
+#include "plan.h"
 
 void step_write(const Step *step, uint8_t *code)
 {
     memcpy(code, step->bytes, step->size);
-    for (size_t i = 0; i < COUNT(step->fixups) && step->fixups[i].size; i++)
+    for (size_t i = 0; i < step->nfixups; i++)
         host_apply_fixup(step, &step->fixups[i], code);
 }
 
 bool blame(Buf *why, const Step *step, const char *cause)
 {
-    buf_printf(why, "`%s` %s", step->text, cause);
-    return false;
+    return REFUSE(why, "`%s` %s", step->text, cause);
 }
 
 static bool is_direct(const Step *step)
@@ -81,7 +79,5 @@ bool path_follow(Path *path, Buf *why)
     for (Step *step = path->steps; step < path->steps + path->count; step++)
         if (!follow_step(path, step, &depth, why))
             return false;
-    if (depth > 0)
-        buf_puts(why, "the region ends inside a function that it calls");
-    return depth == 0;
+    return depth == 0 || REFUSE(why, "the region ends inside a function that it calls");
 }

@@ -1,18 +1,32 @@
-#include "probe.h"
-
-#include "experiment.h"
+/* Times the probes of a core's structure. A set-up with `trips` is a sweep, whose snippet is the
+ * body of a loop over memory that is laid out for it. Any other snippet is a whole loop, which is
+ * run as a region is. A set-up has these words:
+ *
+ *   offset=N    where a loop starts in its page
+ *   trips=N     of a sweep's shorter run
+ *   unroll=N    copies of the snippet in a trip
+ *   bytes=N     of memory, which holds random numbers unless there is a stride
+ *   stride=N    the memory holds a ring of pointers that are so many bytes apart
+ *   shuffle=N   the ring's order is random only within runs of so many pointers
+ *
+ * A sweep's three arguments are the trips left, the memory and its size. The 64 words before the
+ * memory point into it, and keep what the sweep leaves there. */
 #include "lib/isa/hints.h"
 #include "lib/isa/loop_walk.h"
 #include "snippet.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum { HEADS = 64, SWEEP_LIMIT = 256 * MEGABYTE, TRIP_LIMIT = 1 << 20, NOISE_WORDS = 1 << 17 };
-enum {
-    SWEEP_START = 1024 * MEGABYTE,
-    STACK = SWEEP_START - PAGE / 2
-}; /* the page before is its too */
+/* The page before the memory belongs to the sweep too. */
+enum { SWEEP_START = 1024 * MEGABYTE, STACK = SWEEP_START - PAGE / 2 };
+
+typedef struct {
+    int64_t bytes, stride, shuffle;
+} SweepMemory;
+
+/* What lies at SWEEP_START: the memory of the last sweep, which the next may want too. */
+static SweepMemory laid_out;
 
 static const Effort LOOP_EFFORT = {.samples = 7,
                                    .least_rounds = 4,
@@ -21,11 +35,6 @@ static const Effort LOOP_EFFORT = {.samples = 7,
                                    .choosy_seconds = 0.3};
 static const Effort SWEEP_EFFORT = {
     .samples = 11, .least_rounds = 1, .most_rounds = 1, .cycle_limit = INFINITY};
-
-static uint64_t scramble(uint64_t seed)
-{
-    return hash_bytes(&seed, sizeof seed) >> 8;
-}
 
 static uint64_t *heads(void)
 {
@@ -37,7 +46,7 @@ static uint64_t *heads(void)
 static void link_ring(const SweepMemory *memory)
 {
     const size_t stride = (size_t)memory->stride, count = (size_t)memory->bytes / stride;
-    uint32_t *order = xcalloc(count, sizeof *order);
+    OWNED uint32_t *order = xcalloc(count, sizeof *order);
     uint64_t *const words = memory_at(SWEEP_START);
 
     for (size_t i = 0; i < count; i++) {
@@ -50,26 +59,25 @@ static void link_ring(const SweepMemory *memory)
         words[order[i] * stride / sizeof *words] = SWEEP_START + order[(i + 1) % count] * stride;
     for (size_t i = 0; i < HEADS; i++)
         heads()[i] = SWEEP_START + order[i * count / HEADS] * stride;
-    free(order);
 }
 
-static bool lay_out(SweepMemory *memory, SweepMemory wanted)
+static bool lay_out(SweepMemory wanted)
 {
     uint64_t *const words = memory_at(SWEEP_START);
 
-    if (wanted.bytes == 0 || memcmp(memory, &wanted, sizeof wanted) == 0)
+    if (wanted.bytes == 0 || memcmp(&laid_out, &wanted, sizeof wanted) == 0)
         return true;
     /* The heads are shared, so that each child goes on where the last one stopped. */
-    if (memory->bytes > 0) {
-        shared_free(memory_at(SWEEP_START - PAGE), PAGE + (size_t)memory->bytes);
-        memory->bytes = 0;
+    if (laid_out.bytes > 0) {
+        shared_free(memory_at(SWEEP_START - PAGE), PAGE + (size_t)laid_out.bytes);
+        laid_out.bytes = 0;
     }
     if (!data_map(SWEEP_START - PAGE, PAGE, true) ||
         !data_map(SWEEP_START, (size_t)wanted.bytes, wanted.stride == 0))
         return false;
-    *memory = wanted;
+    laid_out = wanted;
     if (wanted.stride > 0) {
-        link_ring(memory);
+        link_ring(&wanted);
         return true;
     }
     for (size_t i = 0; i < (size_t)wanted.bytes / sizeof *words; i++)
@@ -85,7 +93,7 @@ static double warm_seconds(const SweepMemory *memory)
     return 0.003 + (memory->bytes < SWEEP_LIMIT ? fmin(6e-9 * (double)memory->bytes, 0.06) : 0);
 }
 
-static const char *time_sweep(Prober *prober, Bytes body, const char *setup, Figure *figure)
+static bool time_sweep(Timer *timer, Bytes body, const char *setup, Figure *figure, Buf *why)
 {
     SweepMemory memory = {.shuffle = SWEEP_LIMIT};
     int64_t unroll = 1, trips = 1;
@@ -96,9 +104,9 @@ static const char *time_sweep(Prober *prober, Bytes body, const char *setup, Fig
         !hint_int(setup, "shuffle", 1, SWEEP_LIMIT, &memory.shuffle) ||
         !hint_int(setup, "unroll", 1, (MEGABYTE - PAGE) / (int64_t)body.size, &unroll) ||
         !hint_int(setup, "trips", 1, TRIP_LIMIT, &trips) || memory.stride % 8 != 0)
-        return "its set-up has a number that is not allowed";
-    if (!lay_out(&prober->memory, memory))
-        return "there is no memory for it";
+        return REFUSE(why, "its set-up has a number that is not allowed");
+    if (!lay_out(memory))
+        return REFUSE(why, "there is no memory for it");
     /* Both lengths share the code, of which the predictors and caches hold only so much. */
     const uint8_t *code = write_counted_loop(SLOT_FIRST_LENGTH, body, (size_t)unroll);
     for (size_t i = 0; i < COUNT(trials); i++) {
@@ -111,13 +119,13 @@ static const char *time_sweep(Prober *prober, Bytes body, const char *setup, Fig
         trials[i].registers.general[host.third_argument] = (uint64_t)memory.bytes;
         trials[i].registers.general[host.stack_pointer] = STACK;
     }
-    const Timing timing = timer_time(prober->timer, trials, COUNT(trials), SWEEP_EFFORT);
+    const Timing timing = timer_time(timer, trials, COUNT(trials), SWEEP_EFFORT);
 
     *figure = timing.figure;
-    if (timing.status != TIMING_FAULT)
-        return timing.status == TIMED ? NULL : timing_failure(timing.status);
-    prober->memory.shuffle = 0; /* it may have spoilt the memory */
-    return "its sweep crashed, or did not end";
+    if (!timing.crashed)
+        return !timing.failure || REFUSE(why, "%s", timing.failure);
+    laid_out.shuffle = 0; /* it may have spoilt the memory */
+    return REFUSE(why, "its sweep crashed, or did not end");
 }
 
 static bool read_path(Describer *describer, Bytes loop, uint64_t start, Path *path, Buf *why)
@@ -141,30 +149,21 @@ static bool read_path(Describer *describer, Bytes loop, uint64_t start, Path *pa
     return true;
 }
 
-static void time_loop(Prober *prober, Bytes loop, const char *setup, Figure *figure, Buf *why)
+bool time_structure(Describer *describer, Timer *timer, Bytes snippet, const char *setup,
+                    Figure *figure, Buf *why)
 {
-    Path path = {.steps = xcalloc(loop.size, sizeof *path.steps)};
     int64_t offset = 0;
-
-    if (!hint_int(setup, "offset", 0, PAGE - 1, &offset))
-        buf_puts(why, "its offset is not within a page");
-    else if (read_path(prober->describer, loop, LOOP_PAGE + (uint64_t)offset, &path, why))
-        experiment_time(&path, prober->timer, LOOP_EFFORT, figure, why);
-    free(path.steps);
-}
-
-bool probe_time(Prober *prober, Bytes snippet, const char *setup, Figure *figure, Buf *why)
-{
-    const char *cause = NULL;
     size_t length;
 
     if (snippet.size == 0 || snippet.size > SNIPPET_LIMIT)
-        cause = "its snippet is empty, or has more than 64 KiB";
-    else if (hint_find(setup, "trips", &length))
-        cause = time_sweep(prober, snippet, setup, figure);
-    else
-        time_loop(prober, snippet, setup, figure, why);
-    if (cause)
-        buf_puts(why, cause);
-    return why->length == 0;
+        return REFUSE(why, "its snippet is empty, or has more than 64 KiB");
+    if (hint_find(setup, "trips", &length))
+        return time_sweep(timer, snippet, setup, figure, why);
+    if (!hint_int(setup, "offset", 0, PAGE - 1, &offset))
+        return REFUSE(why, "its offset is not within a page");
+    OWNED Step *steps = xcalloc(snippet.size, sizeof *steps);
+    Path path = {.steps = steps};
+
+    return read_path(describer, snippet, LOOP_PAGE + (uint64_t)offset, &path, why) &&
+           time_path(&path, timer, LOOP_EFFORT, figure, why);
 }

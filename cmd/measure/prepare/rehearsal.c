@@ -1,11 +1,15 @@
-#include "rehearsal.h"
+/* A slow run of a path, with a trap before each access and in place of each branch. It fills memory
+ * as the path first touches it, and shows how many trips a loop makes, which way its branches would
+ * go, and how much memory it uses. The traps keep it on the path whatever the branches say. */
+#include "plan.h"
 
-#include "../host/memory.h"
-#include "../run/sandbox.h"
+#include "lib/order.h"
 
 #include <stdlib.h>
 
 enum { TABLE_SIZE = 8192 /* a power of two */, SPARE_TRIPS = 2 };
+/* What stays in a first-level cache of 32 KiB and a TLB of 64 entries, beside the harness. */
+enum { LINE_BUDGET = 352, PAGE_BUDGET = 48 };
 
 /* The bytes of one line that have been given a value; or, in the table of pages, just its use. */
 typedef struct {
@@ -20,7 +24,7 @@ typedef struct {
 } TouchedTable;
 
 /* What the child writes. */
-typedef struct {
+typedef struct Record {
     TouchedTable lines, pages;
     uint64_t nodes;
     uint32_t run;
@@ -30,19 +34,10 @@ typedef struct {
     Trial trial;
 } Record;
 
-struct Rehearsal {
-    const Roles *roles;
-    const Path *path;
-    const Start *start;
-    uint8_t *code;
-    size_t *offsets; /* of each step's code, then of the trap that ends a trip, then of the exit */
-    Record *record;
-};
-
 /* NULL if the table is full. */
 static Touched *touch(TouchedTable *table, uint64_t number, uint32_t run)
 {
-    size_t at = hash_bytes(&number, sizeof number) % TABLE_SIZE;
+    size_t at = hash_bytes(VALUE_KEY(number)) % TABLE_SIZE;
 
     while (table->entries[at].number && table->entries[at].number != number)
         at = (at + 1) % TABLE_SIZE;
@@ -91,45 +86,44 @@ static void poke(Record *record, uint64_t address, uint64_t value, size_t width)
     memcpy(memory_at(address), added->bytes, width);
 }
 
-static void provide(Rehearsal *rehearsal, const Step *step, const Access *access, VariableId cell,
+static void provide(Plan *plan, const Step *step, const Access *access, VariableId cell,
                     uint64_t address)
 {
-    const Roles *roles = rehearsal->roles;
-    const Given *given = &rehearsal->start->given[cell];
-    const Role role = cell ? roles->roles[cell] : ROLE_DATA;
-    const size_t width = access->width < POKE_WIDTH ? access->width : POKE_WIDTH;
-    Record *record = rehearsal->record;
+    const Variable *variable = &plan->variables[cell];
+    const Given *given = &variable->given;
+    const Role role = cell ? variable->role : ROLE_DATA;
+    const size_t width = MIN(access->width, POKE_WIDTH);
+    Record *record = plan->record;
     uint8_t data[POKE_WIDTH] = {0};
 
     if (address < DATA_START || address > (uint64_t)DATA_END - access->width)
         return; /* the instruction itself will fault */
-    if (annotations_define(rehearsal->path->annotations, address))
+    if (annotations_define(&plan->path->annotations, address))
         return;
     if (step->control_word) {
         memcpy(data, &step->control_word, sizeof step->control_word);
     } else if (cell && given->exact) {
         memcpy(data, &given->value, sizeof given->value);
     } else if (role == ROLE_POINTER) {
-        const uint64_t node = NODES_START + record->nodes++ * roles->node_size;
+        const uint64_t node = NODES_START + record->nodes++ * plan->node_size;
         memcpy(data, &node, sizeof node);
     } else {
-        ordinary_data(role, step->is_vector && role != ROLE_INDEX ? roles->reals : REALS_NONE,
+        ordinary_data(role, step->is_vector && role != ROLE_INDEX ? plan->reals : REALS_NONE,
                       address, data, width);
     }
     fill(record, address, data, access->width);
     if (!cell)
         return;
-    const Variable *variable = &roles->values->variables[cell];
-    if (given->ends && record->trips + 1 == rehearsal->start->trips)
+    if (given->ends && record->trips + 1 == plan->trips)
         poke(record, address, given->last, width);
     else if (given->exact && variable->carried && record->trips == 0)
         poke(record, address, given->value, width);
 }
 
 /* True if the loop ends here. */
-static bool judge_branch(Rehearsal *rehearsal, size_t index, const Snapshot *snapshot)
+static bool judge_branch(Plan *plan, size_t index, const Snapshot *snapshot)
 {
-    const Step *step = &rehearsal->path->steps[index];
+    const Step *step = &plan->path->steps[index];
     Flags flags = snapshot->flags;
     unsigned keeping = 0;
 
@@ -137,23 +131,23 @@ static bool judge_branch(Rehearsal *rehearsal, size_t index, const Snapshot *sna
         flags.zero = (snapshot->general[step->tested] & step->tested_bits) == 0;
     for (unsigned condition = 0; condition < 16; condition++)
         keeping |= (unsigned)(host_condition_holds(condition, flags) == step->taken) << condition;
-    if (rehearsal->roles->exit_kind != EXIT_NONE && index == rehearsal->roles->exit)
+    if (plan->exit_kind != EXIT_NONE && index == plan->exit)
         return !(keeping >> step->condition & 1);
-    rehearsal->record->conditions[index] &= (uint16_t)keeping;
+    plan->record->conditions[index] &= (uint16_t)keeping;
     return false;
 }
 
 /* The step whose code holds the address; the number of steps or more if it is none. */
-static size_t step_at(const Rehearsal *rehearsal, uint64_t pc)
+static size_t step_at(const Plan *plan, uint64_t pc)
 {
-    const uint64_t offset = pc - (uintptr_t)rehearsal->code;
-    size_t low = 0, high = rehearsal->path->count + 2;
+    const uint64_t offset = pc - (uintptr_t)plan->code;
+    size_t low = 0, high = plan->path->count + 2;
 
-    if (offset < rehearsal->offsets[0])
+    if (offset < plan->offsets[0])
         return SIZE_MAX;
     while (high - low > 1) {
         const size_t middle = (low + high) / 2;
-        *(offset < rehearsal->offsets[middle] ? &high : &low) = middle;
+        *(offset < plan->offsets[middle] ? &high : &low) = middle;
     }
     return low;
 }
@@ -163,156 +157,147 @@ static bool changes_flow(const Step *step)
     return step->flow != FLOW_NEXT && step->flow != FLOW_NOP;
 }
 
-static bool has_trap(const Step *step)
+bool has_trap(const Step *step)
 {
     return step->does.naccesses > 0 || step->flow == FLOW_BRANCH;
 }
 
 /* True if the run ends here. */
-static bool visit(Rehearsal *rehearsal, size_t index, Snapshot *snapshot)
+static bool visit(Plan *plan, size_t index, Snapshot *snapshot)
 {
-    const Step *step = &rehearsal->path->steps[index];
-    Record *record = rehearsal->record;
+    const Step *step = &plan->path->steps[index];
+    Record *record = plan->record;
 
     for (size_t i = 0; i < step->does.naccesses; i++)
-        provide(rehearsal, step, &step->does.accesses[i],
-                rehearsal->roles->values->steps[index].cells[i],
+        provide(plan, step, &step->does.accesses[i], plan->steps[index].cells[i],
                 sum_value(&step->does.accesses[i].address, snapshot->general));
     /* Calls and returns are not run, but may move the stack. */
     if (changes_flow(step) && step->does.nassignments > 0)
         snapshot->general[host.stack_pointer] += (uint64_t)step->does.assignments[0].value.constant;
-    record->left = step->flow == FLOW_BRANCH && judge_branch(rehearsal, index, snapshot);
+    record->left = step->flow == FLOW_BRANCH && judge_branch(plan, index, snapshot);
     return record->left || record->too_large;
 }
 
 static bool on_trap(void *context, Snapshot *snapshot)
 {
-    Rehearsal *rehearsal = context;
-    const size_t count = rehearsal->path->count, index = step_at(rehearsal, snapshot->pc);
-    const uintptr_t code = (uintptr_t)rehearsal->code;
+    Plan *plan = context;
+    const size_t count = plan->path->count, index = step_at(plan, snapshot->pc);
+    const uintptr_t code = (uintptr_t)plan->code;
     bool ends;
 
-    if (index > count || snapshot->pc != code + rehearsal->offsets[index] ||
-        (index < count && !has_trap(&rehearsal->path->steps[index])))
+    if (index > count || snapshot->pc != code + plan->offsets[index] ||
+        (index < count && !has_trap(&plan->path->steps[index])))
         return false;
     if (index < count) {
-        ends = visit(rehearsal, index, snapshot);
+        ends = visit(plan, index, snapshot);
         snapshot->pc += host.trap.size;
     } else {
-        ends = ++rehearsal->record->trips >=
-               rehearsal->start->trips + (rehearsal->path->is_loop ? SPARE_TRIPS : 0);
-        snapshot->pc = code + rehearsal->offsets[0];
+        ends = ++plan->record->trips >= plan->trips + (plan->path->is_loop ? SPARE_TRIPS : 0);
+        snapshot->pc = code + plan->offsets[0];
     }
     if (ends)
-        snapshot->pc = code + rehearsal->offsets[count + 1];
+        snapshot->pc = code + plan->offsets[count + 1];
     return true;
 }
 
 static void work(void *context)
 {
-    Rehearsal *rehearsal = context;
-    Record *record = rehearsal->record;
-    const Trial *trial = &record->trial;
+    const Plan *plan = context;
+    const Trial *trial = &plan->record->trial;
 
-    host_run(&trial->registers, rehearsal->code);
+    host_run(&trial->registers, plan->code);
     trial_repeat(trial, 0); /* takes the pokes back */
 }
 
-static void write_code(Rehearsal *rehearsal)
+static void write_code(Plan *plan)
 {
-    const Path *path = rehearsal->path;
+    const Path *path = plan->path;
     const size_t size =
         host.entry.size + (path->count + 1) * (host.trap.size + STEP_BYTES) + EXIT_SIZE;
     uint8_t *const code = code_open(SLOT_REHEARSAL, size);
     size_t at = host.entry.size;
 
-    memcpy(code, host.entry.bytes, host.entry.size);
     for (size_t i = 0; i < path->count; i++) {
         const Step *step = &path->steps[i];
 
-        rehearsal->offsets[i] = at;
+        plan->offsets[i] = at;
         at += has_trap(step) ? host.trap.size : 0;
         if (!changes_flow(step)) {
             step_write(step, code + at);
             at += step->size;
         }
     }
-    rehearsal->offsets[path->count] = at;
-    rehearsal->offsets[path->count + 1] = at + host.trap.size;
-    host_write_exit(code + at + host.trap.size);
+    plan->offsets[path->count] = at;
+    plan->offsets[path->count + 1] = at + host.trap.size;
+    code_exit(code + at + host.trap.size);
     code_seal(code, size);
-    rehearsal->code = code;
+    plan->code = code;
 }
 
-Rehearsal *rehearsal_open(const Roles *roles)
+void rehearsal_open(Plan *plan)
 {
-    Rehearsal *rehearsal = xcalloc(1, sizeof *rehearsal);
-    const Path *path = roles->values->path;
+    const Path *path = plan->path;
 
-    *rehearsal = (Rehearsal){.roles = roles,
-                             .path = path,
-                             .offsets = xcalloc(path->count + 2, sizeof *rehearsal->offsets),
-                             .record = shared_alloc(sizeof *rehearsal->record)};
+    rehearsal_close(plan);
+    plan->offsets = xcalloc(path->count + 2, sizeof *plan->offsets);
+    plan->record = shared_alloc(sizeof *plan->record);
+    plan->fitted = SIZE_MAX;
     for (size_t i = 0; i < path->count; i++)
-        rehearsal->record->conditions[i] = path->steps[i].conditions;
+        plan->record->conditions[i] = path->steps[i].conditions;
     data_reset();
-    annotations_write_memory(path->annotations);
-    write_code(rehearsal);
-    return rehearsal;
+    annotations_write_memory(&path->annotations);
+    write_code(plan);
 }
 
-void rehearsal_close(Rehearsal *rehearsal)
+void rehearsal_close(Plan *plan)
 {
-    shared_free(rehearsal->record, sizeof *rehearsal->record);
-    free(rehearsal->offsets);
-    free(rehearsal);
+    if (plan->record)
+        shared_free(plan->record, sizeof *plan->record);
+    free(plan->offsets);
 }
 
-static void explain_fault(const Rehearsal *rehearsal, const Fault *fault, Buf *why)
+bool rehearse(Plan *plan, size_t trips, Trial *trial, Buf *why)
 {
-    const size_t index = step_at(rehearsal, fault->pc);
+    static const char endless[] = "does not end the loop with any values that were tried";
+    const Path *path = plan->path;
+    Record *record = plan->record;
 
-    if (index < rehearsal->path->count)
-        blame(why, &rehearsal->path->steps[index], fault_cause(fault));
-    else
-        buf_printf(why, "the code %s", fault_cause(fault));
-}
-
-RehearsalStatus rehearse(Rehearsal *rehearsal, const Start *start, Trial *trial, Buf *why)
-{
-    const Job job = {.work = work, .on_trap = on_trap, .context = rehearsal};
-    const Path *path = rehearsal->path;
-    Record *record = rehearsal->record;
-    Fault fault;
-
-    rehearsal->start = start;
+    if (!start_solve(plan, trips))
+        return blame(why, &path->steps[plan->exit], endless);
     record->run++;
     record->lines.in_this_run = record->pages.in_this_run = 0;
     record->trips = record->trial.npokes = 0;
     record->left = false;
-    start_registers(start, &record->trial.registers);
-    if (!sandbox_run(&job, &fault)) {
-        explain_fault(rehearsal, &fault, why);
-        return REHEARSAL_FAILED;
+    start_registers(plan, &record->trial.registers);
+    const Fault fault = sandbox_run(&(Job){.work = work, .on_trap = on_trap, .context = plan});
+
+    if (fault.cause) {
+        const size_t index = step_at(plan, fault.pc);
+
+        return index < path->count ? blame(why, &path->steps[index], fault.cause)
+                                   : REFUSE(why, "the code %s", fault.cause);
     }
     *trial = record->trial;
     trial->iterations = record->trips + record->left;
     trial->needs_warming = trial->registers.vector_level == WIDEST_VECTORS;
     if (record->too_large) {
-        buf_puts(why, "a few trips use more memory than the first-level cache holds");
-        return REHEARSAL_TOO_LARGE;
+        plan->fitted = trial->iterations;
+        return REFUSE(why, "a few trips use more memory than the first-level cache holds");
     }
     if (record->too_many_pokes)
-        buf_printf(why, "more than %d variables in memory control the loop", POKE_LIMIT);
-    else if (path->is_loop && !record->left)
-        blame(why, &path->steps[rehearsal->roles->exit],
-              "does not end the loop with any values that were tried");
-    else
-        return REHEARSED;
-    return REHEARSAL_FAILED;
+        return REFUSE(why, "more than %d variables in memory control the loop", POKE_LIMIT);
+    return !path->is_loop || record->left || blame(why, &path->steps[plan->exit], endless);
 }
 
-unsigned rehearsed_conditions(const Rehearsal *rehearsal, size_t step)
+/* The inverse is the second choice, since it fuses with a comparison as the branch's own would. */
+int steered_condition(const Plan *plan, size_t index)
 {
-    return rehearsal->record->conditions[step];
+    const Step *step = &plan->path->steps[index];
+    const unsigned keeping = plan->record->conditions[index];
+
+    if (keeping >> step->condition & 1)
+        return step->condition;
+    if (keeping >> (step->condition ^ 1) & 1)
+        return step->condition ^ 1;
+    return keeping ? __builtin_ctz(keeping) : -1;
 }

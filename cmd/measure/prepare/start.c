@@ -1,8 +1,8 @@
-#include "start.h"
+/* The values that a path starts from: pointers to distinct memory, bounds that end a loop after a
+ * chosen number of trips, and ordinary numbers for the rest. */
+#include "plan.h"
 
-#include "../host/memory.h"
-
-#include <stdlib.h>
+#include "lib/order.h"
 
 enum {
     STREAM_DISTANCE = 17 * PAGE, /* odd, so that streams spread over the sets of a TLB */
@@ -15,9 +15,9 @@ enum {
     ROUNDS = 3, /* pointers and bounds may depend on each other */
 };
 
-static uint64_t scramble(uint64_t seed)
+uint64_t scramble(uint64_t seed)
 {
-    return hash_bytes(&seed, sizeof seed) >> 8;
+    return hash_bytes(VALUE_KEY(seed)) >> 8;
 }
 
 void ordinary_data(Role role, Reals reals, uint64_t seed, uint8_t *data, size_t width)
@@ -39,22 +39,22 @@ void ordinary_data(Role role, Reals reals, uint64_t seed, uint8_t *data, size_t 
         else /* positive, and of 31 bits unless it is a vector; no byte of those is zero */
             word = width > sizeof word ? (noise * 251 & 0x3f7f7f7f3f7f7f7f) | 0x0101010101010101
                                        : (noise & 0x3fffffff) | 0x01010101;
-        memcpy(data + at, &word, width - at < sizeof word ? width - at : sizeof word);
+        memcpy(data + at, &word, MIN(width - at, sizeof word));
     }
 }
 
 /* The form's value in a trip, counted from 0. What varies counts with its first value. */
-static uint64_t value_in(const Start *start, const Form *form, uint64_t trip)
+static uint64_t value_in(const Plan *plan, const Form *form, uint64_t trip)
 {
-    const Values *values = start->roles->values;
     uint64_t total = form->constant;
 
     for (size_t i = 0; i < form->nterms; i++) {
-        uint64_t value = start->given[form->variables[i]].value;
+        const Variable *variable = &plan->variables[form->variables[i]];
+        uint64_t value = variable->given.value;
 
-        if (trip != 0 && values->variables[form->variables[i]].motion == STEPPING) {
-            const Form step = values_step(values, form->variables[i]);
-            value += trip * value_in(start, &step, 0);
+        if (trip != 0 && variable->motion == STEPPING) {
+            const Form step = values_step(plan, form->variables[i]);
+            value += trip * value_in(plan, &step, 0);
         }
         total += form->factors[i] * value;
     }
@@ -62,52 +62,49 @@ static uint64_t value_in(const Start *start, const Form *form, uint64_t trip)
 }
 
 /* Changes the variable so that the form has the wanted value in that trip, as nearly as it can. */
-static void solve(Start *start, const Form *form, uint64_t trip, VariableId id, uint64_t wanted)
+static void solve(Plan *plan, const Form *form, uint64_t trip, VariableId id, uint64_t wanted)
 {
     const int64_t factor = (int64_t)form_factor(form, id);
-    const uint64_t missing = wanted - value_in(start, form, trip);
+    const uint64_t missing = wanted - value_in(plan, form, trip);
 
-    start->given[id].value += factor == -1 ? -missing : (uint64_t)((int64_t)missing / factor);
+    plan->variables[id].given.value +=
+        factor == -1 ? -missing : (uint64_t)((int64_t)missing / factor);
 }
 
-static bool follows_path(const Start *start, size_t index, uint64_t trip)
+static bool follows_path(const Plan *plan, size_t index, uint64_t trip)
 {
-    const Step *step = &start->roles->values->path->steps[index];
-    const StepValues *branch = &start->roles->values->steps[index];
-    const unsigned unused = 64U - branch->bits;
-    const uint64_t left = value_in(start, &branch->left, trip) << unused;
-    const uint64_t right = value_in(start, &branch->right, trip) << unused;
-    const uint64_t result = branch->adds ? left + right : left - right;
+    const Step *step = &plan->path->steps[index];
+    const Test *test = &plan->steps[index].test;
+    const unsigned unused = 64U - test->bits;
+    const uint64_t left = value_in(plan, &test->left, trip) << unused;
+    const uint64_t right = value_in(plan, &test->right, trip) << unused;
+    const uint64_t result = test->adds ? left + right : left - right;
     const Flags flags = {
         .negative = result >> 63,
         .zero = result == 0,
-        .carry = branch->adds ? result < left : (left < right) == host.carry_is_borrow,
-        .overflow = ((branch->adds ? ~(left ^ right) : left ^ right) & (left ^ result)) >> 63,
+        .carry = test->adds ? result < left : (left < right) == host.carry_is_borrow,
+        .overflow = ((test->adds ? ~(left ^ right) : left ^ right) & (left ^ result)) >> 63,
     };
 
     return host_condition_holds(step->condition, flags) == step->taken;
 }
 
 /* Whether an annotation says what the register holds. */
-static bool is_defined(const Start *start, VariableId id)
+static bool is_defined(const Plan *plan, VariableId id)
 {
-    const Annotations *annotations = start->roles->values->path->annotations;
-
-    return annotations && id < FIRST_MASK && annotations->defines[id];
+    return id < FIRST_MASK && plan->path->annotations.defines[id];
 }
 
-static void give_defaults(Start *start)
+static void give_defaults(Plan *plan)
 {
-    const Roles *roles = start->roles;
+    for (VariableId id = 0; id < plan->nvariables; id++) {
+        Variable *variable = &plan->variables[id];
+        Given *given = &variable->given;
 
-    for (VariableId id = 0; id < roles->values->nvariables; id++) {
-        const Variable *variable = &roles->values->variables[id];
-        Given *given = &start->given[id];
-
-        given->exact =
-            id < GENERAL_REGISTERS || (variable->origin == FROM_MEMORY && variable->carried &&
-                                       roles->roles[id] != ROLE_DATA && !variable->step->is_vector);
-        switch (roles->roles[id]) {
+        *given = (Given){.exact = id < GENERAL_REGISTERS ||
+                                  (variable->origin == FROM_MEMORY && variable->carried &&
+                                   variable->role != ROLE_DATA && !variable->step->is_vector)};
+        switch (variable->role) {
         case ROLE_DATA:
             /* The third register is the smallest: x86 divides rdx:rax, and rdx must be less. */
             given->value = ORDINARY_NUMBER + 2 * (id == 2 ? 0 : 1 + scramble(id) % 4096);
@@ -120,52 +117,49 @@ static void give_defaults(Start *start)
             break;
         case ROLE_OFFSET: /* one that counts down stays above 0, in case it is unsigned */
             if (variable->motion == STEPPING && (int64_t)variable->next.constant < 0)
-                given->value = (start->trips + 1) * -variable->next.constant;
+                given->value = (plan->trips + 1) * -variable->next.constant;
             break;
         case ROLE_STRIDE:
-            given->value = roles->strides[id] - 1 < LINE ? LINE / roles->strides[id] : 1;
+            given->value = variable->stride - 1 < LINE ? LINE / variable->stride : 1;
             break;
         case ROLE_POINTER:
-            given->value = NODES_START - (1 + id % STREAM_LIMIT) * roles->node_size;
+            given->value = NODES_START - (1 + id % STREAM_LIMIT) * plan->node_size;
             break;
         }
-        if (id < GENERAL_REGISTERS && is_defined(start, id))
-            given->value = roles->values->path->annotations->registers.general[id];
+        if (id < GENERAL_REGISTERS && is_defined(plan, id))
+            given->value = plan->path->annotations.registers.general[id];
     }
 }
 
 /* A load waits for an earlier store to the same place in another page. So streams start at
  * different places, with the stores behind the loads. */
-static void place_streams(Start *start, VariableId except)
+static void place_streams(Plan *plan, VariableId except)
 {
-    const Roles *roles = start->roles;
-
-    for (size_t i = 0; i < roles->nstreams; i++) {
-        const Stream *stream = &roles->streams[i];
+    for (size_t i = 0; i < plan->nstreams; i++) {
+        const Stream *stream = &plan->streams[i];
         const uint64_t offset = (stream->stores ? 0 : PAGE / 4) + i * 3 * LINE % (PAGE / 4);
 
         if (stream->pointer != NO_POINTER && stream->pointer != except &&
-            !is_defined(start, stream->pointer))
-            solve(start, &stream->address, 0, stream->pointer,
+            !is_defined(plan, stream->pointer))
+            solve(plan, &stream->address, 0, stream->pointer,
                   STREAMS_START + STREAM_DISTANCE / 2 / PAGE * PAGE +
                       i % STREAM_LIMIT * STREAM_DISTANCE + offset);
     }
 }
 
 /* The term that is least else: a bound that is only that, then a counter, and last a pointer. */
-static VariableId choose_bound(const Start *start, const Form *compared)
+static VariableId choose_bound(const Plan *plan, const Form *compared)
 {
-    const Roles *roles = start->roles;
     VariableId best = NO_POINTER;
     unsigned least = UINT32_MAX;
 
     for (size_t i = 0; i < compared->nterms; i++) {
         const VariableId id = compared->variables[i];
-        const Role role = roles->roles[id];
+        const Role role = plan->variables[id].role;
         const unsigned cost = (compared->factors[i] + 1 > 2 ? 16U : 0) +
-                              (is_defined(start, id) ? 12U : 0) +
+                              (is_defined(plan, id) ? 12U : 0) +
                               (role == ROLE_STRIDE ? 32 : 2 * (unsigned)role) +
-                              (roles->values->variables[id].motion == STEPPING);
+                              (plan->variables[id].motion == STEPPING);
 
         if (cost < least) {
             least = cost;
@@ -175,68 +169,65 @@ static VariableId choose_bound(const Start *start, const Form *compared)
     return best;
 }
 
-static bool leaves_after(const Start *start, size_t branch, size_t trips)
+static bool leaves_after(const Plan *plan, size_t branch, size_t trips)
 {
     for (size_t trip = 0; trip < trips; trip++)
-        if (follows_path(start, branch, trip) != (trip + 1 < trips))
+        if (follows_path(plan, branch, trip) != (trip + 1 < trips))
             return false;
     return true;
 }
 
 /* Makes the two sides meet in the last trip, or miss by as little as the condition needs. */
-static bool solve_count(Start *start, size_t branch, size_t trips, bool moves_streams)
+static bool solve_count(Plan *plan, size_t branch, size_t trips, bool moves_streams)
 {
-    const Form compared = compared_form(&start->roles->values->steps[branch]);
-    const VariableId bound = choose_bound(start, &compared);
-    const uint64_t before = start->given[bound].value;
-    const uint64_t step = value_in(start, &compared, 1) - value_in(start, &compared, 0);
+    const Form compared = compared_form(&plan->steps[branch].test);
+    const VariableId bound = choose_bound(plan, &compared);
+    const uint64_t before = plan->variables[bound].given.value;
+    const uint64_t step = value_in(plan, &compared, 1) - value_in(plan, &compared, 0);
     const uint64_t misses[] = {0, step, 1, UINT64_MAX};
 
-    if (!moves_streams && start->roles->roles[bound] >= ROLE_OFFSET)
+    if (!moves_streams && plan->variables[bound].role >= ROLE_OFFSET)
         return false;
     for (size_t i = 0; i < COUNT(misses); i++) {
         for (int round = 0; round < ROUNDS; round++) {
             if (moves_streams)
-                place_streams(start, bound);
-            solve(start, &compared, trips - 1, bound, misses[i]);
+                place_streams(plan, bound);
+            solve(plan, &compared, trips - 1, bound, misses[i]);
         }
-        if (leaves_after(start, branch, trips))
+        if (leaves_after(plan, branch, trips))
             return true;
     }
-    start->given[bound].value = before;
+    plan->variables[bound].given.value = before;
     return false;
 }
 
 /* Finds one value for the loaded cell that keeps to the path, and another that leaves it. */
-static bool solve_value(Start *start, size_t branch)
+static bool solve_value(Plan *plan, size_t branch)
 {
     static const int64_t distances[] = {0, 1, -1};
-    const Roles *roles = start->roles;
-    const StepValues *values = &roles->values->steps[branch];
-    const Form compared = compared_form(values);
+    const Form compared = compared_form(&plan->steps[branch].test);
     VariableId cell = 0;
 
     for (size_t i = 0; i < compared.nterms; i++) {
-        const Variable *variable = &roles->values->variables[compared.variables[i]];
+        Variable *variable = &plan->variables[compared.variables[i]];
 
         if (variable->origin != FROM_MEMORY || variable->carried)
             continue;
-        start->given[compared.variables[i]].exact =
-            roles->roles[compared.variables[i]] != ROLE_POINTER;
+        variable->given.exact = variable->role != ROLE_POINTER;
         if (compared.factors[i] + 1 <= 2)
             cell = compared.variables[i];
     }
-    Given *given = &start->given[cell];
+    Given *given = &plan->variables[cell].given;
     uint64_t staying = given->value;
-    bool stays = follows_path(start, branch, 0);
+    bool stays = follows_path(plan, branch, 0);
     const bool stays_as_it_is = stays;
 
     for (size_t i = 0; i < COUNT(distances); i++) {
-        solve(start, &compared, 0, cell, (uint64_t)distances[i]);
-        if (!follows_path(start, branch, 0) && !given->ends) {
+        solve(plan, &compared, 0, cell, (uint64_t)distances[i]);
+        if (!follows_path(plan, branch, 0) && !given->ends) {
             given->ends = true;
             given->last = given->value;
-        } else if (follows_path(start, branch, 0) && !stays) {
+        } else if (follows_path(plan, branch, 0) && !stays) {
             stays = true;
             staying = given->value;
         }
@@ -249,80 +240,68 @@ static bool solve_value(Start *start, size_t branch)
 }
 
 /* The least that such loops use up in a trip is a bit; the rehearsal counts the trips. */
-static void give_deciders(Start *start)
+static void give_deciders(Plan *plan)
 {
-    const Roles *roles = start->roles;
-    const size_t bits = start->trips < 63 ? start->trips : 63;
+    const size_t bits = MIN(plan->trips, 63);
 
-    for (VariableId id = 0; id < roles->values->nvariables; id++) {
-        const Variable *variable = &roles->values->variables[id];
-        Given *given = &start->given[id];
+    for (VariableId id = 0; id < plan->nvariables; id++) {
+        Variable *variable = &plan->variables[id];
+        Given *given = &variable->given;
 
-        if (!roles->decides[id])
+        if (!plan->decides[id])
             continue;
-        if (roles->exit_kind == EXIT_SHRINK && variable->carried && variable->motion != FIXED)
+        if (plan->exit_kind == EXIT_SHRINK && variable->carried && variable->motion != FIXED)
             given->value = (1ULL << bits) - 1;
-        else if (roles->exit_kind == EXIT_ZERO && variable->origin == FROM_MEMORY)
+        else if (plan->exit_kind == EXIT_ZERO && variable->origin == FROM_MEMORY)
             given->ends = !variable->carried;
-        else if (roles->exit_kind == EXIT_ZERO && id >= FIRST_VECTOR && id < FIRST_MASK)
+        else if (plan->exit_kind == EXIT_ZERO && id >= FIRST_VECTOR && id < FIRST_MASK)
             *given = (Given){.exact = true}; /* what the data is compared with */
     }
 }
 
-bool start_solve(Start *start, const Roles *roles, size_t trips)
+bool start_solve(Plan *plan, size_t trips)
 {
-    const Values *values = roles->values;
     bool solved = true;
 
-    *start = (Start){roles, trips, xcalloc(values->nvariables, sizeof *start->given)};
-    give_defaults(start);
-    place_streams(start, NO_POINTER);
+    plan->trips = trips;
+    give_defaults(plan);
+    place_streams(plan, NO_POINTER);
     /* Other bounds lie beyond the end. Where that fails, the rehearsal steers the branch. */
-    for (size_t i = 0; i < values->path->count; i++)
-        if (branch_counts(values, &values->steps[i]) &&
-            (roles->exit_kind != EXIT_COUNT || i != roles->exit))
-            solve_count(start, i, 2 * trips, false);
-    if (roles->exit_kind == EXIT_COUNT)
-        solved = solve_count(start, roles->exit, trips, true);
-    else if (roles->exit_kind == EXIT_VALUE)
-        solved = solve_value(start, roles->exit);
+    for (size_t i = 0; i < plan->path->count; i++)
+        if (branch_counts(plan, &plan->steps[i].test) &&
+            (plan->exit_kind != EXIT_COUNT || i != plan->exit))
+            solve_count(plan, i, 2 * trips, false);
+    if (plan->exit_kind == EXIT_COUNT)
+        solved = solve_count(plan, plan->exit, trips, true);
+    else if (plan->exit_kind == EXIT_VALUE)
+        solved = solve_value(plan, plan->exit);
     else
-        give_deciders(start);
-    for (VariableId id = 0; id < values->nvariables; id++)
-        if (values->variables[id].motion == FOLLOWING)
-            start->given[id].value = value_in(start, &values->variables[id].next, UINT64_MAX);
+        give_deciders(plan);
+    for (VariableId id = 0; id < plan->nvariables; id++)
+        if (plan->variables[id].motion == FOLLOWING)
+            plan->variables[id].given.value = value_in(plan, &plan->variables[id].next, UINT64_MAX);
     return solved;
 }
 
-void start_free(Start *start)
+void start_registers(const Plan *plan, Registers *registers)
 {
-    free(start->given);
-}
+    const Path *path = plan->path;
 
-void start_registers(const Start *start, Registers *registers)
-{
-    const Roles *roles = start->roles;
-    const Path *path = roles->values->path;
-
-    *registers = (Registers){.keeps_denormals =
-                                 path->annotations && path->annotations->registers.keeps_denormals};
+    *registers = (Registers){.keeps_denormals = path->annotations.registers.keeps_denormals};
     for (size_t i = 0; i < GENERAL_REGISTERS; i++)
-        registers->general[i] = start->given[i].value;
+        registers->general[i] = plan->variables[i].given.value;
     for (size_t i = 0; i < VECTOR_REGISTERS; i++) {
-        const Role role = roles->roles[FIRST_VECTOR + i];
+        const Role role = plan->variables[FIRST_VECTOR + i].role;
 
-        if (is_defined(start, (VariableId)(FIRST_VECTOR + i)))
-            memcpy(registers->vectors[i], path->annotations->registers.vectors[i], VALUE_BYTES);
-        else if (!start->given[FIRST_VECTOR + i].exact)
-            ordinary_data(role, role == ROLE_INDEX ? REALS_NONE : roles->reals, i * LINE,
+        if (is_defined(plan, (VariableId)(FIRST_VECTOR + i)))
+            memcpy(registers->vectors[i], path->annotations.registers.vectors[i], VALUE_BYTES);
+        else if (!plan->variables[FIRST_VECTOR + i].given.exact)
+            ordinary_data(role, role == ROLE_INDEX ? REALS_NONE : plan->reals, i * LINE,
                           (uint8_t *)registers->vectors[i], sizeof registers->vectors[i]);
     }
     for (const Step *step = path->steps; step < path->steps + path->count; step++) {
-        if (step->vector_level > registers->vector_level)
-            registers->vector_level = step->vector_level;
-        if (step->x87_depth > registers->x87_depth)
-            registers->x87_depth = step->x87_depth;
+        registers->vector_level = MAX(registers->vector_level, step->vector_level);
+        registers->x87_depth = MAX(registers->x87_depth, step->x87_depth);
     }
-    if (registers->vector_level > host_vector_level())
-        registers->vector_level = host_vector_level();
+    registers->vector_level = MIN(registers->vector_level, host_vector_level());
 }

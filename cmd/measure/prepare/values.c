@@ -1,13 +1,17 @@
-#include "values.h"
-
-#include <stdlib.h>
+/* One trip of a path, in symbols: each address and each comparison as a linear form over what the
+ * registers and memory held when the trip began.
+ *
+ * For `mov (%rdi,%rax,8), %rdx; inc %rax; cmp %rax, %rsi; jne top`, the variables are rdi, rax, rsi
+ * and the loaded cell. rdi and rsi are fixed, rax steps by 1, the address is rdi + 8 rax, and the
+ * branch compares rsi with rax + 1. */
+#include "plan.h"
 
 /* The state in the middle of the trip. */
 typedef struct {
-    Values *values;
+    Plan *plan;
     Form registers[REGISTER_COUNT];
-    Map memory;               /* an address's Form -> the Form of its contents */
-    StepValues last_compared; /* valid while `bits` is set */
+    Map memory;         /* an address's Form -> the Form of its contents */
+    Test last_compared; /* valid while `bits` is set */
 } Trip;
 
 Form form_of_variable(VariableId variable)
@@ -44,43 +48,42 @@ bool form_add(Form *a, const Form *b, uint64_t factor)
     return true;
 }
 
-static bool moves_at_most(const Values *values, const Form *form, Motion most)
+static bool moves_at_most(const Plan *plan, const Form *form, Motion most)
 {
     for (size_t i = 0; i < form->nterms; i++)
-        if (values->variables[form->variables[i]].motion > most)
+        if (plan->variables[form->variables[i]].motion > most)
             return false;
     return true;
 }
 
-bool form_is_steady(const Values *values, const Form *form)
+bool form_is_steady(const Plan *plan, const Form *form)
 {
-    return moves_at_most(values, form, STEPPING);
+    return moves_at_most(plan, form, STEPPING);
 }
 
-Form values_step(const Values *values, VariableId variable)
+Form values_step(const Plan *plan, VariableId variable)
 {
     const Form self = form_of_variable(variable);
-    Form step = values->variables[variable].next;
+    Form step = plan->variables[variable].next;
 
     form_add(&step, &self, UINT64_MAX);
     return step;
 }
 
-static Form add_variable(Values *values, Variable variable)
+static Form add_variable(Plan *plan, Variable variable)
 {
-    RESERVE(values->variables, values->capacity, values->nvariables + 1);
     variable.motion = VARYING;
-    values->variables[values->nvariables] = variable;
-    return form_of_variable((VariableId)values->nvariables++);
+    PUSH(plan->variables, plan->nvariables, variable);
+    return form_of_variable((VariableId)plan->nvariables - 1);
 }
 
-static Form add_operation(Values *values, const Step *step, const Form *inputs, size_t count)
+static Form add_operation(Plan *plan, const Step *step, const Form *inputs, size_t count)
 {
     return add_variable(
-        values, (Variable){.origin = FROM_OPERATION,
-                           .step = step,
-                           .ninputs = count,
-                           .inputs = arena_copy(&values->arena, inputs, count * sizeof *inputs)});
+        plan, (Variable){.origin = FROM_OPERATION,
+                         .step = step,
+                         .ninputs = count,
+                         .inputs = arena_copy(&plan->arena, inputs, count * sizeof *inputs)});
 }
 
 static Form evaluate(Trip *trip, const Step *step, const Sum *sum, const Form loaded[])
@@ -94,55 +97,48 @@ static Form evaluate(Trip *trip, const Step *step, const Sum *sum, const Form lo
         inputs[i] = reg >= LOADED ? loaded[reg - LOADED] : trip->registers[reg];
         fits &= form_add(&form, &inputs[i], (uint64_t)sum->terms[i].factor);
     }
-    return fits ? form : add_operation(trip->values, step, inputs, sum->nterms);
+    return fits ? form : add_operation(trip->plan, step, inputs, sum->nterms);
 }
 
 static void store(Trip *trip, const Form *address, const Form *contents)
 {
-    map_add(&trip->memory, address, sizeof *address)->value =
-        arena_copy(&trip->values->arena, contents, sizeof *contents);
+    *(Form *)map_object(&trip->memory, VALUE_KEY(*address), sizeof *contents) = *contents;
 }
 
 static Form load(Trip *trip, const Step *step, const Form *address, VariableId *cell)
 {
-    const MapEntry *known = map_find(&trip->memory, address, sizeof *address);
+    const Form *known = map_get(&trip->memory, VALUE_KEY(*address));
 
     if (known)
-        return *(const Form *)known->value;
+        return *known;
     const Form contents = add_variable(
-        trip->values, (Variable){.origin = FROM_MEMORY, .address = *address, .step = step});
+        trip->plan, (Variable){.origin = FROM_MEMORY, .address = *address, .step = step});
     *cell = contents.variables[0];
     store(trip, address, &contents);
     return contents;
 }
 
-static void note_branch(const Trip *trip, const Step *step, StepValues *found)
+static Test test_of_branch(const Trip *trip, const Step *step)
 {
-    if (step->tested != NO_REGISTER) {
-        found->left = trip->registers[step->tested];
-        found->bits = step->tested_bits == UINT64_MAX   ? 64
-                      : step->tested_bits == UINT32_MAX ? 32
-                                                        : 0;
-    } else if (trip->last_compared.bits) {
-        found->bits = trip->last_compared.bits;
-        found->adds = trip->last_compared.adds;
-        found->left = trip->last_compared.left;
-        found->right = trip->last_compared.right;
-    } else {
-        found->left = trip->registers[FLAGS_REGISTER];
-    }
+    if (step->tested != NO_REGISTER)
+        return (Test){.left = trip->registers[step->tested],
+                      .bits = step->tested_bits == UINT64_MAX   ? 64
+                              : step->tested_bits == UINT32_MAX ? 32
+                                                                : 0};
+    return trip->last_compared.bits ? trip->last_compared
+                                    : (Test){.left = trip->registers[FLAGS_REGISTER]};
 }
 
-static StepValues compare(Trip *trip, const Step *step, const Form loaded[])
+static Test compare(Trip *trip, const Step *step, const Form loaded[])
 {
     const Comparison *comparison = &step->does.comparison;
 
     if (!comparison->bits)
-        return (StepValues){0};
-    return (StepValues){.bits = comparison->bits,
-                        .adds = comparison->adds,
-                        .left = evaluate(trip, step, &comparison->left, loaded),
-                        .right = evaluate(trip, step, &comparison->right, loaded)};
+        return (Test){0};
+    return (Test){.bits = comparison->bits,
+                  .adds = comparison->adds,
+                  .left = evaluate(trip, step, &comparison->left, loaded),
+                  .right = evaluate(trip, step, &comparison->right, loaded)};
 }
 
 static void run_step(Trip *trip, const Step *step, StepValues *found)
@@ -164,9 +160,9 @@ static void run_step(Trip *trip, const Step *step, StepValues *found)
                 load(trip, step, &found->addresses[i], &found->cells[i]);
     }
     if (step->flow == FLOW_BRANCH)
-        note_branch(trip, step, found);
+        found->test = test_of_branch(trip, step);
 
-    const Form result = add_operation(trip->values, step, inputs, ninputs);
+    const Form result = add_operation(trip->plan, step, inputs, ninputs);
     for (size_t i = 0; i < step->does.naccesses; i++) {
         const Access *access = &step->does.accesses[i];
         const Form stored =
@@ -189,18 +185,16 @@ static void run_step(Trip *trip, const Step *step, StepValues *found)
  * only on earlier variables. */
 static void find_fixed(Trip *trip)
 {
-    Values *values = trip->values;
+    Plan *plan = trip->plan;
 
-    for (VariableId id = 0; id < values->nvariables; id++) {
-        Variable *variable = &values->variables[id];
+    for (VariableId id = 0; id < plan->nvariables; id++) {
+        Variable *variable = &plan->variables[id];
         const Form self = form_of_variable(id);
 
         if (variable->origin == FROM_REGISTER)
             variable->next = trip->registers[id];
-        else if (variable->origin == FROM_MEMORY &&
-                 moves_at_most(values, &variable->address, FIXED))
-            variable->next =
-                *(const Form *)map_find(&trip->memory, &variable->address, sizeof(Form))->value;
+        else if (variable->origin == FROM_MEMORY && moves_at_most(plan, &variable->address, FIXED))
+            variable->next = *(const Form *)map_get(&trip->memory, VALUE_KEY(variable->address));
         else
             continue;
         variable->carried = true;
@@ -209,37 +203,37 @@ static void find_fixed(Trip *trip)
     }
 }
 
-static void find_moving(Values *values, Motion motion)
+static void find_moving(Plan *plan, Motion motion)
 {
-    for (VariableId id = 0; id < values->nvariables; id++) {
-        Variable *variable = &values->variables[id];
+    for (VariableId id = 0; id < plan->nvariables; id++) {
+        Variable *variable = &plan->variables[id];
 
         if (!variable->carried || variable->motion != VARYING)
             continue;
-        const Form step = values_step(values, id);
+        const Form step = values_step(plan, id);
         if (motion == STEPPING
-                ? form_factor(&variable->next, id) == 1 && moves_at_most(values, &step, FIXED)
-                : form_is_steady(values, &variable->next))
+                ? form_factor(&variable->next, id) == 1 && moves_at_most(plan, &step, FIXED)
+                : form_is_steady(plan, &variable->next))
             variable->motion = motion;
     }
 }
 
 /* A follower is what it will be next, less the step of that. */
-static void replace_followers(const Values *values, Form *form)
+static void replace_followers(const Plan *plan, Form *form)
 {
     const Form before = *form;
     Form after = before;
     bool fits = true;
 
     for (size_t i = 0; i < before.nterms; i++) {
-        const Variable *follower = &values->variables[before.variables[i]];
+        const Variable *follower = &plan->variables[before.variables[i]];
 
         if (follower->motion != FOLLOWING)
             continue;
-        const Form change = values_step(values, before.variables[i]);
+        const Form change = values_step(plan, before.variables[i]);
         fits &= form_add(&after, &change, before.factors[i]);
         for (size_t k = 0; k < follower->next.nterms; k++) {
-            const Form step = values_step(values, follower->next.variables[k]);
+            const Form step = values_step(plan, follower->next.variables[k]);
             fits &= form_add(&after, &step, -before.factors[i] * follower->next.factors[k]);
         }
     }
@@ -247,30 +241,24 @@ static void replace_followers(const Values *values, Form *form)
         *form = after;
 }
 
-void values_find(Values *values, const Path *path)
+void values_find(Plan *plan)
 {
-    Trip trip = {.values = values};
+    const Path *path = plan->path;
+    Trip trip = {.plan = plan};
 
-    *values = (Values){.path = path, .steps = xcalloc(path->count, sizeof *values->steps)};
+    plan->steps = arena_alloc(&plan->arena, path->count, sizeof *plan->steps);
     for (size_t i = 0; i < REGISTER_COUNT; i++)
-        trip.registers[i] = add_variable(values, (Variable){.origin = FROM_REGISTER});
+        trip.registers[i] = add_variable(plan, (Variable){.origin = FROM_REGISTER});
     for (size_t i = 0; i < path->count; i++)
-        run_step(&trip, &path->steps[i], &values->steps[i]);
+        run_step(&trip, &path->steps[i], &plan->steps[i]);
     find_fixed(&trip);
-    find_moving(values, STEPPING);
-    find_moving(values, FOLLOWING);
-    for (StepValues *step = values->steps; step < values->steps + path->count; step++) {
+    find_moving(plan, STEPPING);
+    find_moving(plan, FOLLOWING);
+    for (StepValues *step = plan->steps; step < plan->steps + path->count; step++) {
         for (size_t i = 0; i < ACCESS_LIMIT; i++)
-            replace_followers(values, &step->addresses[i]);
-        replace_followers(values, &step->left);
-        replace_followers(values, &step->right);
+            replace_followers(plan, &step->addresses[i]);
+        replace_followers(plan, &step->test.left);
+        replace_followers(plan, &step->test.right);
     }
     map_free(&trip.memory);
-}
-
-void values_free(Values *values)
-{
-    free(values->variables);
-    free(values->steps);
-    arena_free(&values->arena);
 }

@@ -1,5 +1,5 @@
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): syscall */
-#include "clock.h"
+#include "sandbox.h"
 
 #include <linux/perf_event.h>
 #include <sys/syscall.h>

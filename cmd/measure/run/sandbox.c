@@ -2,7 +2,6 @@
 #include "sandbox.h"
 
 #include "../host/memory.h"
-#include "clock.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -112,29 +111,9 @@ static void do_nothing(void *context)
     (void)context;
 }
 
-bool sandbox_run(const Job *job, Fault *fault)
+static const char *cause_of(int signal, int code)
 {
-    int status = wait_for_child(job);
-
-    if (report->finished)
-        return true;
-    *fault = (Fault){report->signal, report->code == SI_KERNEL, report->pc};
-    if (WIFSIGNALED(status))
-        *fault = (Fault){.signal = WTERMSIG(status)};
-    if (fault->signal)
-        return false;
-    /* It exited. Either it could not be confined, or the code under test asked to exit. */
-    status = wait_for_child(&(Job){.work = do_nothing, .counts_cycles = job->counts_cycles});
-    if (!report->finished)
-        die("cannot confine the code under test, so it is not run: %s",
-            strerror(WEXITSTATUS(status)));
-    fault->signal = SIGSYS;
-    return false;
-}
-
-const char *fault_cause(const Fault *fault)
-{
-    switch (fault->signal) {
+    switch (signal) {
     case SIGILL:
         return "is illegal on this CPU";
     case SIGFPE:
@@ -148,9 +127,27 @@ const char *fault_cause(const Fault *fault)
         return "does not end within its time limit";
     case SIGSEGV:
     case SIGBUS:
-        return fault->privileged ? "is privileged, or its address is misaligned or invalid"
+        return code == SI_KERNEL ? "is privileged, or its address is misaligned or invalid"
                                  : "reaches outside the memory that it was given";
     default:
         return "was ended by a signal";
     }
+}
+
+Fault sandbox_run(const Job *job)
+{
+    int status = wait_for_child(job);
+
+    if (report->finished)
+        return (Fault){0};
+    if (WIFSIGNALED(status))
+        *report = (Report){.signal = WTERMSIG(status)};
+    if (report->signal)
+        return (Fault){cause_of(report->signal, report->code), report->pc};
+    /* It exited. Either it could not be confined, or the code under test asked to exit. */
+    status = wait_for_child(&(Job){.work = do_nothing, .counts_cycles = job->counts_cycles});
+    if (!report->finished)
+        die("cannot confine the code under test, so it is not run: %s",
+            strerror(WEXITSTATUS(status)));
+    return (Fault){.cause = cause_of(SIGSYS, 0)};
 }

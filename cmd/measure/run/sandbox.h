@@ -1,4 +1,5 @@
-/* Runs a function in a child that has no files and no system calls, for a limited time. */
+/* Runs a function in a child that has no files and no system calls, for a limited time. All that it
+ * may ask for is the time. */
 #ifndef MEASURE_SANDBOX_H
 #define MEASURE_SANDBOX_H
 
@@ -15,20 +16,27 @@ typedef struct {
     bool counts_cycles; /* open the cycle counter for clock_read() */
 } Job;
 
-/* How a child ended, if its work did not return. */
 typedef struct {
-    int signal;
-    bool privileged; /* the fault was not about an address */
-    uint64_t pc;     /* of the instruction at fault; 0 if unknown */
+    const char *cause; /* what the code did, as in "traps"; NULL if the work returned */
+    uint64_t pc;       /* of the instruction at fault; 0 if unknown */
 } Fault;
 
-/* True if the work returned. It is fatal if the child cannot be confined. */
-bool sandbox_run(const Job *job, Fault *fault);
-/* What the code did, as in "divides by zero, or overflows a division". */
-const char *fault_cause(const Fault *fault);
+/* It is fatal if the child cannot be confined. */
+Fault sandbox_run(const Job *job);
 
 /* Forbids every system call but those that end the process, return from a signal, read the clock,
  * or read the descriptor `counter`. Returns 0 or an errno. It is in filter.c. */
 int filter_system_calls(int counter);
+
+/* ---- clock.c: the core's cycle counter where we may open it, or else the clock ---- */
+
+/* Whether there is a cycle counter that counts. */
+bool counter_works(void);
+/* Makes clock_read() count this thread's cycles. Returns the descriptor, or -1 with errno. */
+int counter_open(void);
+
+/* Cycles after counter_open(); otherwise nanoseconds. */
+uint64_t clock_read(void);
+double clock_seconds(void);
 
 #endif

@@ -1,6 +1,5 @@
 #include "timer.h"
 
-#include "clock.h"
 #include "cores.h"
 
 #include <math.h>
@@ -17,6 +16,10 @@ enum {
 
 static const double ATTEMPT_SECONDS = 0.02; /* on one core, before another is tried */
 static const double WARMING_SECONDS = 0.001;
+
+static const char BUSY[] = "the machine was too busy: another thread kept sharing the core";
+static const char BAD_X87[] =
+    "the x87 stack overflows or runs empty, or its values leave the ordinary range";
 
 /* What children write. */
 typedef struct {
@@ -231,7 +234,6 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
         .timer = timer, .trials = trials, .ntrials = ntrials, .cycle_limit = effort.cycle_limit};
     const Job job = {.work = work, .context = &attempt, .counts_cycles = timer->counts_cycles};
     Samples *samples = &timer->results->samples;
-    Timing timing = {.status = TIMING_BUSY};
     size_t iterations[LENGTH_LIMIT], gathered = 0;
 
     attempt.registers.keeps_denormals = trials->registers.keeps_denormals; /* a change is slow */
@@ -242,13 +244,14 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
     for (long left = timer->exhausted ? 0 : lround(timer->patience / attempt_seconds(trials));;
          left--) {
         samples->choosy_seconds = left > 0 && timer->choosy_seconds > 0 ? ATTEMPT_SECONDS : 0;
-        if (!sandbox_run(&job, &timing.fault))
-            return (Timing){.status = TIMING_FAULT, .fault = timing.fault};
+        const Fault fault = sandbox_run(&job);
+
+        if (fault.cause)
+            return (Timing){fault.cause, .crashed = true};
         if (timer->results->extraordinary)
-            return (Timing){.status = TIMING_X87};
+            return (Timing){.failure = BAD_X87};
         if (timer->results->rough_cycles > 0)
-            return (Timing){.status = TIMING_TOO_LONG,
-                            .figure.cycles = timer->results->rough_cycles};
+            return (Timing){BUSY, .too_long = true, .figure.cycles = timer->results->rough_cycles};
         if (samples->count == ntrials * nsamples)
             break;
         timer->choosy_seconds -= ATTEMPT_SECONDS;
@@ -256,7 +259,7 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
         gathered = samples->count > gathered ? samples->count : gathered;
         if (left <= 0) {
             timer->exhausted = true;
-            return timing;
+            return (Timing){.failure = BUSY};
         }
         attempt.cycle_limit = INFINITY;
         cores_move_on(&timer->cores);
@@ -270,7 +273,7 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
         samples->throttling = 0;
     for (size_t i = 0; i < ntrials; i++)
         iterations[i] = trials[i].iterations;
-    return (Timing){.status = TIMED, .figure = figure_of(samples, iterations)};
+    return (Timing){.figure = figure_of(samples, iterations)};
 }
 
 Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort effort)
@@ -282,18 +285,11 @@ Timing timer_time(Timer *timer, const Trial trials[], size_t ntrials, Effort eff
     for (size_t count = 0;; effort.cycle_limit = INFINITY) {
         Timing timing = time_round(timer, trials, ntrials, effort);
 
-        if (timing.status != TIMED)
+        if (timing.failure)
             return timing;
         rounds[count++] = timing.figure;
         const bool agree = figure_of_rounds(rounds, count, &timing.figure);
         if (count >= (agree ? effort.least_rounds : effort.most_rounds))
             return timing;
     }
-}
-
-const char *timing_failure(TimingStatus status)
-{
-    return status == TIMING_X87
-               ? "the x87 stack overflows or runs empty, or its values leave the ordinary range"
-               : "the machine was too busy: another thread kept sharing the core";
 }

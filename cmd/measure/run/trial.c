@@ -1,6 +1,4 @@
-#include "trial.h"
-
-#include "../host/memory.h"
+#include "timer.h"
 
 bool trial_repeat(const Trial *trial, size_t times)
 {
@@ -21,16 +19,12 @@ const uint8_t *write_counted_loop(unsigned slot, Bytes body, size_t count)
 {
     const size_t size = 2 * (size_t)LINE + count * body.size;
     uint8_t *const code = code_open(slot, size), *const top = code + LINE;
-    uint8_t *at = top;
+    uint8_t *at = code_put(top, body.bytes, body.size, count);
 
-    memcpy(code, host.entry.bytes, host.entry.size);
-    host_write_jump(code + host.entry.size, top);
-    for (size_t i = 0; i < count; i++, at += body.size)
-        memcpy(at, body.bytes, body.size);
-    memcpy(at, host.count_down.bytes, host.count_down.size);
-    at += host.count_down.size;
+    code_jump(code + host.entry.size, top);
+    at = code_put(at, host.count_down.bytes, host.count_down.size, 1);
     host_set_target(at - host.branch_size, host.branch_size, top);
-    host_write_exit(at);
+    code_exit(at);
     code_seal(code, size);
     return code;
 }
