@@ -15,12 +15,12 @@ static void read_input(void *context)
     Input *input = context;
 
     stream_open(&input->stream, &input->path, 1);
-    html_read(&input->stream);
+    stream_read(&input->stream);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    Input input = {fuzz_file(data, size), {.no_source = true}};
+    Input input = {fuzz_file(data, size), {.no_source = true, .point_columns = point_columns}};
     Terminal term = {.colour = true, .all = size % 2, .width = 1 + size % 200};
 
     if (fuzz_survive(read_input, &input)) {

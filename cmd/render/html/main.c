@@ -8,12 +8,12 @@ static const Cli cli = {"render-html", SHARED_OPTIONS, "[-anp] [-S FOLDER] [FILE
 
 int main(int argc, char *argv[])
 {
-    Stream stream = {0};
+    Stream stream = {.point_columns = point_columns};
 
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;)
         stream_option(&stream, option, optarg);
     stream_open(&stream, argv + optind, argc - optind);
-    html_read(&stream);
+    stream_read(&stream);
     html_report(&stream);
     stream_close(&stream);
     return finish(STATUS_DONE);

@@ -4,9 +4,8 @@
 
 #include "cmd/render/report/stream.h"
 
-/* Reads all of an open stream. */
-void html_read(Stream *stream);
-/* Writes the page to stdout. */
+/* Writes the page to stdout. The stream must have been read with these columns of points. */
+extern const char *const point_columns[];
 void html_report(Stream *stream);
 
 #endif

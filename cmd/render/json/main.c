@@ -1,10 +1,9 @@
 /* render-json: any stream as JSON. */
-#include "cmd/render/report/sheet.h"
+#include "cmd/render/report/words.h"
 #include "lib/cli.h"
+#include "lib/tsv.h"
 
 #include <errno.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const Cli cli = {"render-json", "lst", "[-l | -t] [-s] [file ...]",
                         "Writes a stream as a JSON array with an object per row.\n"
@@ -90,7 +89,7 @@ static void put_object(const Tsv *in, const Format *format, const bool *is_text)
 
 static void put_rows(Tsv *in, Format *format)
 {
-    bool *is_text = xcalloc(in->ncolumns, sizeof *is_text);
+    OWNED bool *is_text = xcalloc(in->ncolumns, sizeof *is_text);
 
     for (size_t i = 0; i < COUNT(text_columns); i++) {
         const int column = tsv_find(in, text_columns[i]);
@@ -106,7 +105,6 @@ static void put_rows(Tsv *in, Format *format)
         if (ferror(stdout))
             die("cannot write the output: %s", strerror(errno));
     }
-    free(is_text);
 }
 
 static void put_table(Tsv *in, Format *format, bool first)

@@ -1,9 +1,6 @@
 /* render-markdown: writes a stream's answer and its main tables, for a pull request. */
-#include "cmd/render/report/stream.h"
 #include "cmd/render/report/whole/whole.h"
 #include "lib/cli.h"
-
-#include <stdlib.h>
 
 enum { MOST_ROWS = 30 }; /* of a table; a comment on GitHub holds 65,536 characters */
 
@@ -20,7 +17,7 @@ static void put_word(const char *word, size_t length, bool in_table)
 
     while (end > 0 && strchr(",.:;", word[end - 1]))
         end--;
-    char *text = memcpy(xcalloc(end + 1, 1), word, end);
+    OWNED char *text = memcpy(xcalloc(end + 1, 1), word, end);
     if (strpbrk(text, "\\`*_[]<>|&~$#@:") || strstr(text, "()") || strstr(text, "www.")) {
         for (const char *c = text; *c; c++)
             fence += *c == '`';
@@ -36,7 +33,6 @@ static void put_word(const char *word, size_t length, bool in_table)
         end = 0;
     }
     fwrite(word + end, 1, length - end, stdout);
-    free(text);
 }
 
 /* Up to a tab, and on one line. What a sentence has in backquotes is code already. */
@@ -82,36 +78,30 @@ static void put_answer(Answer answer, bool heads)
 
 static void put_table(Rows rows, size_t shown)
 {
-    size_t count;
-    Column *columns = rows_columns(rows, true, &count);
+    const Columns columns = rows_columns(rows, true);
     char number[SHOWN_SIZE];
-    Buf label = {0};
 
-    for (size_t line = 0; count && line < shown + 2; line++) {
-        for (const Column *column = columns; column < columns + count; column++) {
+    for (size_t line = 0; columns.count && line < shown + 2; line++) {
+        for (const Column *column = columns.list; column < columns.list + columns.count; column++) {
             if (rows.sheet->type->kind == SHEET_COSTS && !strcmp(column->name, "causes"))
                 continue; /* a picture */
             fputs("| ", stdout);
             if (line == 1)
                 fputs(column->style == STYLE_NUMBER ? "--:" : "---", stdout);
             else
-                put_text(line ? column_text(rows, line - 2, column, number)
-                              : column_label(rows.sheet, column->name, &label),
+                put_text(line ? column_text(&rows.list[line - 2], column, number) : column->label,
                          true);
             putchar(' ');
         }
         puts("|");
     }
     putchar('\n');
-    buf_free(&label);
-    free(columns);
 }
 
 static void put_section(Section section, bool all)
 {
     const size_t count = section.rows.count + section.left_out;
-    const size_t most = section.fold < MOST_ROWS ? section.fold : MOST_ROWS;
-    const size_t shown = all ? section.rows.count : most;
+    const size_t shown = all ? section.rows.count : MIN(section.fold, MOST_ROWS);
 
     if (section.title && (shown || section.answer.facts.length))
         put_line("#### ", section.title);
@@ -120,6 +110,12 @@ static void put_section(Section section, bool all)
         put_table(section.rows, shown);
     if (shown && shown < count)
         printf("The first %zu of %zu rows are shown.\n\n", shown, count);
+}
+
+static void put_sections(Sections sections, bool all)
+{
+    for (size_t i = 0; i < sections.count; i++)
+        put_section(sections.list[i], all);
 }
 
 static bool are_alike(const Sheet *a, const Sheet *b)
@@ -132,80 +128,65 @@ static bool are_alike(const Sheet *a, const Sheet *b)
 }
 
 /* Each benchmark brings its own tables, and a reader wants one of each kind, with what fails first.
- * The sheets that were joined are left without rows. */
-static const Sheet *join_sheets(Arena *arena, Sheet *first, const Sheet *end)
+ * The tables that were joined are left without rows. */
+static Rows join_tables(Rows *first, const Rows *end)
 {
     static const char *const ranks[] = {"slower incomparable error", "vanished", "faster", ""};
-    const size_t width = first->ncolumns;
-    size_t count = 0;
+    Rows ranked[COUNT(ranks)];
 
-    for (const Sheet *sheet = first; sheet < end; sheet++)
-        count += are_alike(first, sheet) ? sheet->nrows : 0;
-    Sheet *joined = sheet_new(arena, first->type->name, first->names, width, count);
-    joined->nrows = 0;
-    for (size_t rank = 0; rank < COUNT(ranks); rank++) {
-        for (Sheet *sheet = first; sheet < end; sheet++) {
-            for (size_t row = 0; row < sheet->nrows && are_alike(first, sheet); row++) {
-                const char *verdict = rows_text(sheet_rows(sheet), row, "verdict");
-                size_t own = 0;
-
-                while (*ranks[own] && !has_word(ranks[own], verdict))
-                    own++;
-                if (own == rank)
-                    memcpy(joined->cells + joined->nrows++ * width, sheet->cells + row * width,
-                           width * sizeof *sheet->cells);
-            }
-            sheet->nrows = *ranks[rank] || !are_alike(first, sheet) ? sheet->nrows : 0;
+    for (size_t rank = 0; rank < COUNT(ranks); rank++)
+        ranked[rank] = (Rows){.sheet = first->sheet};
+    for (Rows *table = first; table < end; table++) {
+        if (!are_alike(first->sheet, table->sheet))
+            continue;
+        for (const Row *row = table->list; row != rows_end(*table); row++) {
+            size_t rank = 0;
+            while (*ranks[rank] && !has_word(ranks[rank], row_text(row, "verdict")))
+                rank++;
+            share_row(&ranked[rank], row);
         }
+        *table = (Rows){.sheet = table->sheet};
     }
-    return joined;
+    for (size_t rank = 1; rank < COUNT(ranks); rank++)
+        for (const Row *row = ranked[rank].list; row != rows_end(ranked[rank]); row++)
+            share_row(ranked, row);
+    return *ranked;
 }
 
 /* Of several CPUs, only the first gets a report of its own. */
-static void put_wholes(Stream *stream)
+static void put_wholes(Wholes wholes, bool all)
 {
-    const Room room = {stream->all ? SIZE_MAX : MOST_ROWS, 1, NULL};
-    Section sections[WHOLE_SECTIONS];
-    Wholes wholes;
-
-    wholes_gather(&wholes, stream->sheets, stream->count, &stream->files);
     if (wholes.count > 1)
-        put_section(section_of_cpus(&wholes), stream->all);
-    for (size_t i = 0; i < wholes.count && (stream->all || !i); i++) {
-        put_section(section_of_whole(&wholes, &wholes.list[i]), stream->all);
-        sections_of_whole(&wholes, &wholes.list[i], room, sections);
-        for (size_t j = 0; j < WHOLE_SECTIONS; j++)
-            put_section(sections[j], stream->all);
+        put_section(section_of_cpus(wholes), all);
+    for (size_t i = 0; i < wholes.count && (all || !i); i++) {
+        put_section(section_of_whole(&wholes.list[i]), all);
+        put_sections(sections_of_whole(&wholes.list[i], (Room){all ? SIZE_MAX : MOST_ROWS, 1}),
+                     all);
     }
-    arena_free(&wholes.arena);
 }
 
 static void put_report(Stream *stream)
 {
-    Sheet *const end = stream->sheets + stream->count;
-    Section sections[TABLE_SECTIONS];
-    Runs runs;
+    Rows *const end = stream->tables + stream->count;
+    const Runs runs = runs_gather(stream);
 
-    runs_gather(&runs, stream->sheets, stream->count, &stream->files);
+    put_wholes(wholes_gather(stream), stream->all);
     if (runs.ranked)
-        put_section(section_of_loops(&runs.arena, &runs), stream->all);
+        put_section(section_of_loops(&stream->arena, &runs), stream->all);
     else if (runs.nruns > 1)
-        put_section(section_of_loop(&runs.arena, runs.loops), stream->all);
+        put_section(section_of_loop(&stream->arena, runs.loops), stream->all);
     else if (runs.nruns)
         put_answer(answer_run(runs.loops->paths->runs), true);
-    for (Sheet *sheet = stream->sheets; sheet < end; sheet++) {
-        const SheetType *type = sheet->type;
+    for (Rows *table = stream->tables; table < end; table++) {
+        const SheetKind kind = table->sheet->type->kind;
 
-        if (!sheet->nrows || type->kind == SHEET_SUMMARY || type->kind == SHEET_WHOLE)
-            continue;
-        const Sheet *table =
-            type->kind == SHEET_RESULTS ? join_sheets(&runs.arena, sheet, end) : sheet;
-        for (size_t i = 0, n = sections_of_table(&runs.arena, table, sections); i < n; i++) {
-            sections[i].title = type->kind > SHEET_SUMMARY ? type->title : sections[i].title;
-            put_section(sections[i], stream->all);
-        }
+        if (table->count && kind > SHEET_SUMMARY)
+            put_section(section_of(*table, table->count), stream->all);
+        else if (table->count && kind < SHEET_WHOLE)
+            put_sections(
+                sections_of_table(kind == SHEET_RESULTS ? join_tables(table, end) : *table),
+                stream->all);
     }
-    runs_free(&runs);
 }
 
 int main(int argc, char *argv[])
@@ -215,8 +196,7 @@ int main(int argc, char *argv[])
     for (int option; (option = cli_next(&cli, argc, argv)) != -1;)
         stream_option(&stream, option, optarg);
     stream_open(&stream, argv + optind, argc - optind);
-    stream_read(&stream, NULL, 0);
-    put_wholes(&stream);
+    stream_read(&stream);
     put_report(&stream);
     put_answer(answer_stream(&stream.in), false);
     stream_close(&stream);

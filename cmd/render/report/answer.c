@@ -1,12 +1,8 @@
-#include "answer.h"
-
-#include "names.h"
-#include "phrases.h"
+#include "section.h"
 
 #include "lib/bound.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { NAMED_INSTRUCTIONS = 5 }; /* more are only counted */
 enum { MOST_TRIPS = 90 };        /* percent */
@@ -58,7 +54,7 @@ static int mnemonic_length(const char *text)
 {
     const size_t first = strcspn(text, " ");
     const bool prefixed =
-        !strncmp(text, "lock ", 5) || !strncmp(text, "rep ", 4) || !strncmp(text, "repne ", 6);
+        past_prefix(text, "lock ") || past_prefix(text, "rep ") || past_prefix(text, "repne ");
 
     return (int)(prefixed ? first + 1 + strcspn(text + first + 1, " ") : first);
 }
@@ -75,9 +71,9 @@ static void say_blamed(Buf *out, const Run *run)
         buf_printf(out, "%s%zu instructions%s", open, run->nblamed, close);
         return;
     }
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *text = rows_text(rows, row, "text");
-        if (run_blames(run, rows, rows_text(rows, row, "index")))
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *text = row_text(row, "text");
+        if (run_blames(run, rows, row))
             buf_printf(out, "%s%.*s", named++ ? ", " : open, mnemonic_length(text), text);
     }
     buf_puts(out, named ? close : "");
@@ -90,7 +86,7 @@ static void say_work(Buf *out, const Run *run)
     bool any = false;
 
     for (size_t i = 0; i < COUNT(units); i++) {
-        const double work = rows_number(run->summary, 0, units[i][0]);
+        const double work = row_number(run->summary, units[i][0]);
         if (!(work > 0))
             continue;
         buf_printf(out, "%s %s per %s (%s%s)", any ? " and" : "That is",
@@ -103,10 +99,10 @@ static void say_work(Buf *out, const Run *run)
 
 static void say_measured(Buf *out, const Run *run)
 {
-    const double measured = rows_number(run->summary, 0, "measured");
-    const double spread = rows_number(run->summary, 0, "spread");
+    const double measured = row_number(run->summary, "measured");
+    const double spread = row_number(run->summary, "spread");
     const double gap = 100 * (run->cycles - measured) / measured;
-    const char *error = rows_text(run->summary, 0, "measure_error");
+    const char *error = row_text(run->summary, "measure_error");
 
     if (*error)
         buf_printf(out, "It could not be measured: %s.\n", error);
@@ -125,8 +121,8 @@ static void say_measured(Buf *out, const Run *run)
 
 static void say_excess(Buf *out, const Run *run)
 {
-    const double bound = rows_number(run->summary, 0, "bound_cycles");
-    const char *why = rows_text(run->summary, 0, "excess");
+    const double bound = row_number(run->summary, "bound_cycles");
+    const char *why = row_text(run->summary, "excess");
     const bool unexplained = !strcmp(run->bound, bound_words[BOUND_WINDOW].name);
 
     if (*why && run->cycles - bound >= SAME)
@@ -159,19 +155,18 @@ static void say_share(Buf *out, const Run *run)
 
 static void say_verdict(Buf *out, const Run *run)
 {
-    const char *skipped = rows_text(run->summary, 0, "skipped");
+    const char *skipped = row_text(run->summary, "skipped");
 
-    if (*run->cpu)
-        buf_printf(out, "On %s, ", cpu_title(run->cpu));
+    say_cpu(out, run->cpu);
     buf_puts(out, run->subject);
     if (isnan(run->cycles)) {
-        buf_printf(out, " could not be simulated: %s.\n", rows_text(run->summary, 0, "error"));
+        buf_printf(out, " could not be simulated: %s.\n", row_text(run->summary, "error"));
         return;
     }
     buf_puts(out, " takes ");
     say_pace(out, run, true);
-    if (has_word(run->assumes, "path") && rows_number(run->summary, 0, "paths") > 1)
-        buf_printf(out, " on 1 of its %s paths", rows_text(run->summary, 0, "paths"));
+    if (has_word(run->assumes, "path") && row_number(run->summary, "paths") > 1)
+        buf_printf(out, " on 1 of its %s paths", row_text(run->summary, "paths"));
     if (run->npaths)
         buf_printf(out, " on average over %zu paths", run->npaths);
     else if (number_of(skipped) > 0)
@@ -185,13 +180,13 @@ static void say_verdict(Buf *out, const Run *run)
 
 static void say_coverage(Buf *out, const Run *run)
 {
-    const double covered = 100 * rows_number(run->summary, 0, "loop_weight");
-    const double low = rows_number(run->summary, 0, "loop_cycles_low"),
-                 high = rows_number(run->summary, 0, "loop_cycles_high");
+    const double covered = 100 * row_number(run->summary, "loop_weight");
+    const double low = row_number(run->summary, "loop_cycles_low"),
+                 high = row_number(run->summary, "loop_cycles_high");
 
     if (high > WIDE_RANGE * low)
         buf_printf(out, "That rests on only %s; the true mean may be anywhere from %s to %s.\n",
-                   amount(rows_number(run->summary, 0, "trips"), "trip").text, real(low, 1).text,
+                   amount(row_number(run->summary, "trips"), "trip").text, real(low, 1).text,
                    amount(round(10 * high) / 10, "cycle").text);
     if (covered < MOST_TRIPS)
         buf_printf(out,
@@ -202,7 +197,7 @@ static void say_coverage(Buf *out, const Run *run)
 
 static bool has_failed(const Run *run)
 {
-    return isnan(run->cycles) && *rows_text(run->summary, 0, "error");
+    return isnan(run->cycles) && *row_text(run->summary, "error");
 }
 
 Answer answer_run(const Run *run)
@@ -218,8 +213,8 @@ Answer answer_run(const Run *run)
         say_excess(out, run);
         say_lifted(out, run);
         say_range(out, "Depending on where it lies in memory, it takes",
-                  rows_number(run->summary, 0, "best_aligned"),
-                  rows_number(run->summary, 0, "worst_aligned"));
+                  row_number(run->summary, "best_aligned"),
+                  row_number(run->summary, "worst_aligned"));
     }
     say_assumptions(&answer.cautions, run->assumes);
     say_hazards(&answer.cautions, &(Region){.runs = (Run *)run, .count = 1}, 1);
@@ -241,8 +236,7 @@ static void add_extremes(Extremes *found, const Region *region)
 {
     for (const Run *run = region->runs; run < region->runs + region->count; run++) {
         found->failed += has_failed(run);
-        if (strstr(rows_text(run->summary, 0, "error"), "cut off") ||
-            has_word(run->assumes, "partial"))
+        if (strstr(row_text(run->summary, "error"), "cut off") || has_word(run->assumes, "partial"))
             found->cut_off = run;
         if (isnan(run->cycles))
             continue;
@@ -329,7 +323,7 @@ static void say_hottest(Answer *answer, const Runs *runs)
 
     /* That is trace's name for the samples outside all regions. */
     if (!strcmp(run->region, "other") && has_failed(run))
-        buf_printf(out, "No loop was recorded: %s", rows_text(run->summary, 0, "error"));
+        buf_printf(out, "No loop was recorded: %s", row_text(run->summary, "error"));
     else
         buf_printf(out, "The hottest code is %s, with %s of the time", run->subject,
                    percent(fmax(run->share, 0)).text);
@@ -351,7 +345,7 @@ static void say_accuracy(Buf *out, const Runs *runs)
     for (const Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++) {
         for (const Region *path = loop->paths; path < loop->paths + loop->npaths; path++) {
             for (const Run *run = path->runs; run < path->runs + path->count; run++) {
-                const double ratio = run->cycles / rows_number(run->summary, 0, "measured");
+                const double ratio = run->cycles / row_number(run->summary, "measured");
                 timed += isnan(ratio) ? 0 : 1;
                 close += 100 * fabs(ratio - 1) <= CLOSE_PREDICTION;
             }

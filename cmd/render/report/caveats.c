@@ -1,6 +1,4 @@
-#include "caveats.h"
-
-#include "sheet.h"
+#include "words.h"
 
 #include "lib/bound.h"
 
@@ -58,7 +56,7 @@ bool is_lower_bound(const char *assumes)
 void say_assumptions(Buf *out, const char *assumes)
 {
     char word[SHOWN_SIZE];
-    Buf line = {0};
+    SCOPED(buf_free) Buf line = {0};
 
     for (const char *list = assumes; take_word(&list, word); buf_clear(&line)) {
         const char *meaning = assumption_meaning(word);
@@ -69,5 +67,4 @@ void say_assumptions(Buf *out, const char *assumes)
         if (applies(assumes, word) && !strstr(buf_text(out), buf_text(&line)))
             buf_puts(out, buf_text(&line));
     }
-    buf_free(&line);
 }

@@ -1,9 +1,7 @@
-#include "cell.h"
+#include "words.h"
 
 #include <locale.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <wctype.h>
 
 /* These would turn round the text that follows them, in other cells too. */
@@ -26,12 +24,12 @@ size_t decode_character(const char *text, wchar_t *c)
 const char *printable_copy(Arena *arena, const char *text)
 {
     size_t length = 0;
-    Buf clean = {0};
 
     while (text[length] >= ' ' && text[length] <= '~')
         length++;
     if (!text[length])
         return length ? arena_copy(arena, text, length) : "";
+    SCOPED(buf_free) Buf clean = {0};
     for (; *text; text += length) {
         wchar_t c;
         length = decode_character(text, &c);
@@ -42,9 +40,21 @@ const char *printable_copy(Arena *arena, const char *text)
             length = 1;
         }
     }
-    text = arena_strdup(arena, buf_text(&clean));
-    buf_free(&clean);
-    return text;
+    return arena_strdup(arena, buf_text(&clean));
+}
+
+bool take_word(const char **list, char word[SHOWN_SIZE])
+{
+    *list += strspn(*list, " ");
+    const size_t length = strcspn(*list, " ");
+    size_t kept = length < SHOWN_SIZE ? length : SHOWN_SIZE - 1;
+
+    while (((*list)[kept] & 0xc0) == 0x80)
+        kept--;
+    memcpy(word, *list, kept);
+    word[kept] = '\0';
+    *list += length;
+    return length > 0;
 }
 
 double number_of(const char *text)
@@ -53,23 +63,42 @@ double number_of(const char *text)
     return parse_real(text, &value) && isfinite(value) ? value : NAN;
 }
 
-const char *cell_printf(Arena *arena, const char *format, ...)
+const char *decimal_point(const char *text)
 {
-    va_list args, again;
+    const char *start = text + (*text == '-' || *text == '+'), *point = start, *end;
 
-    va_start(args, format);
-    va_copy(again, args);
-    const size_t size = (size_t)vsnprintf(NULL, 0, format, args) + 1;
-    char *text = arena_alloc(arena, size, 1);
-    vsnprintf(text, size, format, again);
-    va_end(again);
-    va_end(args);
-    return text;
+    while (*point >= '0' && *point <= '9')
+        point++;
+    for (end = point + (*point == '.'); *end >= '0' && *end <= '9';)
+        end++;
+    return point > start && !*end ? point : NULL;
 }
 
-const char *number_cell(Arena *arena, double value, int decimals)
+/* Works on the digits: that rounds a half upwards, and is far quicker than strtod and printf. */
+const char *shown_number(const char *text, int decimals, char out[SHOWN_SIZE])
 {
-    char number[NUMBER_SIZE];
+    const char *point = decimals ? decimal_point(text) : NULL;
 
-    return isfinite(value) ? arena_strdup(arena, format_real(number, value, decimals)) : "";
+    if (!point || point - text + decimals + 3 > SHOWN_SIZE)
+        return text;
+    const bool negative = *text == '-';
+    const char *from = text + (negative || *text == '+');
+    char *first = out + 2, *to = first;
+    out[1] = '0';
+    while (from < point)
+        *to++ = *from++;
+    *to++ = '.';
+    from += *from == '.';
+    for (int i = 0; i < decimals; i++)
+        *to++ = (char)(*from ? *from++ : '0');
+    *to-- = '\0';
+    if (*from >= '5') {
+        for (; *to == '9' || *to == '.'; to--)
+            *to = (char)(*to == '.' ? '.' : '0');
+        ++*to;
+        first -= to < first;
+    }
+    if (negative && first[strspn(first, "0.")])
+        *--first = '-';
+    return first;
 }

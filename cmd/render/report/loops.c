@@ -1,10 +1,7 @@
 /* Puts the paths of each loop together. */
-#include "answer.h"
-#include "order.h"
+#include "runs.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LEAST_LOOPS = 3 }; /* that are shown of a profile, however flat */
 
@@ -28,7 +25,7 @@ static Run whole_of(Arena *arena, const Loop *loop, const Run *likeliest)
 {
     Run whole = *likeliest;
     size_t weighed = 0;
-    Buf assumes = {0};
+    SCOPED(buf_free) Buf assumes = {0};
 
     for (size_t i = 0; i < loop->npaths; i++) {
         const Run *run = run_on(&loop->paths[i], likeliest->cpu);
@@ -40,7 +37,7 @@ static Run whole_of(Arena *arena, const Loop *loop, const Run *likeliest)
     }
     if (weighed > 1) {
         whole.npaths = weighed;
-        whole.cycles = rows_number(whole.summary, 0, "loop_cycles");
+        whole.cycles = row_number(whole.summary, "loop_cycles");
         whole.assumes = arena_strdup(arena, buf_text(&assumes));
         whole.at_least = is_lower_bound(whole.assumes);
         whole.limit = whole.at_least ? "" : whole.limit;
@@ -49,8 +46,7 @@ static Run whole_of(Arena *arena, const Loop *loop, const Run *likeliest)
     whole.name = likeliest->name;
     whole.place = likeliest->place;
     whole.subject = likeliest->subject;
-    whole.share = rows_number(whole.summary, 0, "loop_share");
-    buf_free(&assumes);
+    whole.share = row_number(whole.summary, "loop_share");
     return whole;
 }
 
@@ -71,45 +67,32 @@ static void make_whole(Arena *arena, Loop *loop)
         loop->whole.runs[i] = whole_of(arena, loop, &loop->paths[0].runs[i]);
     /* The first path has the name of the whole loop. */
     for (Run *run = loop->paths->runs; run < loop->paths->runs + loop->paths->count; run++) {
-        run->title = cell_printf(arena, "%s:path1", run->title);
+        run->title = arena_printf(arena, "%s:path1", run->title);
         run->subject =
-            cell_printf(arena, "%s:path1%s", run->name, run->subject + strlen(run->name));
-        run->name = cell_printf(arena, "%s:path1", run->name);
+            arena_printf(arena, "%s:path1%s", run->name, run->subject + strlen(run->name));
+        run->name = arena_printf(arena, "%s:path1", run->name);
     }
 }
 
-void gather_loops(Runs *runs, const Region *regions, size_t count)
+void gather_loops(Arena *arena, Runs *runs, const Region *regions, size_t count)
 {
-    size_t *numbers = xcalloc(count + 1, sizeof *numbers); /* of each region's loop */
-    size_t *named = xcalloc(count + 1, sizeof *named);     /* of each name's latest loop, from 1 */
-    Map names = {0};
+    SCOPED(map_free) Map latest = {0}; /* the last loop of each name */
 
-    runs->loops = arena_alloc(&runs->arena, count, sizeof *runs->loops);
+    runs->loops = arena_alloc(arena, count, sizeof *runs->loops);
     for (size_t i = 0; i < count; i++) {
-        const char *name = rows_text(regions[i].runs->summary, 0, "loop");
-        size_t *latest = &named[map_intern(&names, name)];
+        const char *name = row_text(regions[i].runs->summary, "loop");
+        MapEntry *entry = map_add(&latest, TEXT_KEY(name));
+        Loop *loop = entry->value;
         /* A second file may use the name again; its first path is then called as the first was. */
-        const Loop *known = *name && *latest ? &runs->loops[*latest - 1] : NULL;
-        if (!known || !strcmp(known->whole.runs->region, regions[i].runs->region)) {
-            runs->loops[runs->nloops].whole = regions[i];
-            *latest = ++runs->nloops;
-        }
-        runs->loops[numbers[i] = *latest - 1].npaths++;
-    }
-    for (Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++)
-        *loop = (Loop){.paths = arena_alloc(&runs->arena, loop->npaths, sizeof *loop->paths)};
-    for (size_t i = 0; i < count; i++) {
-        Loop *loop = &runs->loops[numbers[i]];
-        loop->paths[loop->npaths++] = regions[i];
+        if (!*name || !loop || !strcmp(loop->paths->runs->region, regions[i].runs->region))
+            loop = entry->value = &runs->loops[runs->nloops++];
+        APPEND(arena, loop->paths, loop->npaths, regions[i]);
     }
     for (Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++) {
-        make_whole(&runs->arena, loop);
+        make_whole(arena, loop);
         loop->rank = fmax(loop->whole.runs->share, 0);
     }
     SORT_FALLING(runs->loops, runs->nloops, rank);
-    free(numbers);
-    free(named);
-    map_free(&names);
 }
 
 static size_t rows_in(const Region *region)
@@ -151,6 +134,6 @@ void rank_loops(Runs *runs)
     SORT_FALLING(runs->loops, runs->nloops, rank);
     for (Loop *loop = runs->loops + 1; loop < runs->loops + runs->nloops; loop++)
         loop->rank = loop->paths->runs->cycles -
-                     rows_number(run_view(loop->paths->runs, SHEET_ADVICE), 0, "cycles");
+                     row_number(run_view(loop->paths->runs, SHEET_ADVICE).list, "cycles");
     SORT_FALLING(runs->loops + 1, runs->nloops - 1, rank);
 }

@@ -1,9 +1,8 @@
-#include "names.h"
+#include "words.h"
 
 #include "lib/demangle.h"
 
 #include <math.h>
-#include <string.h>
 
 /* The first of the parts between colons that looks mangled, or NULL. */
 static const char *find_symbol(const char *region)
@@ -19,11 +18,10 @@ static const char *find_symbol(const char *region)
 static const char *demangled(Arena *arena, const char *symbol)
 {
     const bool is_mach_o = strspn(symbol, "_") == 2;
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
 
     if (strcmp(demangle(&name, symbol, NAME_WITH_TYPES, is_mach_o), symbol + is_mach_o) != 0)
         symbol = printable_copy(arena, buf_text(&name));
-    buf_free(&name);
     return symbol;
 }
 
@@ -34,12 +32,12 @@ const char *readable_region(Arena *arena, const char *region, const char *functi
     if (*function && strstr(region, function))
         return region;
     if (!symbol)
-        return *function ? cell_printf(arena, "%s in %s", region, function) : region;
+        return *function ? arena_printf(arena, "%s in %s", region, function) : region;
     const size_t length = strcspn(symbol, ":");
     if (!*function)
         function = demangled(arena, arena_copy(arena, symbol, length));
-    return cell_printf(arena, "%.*s%s%s", (int)(symbol - region), region, function,
-                       symbol + length);
+    return arena_printf(arena, "%.*s%s%s", (int)(symbol - region), region, function,
+                        symbol + length);
 }
 
 const char *region_title(Arena *arena, const char *region, const char *function)
@@ -48,13 +46,15 @@ const char *region_title(Arena *arena, const char *region, const char *function)
     if (!*region || !strcmp(region, "all"))
         return "the code";
     region = readable_region(arena, region, function);
-    return isnan(number_of(region)) ? region : cell_printf(arena, "region %s", region);
+    return isnan(number_of(region)) ? region : arena_printf(arena, "region %s", region);
 }
 
-const char *cpu_title(const char *cpu)
+void say_cpu(Buf *out, const char *cpu)
 {
-    return strcmp(cpu, "native") != 0 ? cpu
-                                      : "native, the core that fitmodel -w fitted to this machine";
+    if (!strcmp(cpu, "native"))
+        cpu = "native, the core that fitmodel -w fitted to this machine";
+    if (*cpu)
+        buf_printf(out, "On %s, ", cpu);
 }
 
 const char *clipped(Arena *arena, const char *text, size_t limit)
@@ -63,7 +63,7 @@ const char *clipped(Arena *arena, const char *text, size_t limit)
 
     while ((text[length] & 0xc0) == 0x80)
         length--;
-    return text[length] ? cell_printf(arena, "%.*s…", (int)length, text) : text;
+    return text[length] ? arena_printf(arena, "%.*s…", (int)length, text) : text;
 }
 
 const char *split_place(Arena *arena, const char *place, int64_t *line)
@@ -76,21 +76,25 @@ const char *split_place(Arena *arena, const char *place, int64_t *line)
     return place;
 }
 
+const char *short_place(const char *place)
+{
+    for (const char *at = place; *at; at++)
+        if (*at == '/' || (*at == '\\' && at[1] != 'x'))
+            place = at + 1;
+    return place;
+}
+
 const char *brief_name(Arena *arena, const char *title)
 {
-    Buf name = {0};
+    SCOPED(buf_free) Buf name = {0};
 
-    title = printable_copy(arena, abridge_name(&name, title));
-    buf_free(&name);
-    return title;
+    return printable_copy(arena, abridge_name(&name, title));
 }
 
 const char *short_name(Arena *arena, const char *function)
 {
-    Buf whole = {0};
+    SCOPED(buf_free) Buf whole = {0};
 
-    function =
-        brief_name(arena, *function ? demangle(&whole, function, NAME_ALONE, false) : "(unknown)");
-    buf_free(&whole);
-    return clipped(arena, function, NAME_LIMIT);
+    function = *function ? demangle(&whole, function, NAME_ALONE, false) : "(unknown)";
+    return clipped(arena, brief_name(arena, function), NAME_LIMIT);
 }

@@ -1,171 +1,144 @@
-#include "opcodes.h"
-
-#include "lib/map.h"
-#include "phrases.h"
+/* Predicted points as a table of instructions, with columns for each CPU. */
+#include "section.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { KEY_COLUMNS = 2, CPU_LIMIT = 64 };
+enum { CPU_LIMIT = 64 };
 
-typedef enum { LATENCY, THROUGHPUT, UOPS, PORTS, FIGURE_COUNT } Figure;
-
-/* The predictions of one kind for a row on a CPU. */
+/* The predictions of one kind for an entry on a CPU. */
 typedef struct {
-    bool asked, given;
+    bool asked;
     bool at_most; /* the greatest includes a helper's time */
-    double least, most;
+    Sample given;
 } Range;
 
 typedef struct {
     Range latency, throughput;
-    const char *uops, *ports;
+    const Row *costs; /* the point that gives the micro-ops and ports */
 } Figures;
 
-/* A row of either table. */
-typedef struct {
+/* An opcode, or a pair of its operands. */
+typedef struct Entry {
     const char *opcode, *detail; /* the assembly, or the operands */
-    const struct Row *parent;
-} RowName;
-
-typedef struct Row {
-    RowName name;
+    const struct Entry *parent;
     Figures cpus[];
-} Row;
+} Entry;
 
 bool only_predicted(Rows points)
 {
     bool predicted = false;
 
-    for (size_t row = 0; row < points.count; row++) {
-        if (*rows_text(points, row, "value") || *rows_text(points, row, "verdict"))
+    for (const Row *row = points.list; row != rows_end(points); row++) {
+        if (*row_text(row, "value") || *row_text(row, "verdict"))
             return false;
-        predicted = predicted || *rows_text(points, row, "predicted");
+        predicted = predicted || *row_text(row, "predicted");
     }
     return predicted;
 }
 
-static void add_point(Range *range, Rows points, size_t row)
+static void add_point(Range *range, const Row *point)
 {
-    const double value = rows_number(points, row, "predicted");
+    const double value = row_number(point, "predicted");
 
     range->asked = true;
-    if (isnan(value))
-        return;
-    if (!range->given || value > range->most) {
-        range->most = value;
-        range->at_most =
-            *rows_text(points, row, "helpers") && !*rows_text(points, row, "helper_latency");
-    }
-    range->least = range->given ? fmin(range->least, value) : value;
-    range->given = true;
+    if (!range->given.count || value > range->given.max)
+        range->at_most = *row_text(point, "helpers") && !*row_text(point, "helper_latency");
+    sample_add(&range->given, value);
 }
 
 static bool is_spread(const Range *range)
 {
-    return range->given && range->most - range->least >= 0.005;
+    return range->given.max - range->given.min >= 0.005;
 }
 
 static const char *range_cell(Arena *arena, const Range *range)
 {
-    if (!range->given)
+    if (!range->given.count)
         return range->asked ? "-" : "";
-    return cell_printf(arena, "%s%s%s%s", is_spread(range) ? real(range->least, 2).text : "",
-                       is_spread(range) ? ".." : "", range->at_most ? "≤" : "",
-                       real(range->most, 2).text);
+    return arena_printf(arena, "%s%s%s%s", is_spread(range) ? real(range->given.min, 2).text : "",
+                        is_spread(range) ? ".." : "", range->at_most ? "≤" : "",
+                        real(range->given.max, 2).text);
 }
 
-static Row *row_for(Arena *arena, Map *rows, size_t ncpus, RowName name)
+static void gather(Rows points, Map *cpus, Map *opcodes, Map *pairs)
 {
-    const char *key = cell_printf(arena, "%s\t%s", name.opcode, name.parent ? name.detail : "");
-    MapEntry *entry = map_add(rows, key, strlen(key));
+    const size_t size = sizeof(Entry) + cpus->count * sizeof(Figures);
+    SCOPED(buf_free) Buf key = {0};
 
-    if (!entry->value) {
-        entry->value = arena_alloc(arena, 1, sizeof(Row) + ncpus * sizeof(Figures));
-        ((Row *)entry->value)->name = name;
-    }
-    return entry->value;
-}
+    for (const Row *point = points.list; point != rows_end(points); point++) {
+        const char *opcode = row_text(point, "opcode"), *text = row_text(point, "asm");
+        const size_t cpu = map_intern(cpus, row_text(point, "cpu"));
+        const bool latency = !strcmp(row_text(point, "mode"), "latency");
+        Entry *entry = map_object(opcodes, TEXT_KEY(opcode), size);
+        Figures *figures = &entry->cpus[cpu];
 
-static void gather(Arena *arena, Rows points, Map *cpus, Map rows[OPCODE_TABLES])
-{
-    for (size_t i = 0; i < points.count; i++) {
-        const char *opcode = rows_text(points, i, "opcode"), *text = rows_text(points, i, "asm");
-        const char *special = rows_text(points, i, "case");
-        const size_t cpu = map_intern(cpus, rows_text(points, i, "cpu"));
-        Row *row = row_for(arena, &rows[0], cpus->count,
-                           (RowName){opcode, arena_copy(arena, text, strcspn(text, ";")), NULL});
-        Figures *figures = &row->cpus[cpu];
-        const bool latency = !strcmp(rows_text(points, i, "mode"), "latency");
+        if (!entry->opcode)
+            *entry =
+                (Entry){opcode, arena_copy(points.sheet->arena, text, strcspn(text, ";")), NULL};
         /* These two cases probe for idioms and false dependencies, and time no operand. */
-        if (latency && has_word("same-register destination", special))
+        if (latency && has_word("same-register destination", row_text(point, "case")))
             continue;
         if (latency) {
-            const RowName pair = {opcode, rows_text(points, i, "info"), row};
-            add_point(&row_for(arena, &rows[1], cpus->count, pair)->cpus[cpu].latency, points, i);
+            buf_format(&key, "%s\t%s", opcode, row_text(point, "info"));
+            Entry *pair = map_object(pairs, key.data, key.length, size);
+            *pair = (Entry){opcode, row_text(point, "info"), entry};
+            add_point(&pair->cpus[cpu].latency, point);
+            add_point(&figures->latency, point);
+        } else if (!strcmp(row_text(point, "mode"), "inverse_throughput")) {
+            add_point(&figures->throughput, point);
         }
-        if (latency || !strcmp(rows_text(points, i, "mode"), "inverse_throughput"))
-            add_point(latency ? &figures->latency : &figures->throughput, points, i);
-        if (!figures->uops || !latency) {
-            figures->uops = rows_text(points, i, "predicted_uops");
-            figures->ports = rows_text(points, i, "predicted_ports");
-        }
+        if (!figures->costs || !latency)
+            figures->costs = point;
     }
 }
 
-static bool is_shown(const Row *row, size_t ncpus)
+static bool is_shown(const Entry *entry, size_t ncpus)
 {
-    for (size_t cpu = 0; row->name.parent && cpu < ncpus; cpu++)
-        if (is_spread(&row->name.parent->cpus[cpu].latency))
+    for (size_t cpu = 0; entry->parent && cpu < ncpus; cpu++)
+        if (is_spread(&entry->parent->cpus[cpu].latency))
             return true;
-    return !row->name.parent;
+    return !entry->parent;
 }
 
-static Rows make_table(Arena *arena, const Map *rows, const Map *cpus, bool pairs)
+static Section make_table(Arena *arena, const char *type, const char *keys, const Map *entries,
+                          const Map *cpus)
 {
-    static const char *const words[FIGURE_COUNT] = {"latency", "throughput", "uops", "ports"};
-    const size_t width = KEY_COLUMNS + FIGURE_COUNT * cpus->count;
-    const char **names = arena_alloc(arena, width, sizeof *names);
+    static const char *const figures[] = {"latency", "throughput", "uops", "ports"};
+    Rows rows = rows_of_type(arena, type);
 
-    names[0] = "opcode";
-    names[1] = pairs ? "operands" : "asm";
-    for (size_t i = 0; i < width - KEY_COLUMNS; i++)
-        names[KEY_COLUMNS + i] = cell_printf(arena, "%s %s", cpus->entries[i / FIGURE_COUNT].key,
-                                             words[i % FIGURE_COUNT]);
-    Sheet *sheet = sheet_new(arena, pairs ? "operands" : "opcodes", names, width, rows->count);
-    sheet->nrows = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        const Row *row = rows->entries[i].value;
-        if (!is_shown(row, cpus->count))
+    add_columns(rows, keys);
+    for (size_t cpu = 0; cpu < cpus->count; cpu++)
+        for (size_t i = 0; i < COUNT(figures); i++)
+            add_column(rows, arena_printf(arena, "%s %s", cpus->entries[cpu].key, figures[i]));
+    for (size_t i = 0; i < entries->count; i++) {
+        const Entry *entry = entries->entries[i].value;
+        if (!is_shown(entry, cpus->count))
             continue;
-        const char **cells = sheet->cells + sheet->nrows++ * width;
-        *cells++ = row->name.opcode;
-        *cells++ = row->name.detail;
-        for (const Figures *on = row->cpus; on < row->cpus + cpus->count; on++) {
-            cells[LATENCY] = range_cell(arena, &on->latency);
-            cells[THROUGHPUT] = range_cell(arena, &on->throughput);
-            cells[UOPS] = on->uops ? on->uops : "";
-            cells[PORTS] = on->ports ? on->ports : "";
-            cells += FIGURE_COUNT;
+        const char **cell = add_row(&rows)->cells;
+        *cell++ = entry->opcode;
+        *cell++ = entry->detail;
+        for (const Figures *on = entry->cpus; on < entry->cpus + cpus->count; on++) {
+            *cell++ = range_cell(arena, &on->latency);
+            *cell++ = range_cell(arena, &on->throughput);
+            *cell++ = row_text(on->costs, "predicted_uops");
+            *cell++ = row_text(on->costs, "predicted_ports");
         }
     }
-    return sheet_rows(sheet);
+    return section_of(rows, rows.count);
 }
 
-void opcode_tables(Arena *arena, Rows points, Rows tables[OPCODE_TABLES])
+Sections sections_of_opcodes(Rows points)
 {
-    Map cpus = {0}, rows[OPCODE_TABLES] = {{0}};
+    SCOPED(map_free) Map cpus = {0}, opcodes = {0}, pairs = {0};
+    Arena *arena = points.sheet->arena;
 
-    for (size_t i = 0; i < points.count; i++)
-        map_intern(&cpus, rows_text(points, i, "cpu"));
+    for (const Row *point = points.list; point != rows_end(points); point++)
+        map_intern(&cpus, row_text(point, "cpu"));
     if (cpus.count > CPU_LIMIT)
         die("an instruction table has at most %d CPUs, not %zu; -p draws the points as they are",
             CPU_LIMIT, cpus.count);
-    gather(arena, points, &cpus, rows);
-    for (size_t i = 0; i < OPCODE_TABLES; i++)
-        tables[i] = make_table(arena, &rows[i], &cpus, i > 0);
-    for (size_t i = 0; i < OPCODE_TABLES; i++)
-        map_free(&rows[i]);
-    map_free(&cpus);
+    gather(points, &cpus, &opcodes, &pairs);
+    const Section by_opcode = make_table(arena, "opcodes", "opcode asm", &opcodes, &cpus);
+    const Section by_pair = make_table(arena, "operands", "opcode operands", &pairs, &cpus);
+    return (Sections){{by_opcode, by_pair}, by_pair.rows.count ? 2 : 1};
 }

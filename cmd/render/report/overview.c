@@ -2,82 +2,57 @@
 #include "section.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
-#define OVERVIEW_COLUMNS(X)                                                                        \
-    X(REGION, "region")                                                                            \
-    X(PLACE, "place")                                                                              \
-    X(CPU, "cpu")                                                                                  \
-    X(SHARE, "share")                                                                              \
-    X(TRIPS, "trips")                                                                              \
-    X(CYCLES, "cycles_per_iteration")                                                              \
-    X(MEASURED, "measured")                                                                        \
-    X(GAP, "gap")                                                                                  \
-    X(PER_BYTE, "per_byte")                                                                        \
-    X(PER_FLOP, "per_flop")                                                                        \
-    X(LIMIT, "limit")                                                                              \
-    X(ASSUMES, "assumes")                                                                          \
-    X(ERROR, "error")                                                                              \
-    X(LINK, "link")                                                                                \
-    X(KEYWORDS, "keywords")
-
-#define AS_CONSTANT(constant, name) constant,
-#define AS_NAME(constant, name) name,
-enum { OVERVIEW_COLUMNS(AS_CONSTANT) OWN_COLUMNS };
-enum { DECIMALS = 6, EXTRA_LIMIT = 64, LEAST_ROWS = 5 };
+enum { EXTRA_LIMIT = 64, LEAST_ROWS = 5 };
 
 static const char *without_article(const char *words)
 {
-    return words + (!strncmp(words, "the ", 4) ? 4 : !strncmp(words, "a ", 2) ? 2 : 0);
+    return words + (past_prefix(words, "the ") ? 4 : past_prefix(words, "a ") ? 2 : 0);
 }
 
-static void fill_row(Arena *arena, const char **cells, const Run *run)
+static void set_figures(const Row *row, const Run *run)
 {
     /* The summary of a sum of paths is that of one of them. */
-    const Rows summary = run->npaths ? (Rows){0} : run->summary;
-    const double measured = rows_number(summary, 0, "measured");
+    const Row *summary = run->npaths ? NULL : run->summary;
+    const double measured = row_number(summary, "measured");
     const double exact = run->at_least ? NAN : run->cycles;
 
-    cells[SHARE] = number_cell(arena, run->share, DECIMALS);
-    cells[CYCLES] = number_cell(arena, run->cycles, DECIMALS);
+    row_set_number(row, "share", run->share);
+    row_set_number(row, "cycles_per_iteration", exact);
     if (run->at_least && !isnan(run->cycles))
-        cells[CYCLES] = cell_printf(arena, "≥%.2f", run->cycles);
-    cells[KEYWORDS] = run->at_least ? "" : run->bound;
-    cells[MEASURED] = rows_text(summary, 0, "measured");
-    cells[GAP] = number_cell(arena, 100 * (exact - measured) / measured, DECIMALS);
-    cells[PER_BYTE] =
-        number_cell(arena, exact / rows_number(summary, 0, "bytes_per_iteration"), DECIMALS);
-    cells[PER_FLOP] =
-        number_cell(arena, exact / rows_number(summary, 0, "flops_per_iteration"), DECIMALS);
-    cells[LIMIT] = without_article(run->limit);
-    cells[ASSUMES] = run->assumes;
-    cells[ERROR] = rows_text(summary, 0, "error");
+        row_set(row, "cycles_per_iteration", arena_printf(row->sheet->arena, "≥%.2f", run->cycles));
+    row_set(row, "keywords", run->at_least ? "" : run->bound);
+    row_set(row, "measured", row_text(summary, "measured"));
+    row_set_number(row, "gap", 100 * (exact - measured) / measured);
+    row_set_number(row, "per_byte", exact / row_number(summary, "bytes_per_iteration"));
+    row_set_number(row, "per_flop", exact / row_number(summary, "flops_per_iteration"));
+    row_set(row, "limit", without_article(run->limit));
+    row_set(row, "assumes", run->assumes);
+    row_set(row, "error", row_text(summary, "error"));
 }
 
 /* Columns that the user added to the summary follow the overview's own. */
-static Sheet *start_overview(Arena *arena, const Region *regions, size_t count)
+static void add_extra_columns(Rows rows, const Sheet *summary)
 {
-    const char *names[OWN_COLUMNS + EXTRA_LIMIT] = {OVERVIEW_COLUMNS(AS_NAME)};
-    const Sheet *summary = regions->runs->summary.sheet;
-    size_t ncolumns = OWN_COLUMNS, nrows = 0;
+    const size_t most = rows.sheet->ncolumns + EXTRA_LIMIT;
 
-    for (size_t i = 0; summary && i < summary->ncolumns && ncolumns < COUNT(names); i++)
+    for (size_t i = 0; i < summary->ncolumns && rows.sheet->ncolumns < most; i++)
         if (!has_word(summary->type->hidden, summary->names[i]) &&
             !has_word(summary->type->order, summary->names[i]))
-            names[ncolumns++] = summary->names[i];
-    for (size_t i = 0; i < count; i++)
-        nrows += regions[i].count;
-    return sheet_new(arena, "overview", names, ncolumns, nrows);
+            add_column(rows, summary->names[i]);
 }
 
 static Rows overview(Arena *arena, const Region *regions, size_t count, bool paths)
 {
-    Sheet *sheet = start_overview(arena, regions, count);
-    const char **cells = sheet->cells;
+    Rows rows = rows_of_type(arena, "overview");
     bool one_cpu = true;
     size_t places = 0;
 
+    add_columns(rows, "region place cpu share trips cycles_per_iteration measured gap per_byte "
+                      "per_flop limit assumes error");
+    const size_t own = rows.sheet->ncolumns;
+    if (regions->runs->summary)
+        add_extra_columns(rows, regions->runs->summary->sheet);
     for (const Region *region = regions; region < regions + count; region++) {
         one_cpu = one_cpu && region->count == 1 && !strcmp(region->runs->cpu, regions->runs->cpu);
         places += *region->runs->place != '\0';
@@ -86,20 +61,20 @@ static Rows overview(Arena *arena, const Region *regions, size_t count, bool pat
     const bool placed = !paths && 4 * places > count;
     for (const Region *region = regions; region < regions + count; region++) {
         for (const Run *run = region->runs; run < region->runs + region->count; run++) {
-            fill_row(arena, cells, run);
+            const Row *row = add_row(&rows);
+            set_figures(row, run);
             if (count > 1 || !paths) {
-                cells[REGION] = isnan(number_of(run->region)) ? run->name : run->region;
-                cells[PLACE] = placed ? run->place : "";
-                cells[TRIPS] = number_cell(arena, paths ? 100 * run->weight : NAN, DECIMALS);
-                cells[LINK] = region->link ? region->link : "";
+                row_set(row, "region", isnan(number_of(run->region)) ? run->name : run->region);
+                row_set(row, "place", placed ? run->place : "");
+                row_set_number(row, "trips", paths ? 100 * run->weight : NAN);
+                row_set(row, "link", region->link ? region->link : "");
             }
-            cells[CPU] = one_cpu ? "" : run->cpu;
-            for (size_t i = OWN_COLUMNS; i < sheet->ncolumns; i++)
-                cells[i] = rows_text(run->summary, 0, sheet->names[i]);
-            cells += sheet->ncolumns;
+            row_set(row, "cpu", one_cpu ? "" : run->cpu);
+            for (size_t i = own; i < rows.sheet->ncolumns; i++)
+                row->cells[i] = row_text(run->summary, rows.sheet->names[i]);
         }
     }
-    return sheet_rows(sheet);
+    return rows;
 }
 
 /* In a profile the hot rows matter, and a few at least; otherwise all. */
@@ -107,8 +82,8 @@ static size_t fold_of(Rows overview)
 {
     size_t fold = overview.count;
 
-    while (*rows_text(overview, 0, "share") && fold > LEAST_ROWS &&
-           !(rows_number(overview, fold - 1, "share") >= COLD_BELOW))
+    while (*row_text(overview.list, "share") && fold > LEAST_ROWS &&
+           !(row_number(&overview.list[fold - 1], "share") >= COLD_BELOW))
         fold--;
     return fold;
 }

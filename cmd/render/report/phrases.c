@@ -1,6 +1,4 @@
-#include "phrases.h"
-
-#include "sheet.h"
+#include "words.h"
 
 #include <math.h>
 
@@ -44,7 +42,7 @@ Phrase percent(double value)
     return followed_by(real(value, value < 10 || value > 90), "", "%", "");
 }
 
-Phrase counted(size_t count, const char *noun, const char *plural)
+Phrase with_commas(size_t count)
 {
     char digits[24];
     const int length = snprintf(digits, sizeof digits, "%zu", count);
@@ -54,7 +52,14 @@ Phrase counted(size_t count, const char *noun, const char *plural)
     for (int i = 0; i < length; *to++ = digits[i++])
         if (i && (length - i) % 3 == 0)
             *to++ = ',';
-    return followed_by(phrase, *noun ? " " : "", noun, count == 1 ? "" : plural);
+    return phrase;
+}
+
+Phrase counted(size_t count, const char *noun)
+{
+    const char *plural = has_suffix(noun, "s") ? "es" : "s";
+
+    return followed_by(with_commas(count), " ", noun, count == 1 ? "" : plural);
 }
 
 /* To three digits, in the largest of these units that leaves at least 1. */
@@ -64,18 +69,15 @@ static Phrase in_thousands(double count, const char *const units[5])
 
     for (; count >= 999.5 && unit < 4; unit++)
         count /= 1000;
-    return followed_by(real(count, !unit || count >= 100 ? 0
-                                   : count >= 10         ? 1
-                                                         : 2),
-                       "", units[unit], "");
+    const int decimals = !unit || count >= 100 ? 0 : count >= 10 ? 1 : 2;
+    return followed_by(real(count, decimals), "", units[unit], "");
 }
 
 Phrase in_words(double count)
 {
     static const char *const units[] = {"", "", " million", " billion", " trillion"};
 
-    return count >= 1e6 ? in_thousands(count, units)
-                        : counted((size_t)lround(fmax(count, 0)), "", "");
+    return count >= 1e6 ? in_thousands(count, units) : with_commas((size_t)lround(fmax(count, 0)));
 }
 
 const char *count_cell(Arena *arena, double count)

@@ -1,7 +1,4 @@
 /* What a sampled profile says of the run as a whole. */
-#include "listing.h"
-#include "names.h"
-#include "phrases.h"
 #include "section.h"
 
 #include <math.h>
@@ -44,7 +41,7 @@ void say_profile(Answer *answer, const Runs *runs)
 {
     static const char *const states[][2] = {
         {"user", " in its own code"}, {"kernel", " in the kernel"}, {"asleep", " asleep"}};
-    const char *list = rows_text(runs->loops->whole.runs->summary, 0, "run");
+    const char *list = row_text(runs->loops->whole.runs->summary, "run");
     const double user = list_value(list, "user");
     const double covered = fmin(100, 100 * share_with_figures(runs) / (user > 0 ? user : 100));
     Buf *out = &answer->facts;
@@ -68,32 +65,30 @@ void say_profile(Answer *answer, const Runs *runs)
 }
 
 /* One row of the summary holds the totals. */
-static Rows packed_totals(Arena *arena, const Runs *runs, const char *view)
+static Rows packed_totals(const Stream *stream, const Runs *runs, const char *view)
 {
-    const Sheet *summary = runs->nloops ? runs->loops->whole.runs->summary.sheet : NULL;
+    const Row *first = runs->nloops ? runs->loops->whole.runs->summary : NULL;
 
-    for (size_t row = 0; summary && row < summary->nrows; row++)
-        if (*rows_text(sheet_rows(summary), row, view))
-            return sheet_unpack(arena, (Rows){summary, &row, 1}, view);
+    for (const Rows *table = stream->tables; first && table < stream->tables + stream->count;
+         table++)
+        for (size_t i = 0; table->sheet == first->sheet && i < table->count; i++)
+            if (*row_text(&table->list[i], view))
+                return row_unpack(&table->list[i], view);
     return (Rows){0};
 }
 
-Section section_of_samples(Arena *arena, const Runs *runs, bool by_line, SourceFiles *files)
+Section section_of_samples(Stream *stream, const Runs *runs, bool by_line)
 {
-    const Rows rows = packed_totals(arena, runs, by_line ? "lines" : "functions");
-    Sheet *sheet =
-        sheet_of_type(arena, by_line ? "sampled-lines" : "sampled-functions", rows.count);
+    const Rows totals = packed_totals(stream, runs, by_line ? "lines" : "functions");
+    Rows table = rows_of_type(&stream->arena, by_line ? "sampled-lines" : "sampled-functions");
 
-    sheet->nrows = 0;
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *place = rows_text(rows, row, "source");
-        if (by_line && !*place)
+    for (const Row *total = totals.list; total != rows_end(totals); total++) {
+        if (by_line && !*row_text(total, "source"))
             continue;
-        sheet_set(sheet, sheet->nrows, "function",
-                  short_name(arena, rows_text(rows, row, "function")));
-        sheet_set(sheet, sheet->nrows, "time", rows_text(rows, row, "share"));
-        set_source(arena, files, sheet, sheet->nrows++, place);
+        const Row *row = add_row(&table);
+        row_set(row, "function", short_name(&stream->arena, row_text(total, "function")));
+        row_set(row, "time", row_text(total, "share"));
+        set_source(stream, row, row_text(total, "source"));
     }
-    return with_rows((Section){.id = sheet->type->name, .title = sheet->type->title}, sheet,
-                     by_line ? LINE_ROWS : FUNCTION_ROWS);
+    return section_of(table, by_line ? LINE_ROWS : FUNCTION_ROWS);
 }

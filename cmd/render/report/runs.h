@@ -1,9 +1,9 @@
-/* For the renderers: a simulation's views, sorted into loops, their paths (regions), and the runs
- * of each region on a CPU. Runs point into the sheets, which must outlive them. */
-#ifndef LIB_RUNS_H
-#define LIB_RUNS_H
+/* A simulation's views, sorted into loops, their paths (regions), and the runs of each region on a
+ * CPU. All are in the stream's arena. */
+#ifndef RENDER_RUNS_H
+#define RENDER_RUNS_H
 
-#include "source.h"
+#include "stream.h"
 
 enum { COLD_BELOW = 1 }; /* percent of a profile */
 
@@ -14,9 +14,8 @@ typedef struct {
     const char *name;    /* the same in brief, for sentences and tables */
     const char *subject; /* the name and the place */
     const char *place;   /* the file and line in the user's own code */
-    Rows summary;
-    Rows *
-        views; /* the others: those packed in the summary, then as in the stream, then the totals */
+    Row *summary;        /* or NULL */
+    Rows *views;         /* those packed in the summary, then as in the stream, then the totals */
     size_t nviews;
 
     double cycles, lifted;  /* per iteration: with the binding limit, and without */
@@ -58,24 +57,65 @@ typedef struct {
     bool profiled; /* some region has a share */
     bool ranked;   /* the report opens with an overview: of several loops, or of a whole program */
     bool has_details; /* some view is not the summary */
-    Arena arena;
 } Runs;
 
-/* Sheets that are not views of a simulation are passed over. */
-void runs_gather(Runs *runs, Sheet *sheets, size_t nsheets, SourceFiles *files);
-void runs_free(Runs *runs);
+/* runs.c. Tables that are not views of a simulation are passed over. */
+Runs runs_gather(Stream *stream);
 /* The run's first view of a kind; it has no rows if there is none. */
 Rows run_view(const Run *run, SheetKind kind);
 /* Whether to mark an instruction in this view as one that sets the pace. */
-bool run_blames(const Run *run, Rows view, const char *index);
+bool run_blames(const Run *run, Rows view, const Row *row);
 
 /* loops.c: sorts the regions into runs->loops. */
-void gather_loops(Runs *runs, const Region *regions, size_t count);
+void gather_loops(Arena *arena, Runs *runs, const Region *regions, size_t count);
 /* Marks the loops and paths to be shown in detail: in a profile those with at least `least_share`,
  * and only while their views have fewer than `row_limit` rows. Returns how many paths are not. */
 size_t choose_shown(Runs *runs, double least_share, size_t row_limit);
 /* For loops that are too many to show: puts first the slowest, then those in which advice would
  * save most cycles, and then the others by their cycles. A profile stays as it is. */
 void rank_loops(Runs *runs);
+
+/* upgrade.c: adds to the tables that earlier releases wrote the columns that simulate has written
+ * since, so that the rest of the renderers know only today's. */
+/* A summary with the figures of whole loops. */
+Rows upgraded_summary(Rows summary);
+/* A listing with `sets_pace`, or a critical chain with `binding`, under the limit of that name. */
+Rows upgraded_view(Rows view, const char *bound);
+
+/* pictures.c: the views that are drawn as pictures, worked out up to the drawing. */
+/* Pressure as a grid. Its rows are the whole iteration, if that is given, and then the
+ * instructions; after `index` and `text` it has a column for each busy unit. */
+enum { GRID_KEYS = 2 };
+typedef struct {
+    Rows rows;
+    bool *binds; /* by column: it is one of the ports that set the pace */
+    Buf legend;  /* what the units do, as explain_terms() would give it */
+    Arena arena;
+} Pressure;
+
+/* Start from {0}. False if the view makes no grid; it is then best drawn as it is. */
+bool pressure_grid(Pressure *grid, Rows view, const Run *run);
+void pressure_free(Pressure *grid);
+
+/* A timeline's row in cycles. A stage that was not reached is at `end`. */
+typedef struct {
+    long dispatched, ready, issued, executed, retired;
+} Stages;
+
+enum { STAGE_COUNT = 5 };
+extern const char *const stage_columns[STAGE_COUNT];
+
+/* The cycle after a timeline's last; 0 if the view is none, or too large or odd for a picture. */
+long timeline_end(Rows rows);
+Stages timeline_stages(const Row *row, long end);
+#define TIMELINE_WAITS                                                                             \
+    "waits for\tthe [iteration,#] whose result came last, and a port that was busy"
+/* What a row waited for: the row that made its last operand, a port, both, or "". */
+const char *timeline_wait(const Row *row, Buf *scratch);
+
+typedef enum { WAIT_SHORT, WAIT_HALF, WAIT_FULL, WAIT_UNBUFFERED } WaitLevel;
+
+/* Judges a cell of the waits view against the buffer in which the instruction waits. */
+WaitLevel wait_level(const Row *row, const Column *column);
 
 #endif

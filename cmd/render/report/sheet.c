@@ -1,183 +1,152 @@
 #include "sheet.h"
 
-#include "lib/text.h"
-#include "names.h"
+#include <math.h>
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+enum { PACKED_COLUMN_LIMIT = 32, DECIMALS = 6 };
 
-enum { NAMED_COLUMN_LIMIT = 32 }; /* in a packed view or a type */
-
-void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *const names[],
-                size_t count)
+void *room_in_arena(Arena *arena, void *array, size_t count, size_t size)
 {
-    *sheet = (Sheet){.type = type, .ncolumns = names ? count : in->ncolumns};
-    sheet->names = arena_alloc(&sheet->header, sheet->ncolumns, sizeof *sheet->names);
-    sheet->source = arena_alloc(&sheet->header, sheet->ncolumns, sizeof *sheet->source);
-    for (size_t i = 0; i < sheet->ncolumns; i++) {
-        sheet->names[i] = names ? names[i] : printable_copy(&sheet->header, in->names[i]);
-        sheet->source[i] = names ? tsv_find(in, names[i]) : (int)i;
-        if (type->kind == SHEET_PLAIN || names)
-            continue;
-        char *name = arena_strdup(&sheet->header, sheet->names[i]);
-        for (char *c = name; *c; c++)
-            *c = (char)tolower((unsigned char)*c);
-        sheet->names[i] = name;
+    if (!count)
+        return arena_alloc(arena, 1, size);
+    return count & (count - 1) ? array
+                               : memcpy(arena_alloc(arena, 2 * count, size), array, count * size);
+}
+
+Rows rows_new(Arena *arena, const SheetType *type)
+{
+    return (Rows){.sheet = arena_copy(arena, &(Sheet){type, .arena = arena}, sizeof(Sheet))};
+}
+
+Rows rows_of_type(Arena *arena, const char *type)
+{
+    const Rows rows = rows_new(arena, sheet_type_named(type));
+
+    add_columns(rows, rows.sheet->type->order);
+    add_columns(rows, rows.sheet->type->hidden);
+    return rows;
+}
+
+void add_column(Rows rows, const char *name)
+{
+    APPEND(rows.sheet->arena, rows.sheet->names, rows.sheet->ncolumns, name);
+}
+
+void add_columns(Rows rows, const char *list)
+{
+    for (char *rest = arena_strdup(rows.sheet->arena, list), *name; (name = next_word(&rest, " "));)
+        add_column(rows, name);
+}
+
+const Row *add_row(Rows *rows)
+{
+    const char **cells = arena_alloc(rows->sheet->arena, rows->sheet->ncolumns, sizeof *cells);
+
+    for (size_t i = 0; i < rows->sheet->ncolumns; i++)
+        cells[i] = "";
+    share_row(rows, &(Row){rows->sheet, cells});
+    return &rows->list[rows->count - 1];
+}
+
+void share_row(Rows *rows, const Row *row)
+{
+    APPEND(rows->sheet->arena, rows->list, rows->count, *row);
+}
+
+Rows rows_widened(Rows rows, const char *list)
+{
+    const Sheet *given = rows.sheet;
+    Rows wider = rows_new(given->arena, given->type);
+
+    for (size_t i = 0; i < given->ncolumns; i++)
+        add_column(wider, given->names[i]);
+    add_columns(wider, list);
+    for (const Row *row = rows.list; row != rows_end(rows); row++)
+        memcpy(add_row(&wider)->cells, row->cells, given->ncolumns * sizeof *row->cells);
+    return wider;
+}
+
+/* Cuts a cell off a line, which becomes NULL after its last. Of the escapes only that of a
+ * backslash is undone, as the others would not be printable. */
+static const char *unpack_cell(Arena *arena, char **line)
+{
+    char *const cell = *line, *from = cell, *to = cell;
+
+    for (; *from && *from != '\t'; from += from[0] == '\\' && from[1] == '\\' ? 2 : 1)
+        *to++ = *from;
+    *line = *from ? from + 1 : NULL;
+    *to = '\0';
+    return printable_copy(arena, cell);
+}
+
+Rows row_unpack(const Row *summary, const char *view)
+{
+    if (!*row_text(summary, view))
+        return (Rows){0};
+    OWNED char *copy = xstrdup(row_text(summary, view));
+    char *rest = copy, *line = next_word(&rest, "\n");
+    Arena *arena = summary->sheet->arena;
+    Rows rows = rows_new(arena, sheet_type_named(view));
+
+    while (line && rows.sheet->ncolumns < PACKED_COLUMN_LIMIT)
+        add_column(rows, unpack_cell(arena, &line));
+    while ((line = next_word(&rest, "\n"))) {
+        const char **cells = add_row(&rows)->cells;
+        for (size_t i = 0; line && i < rows.sheet->ncolumns; i++)
+            cells[i] = unpack_cell(arena, &line);
     }
+    return rows;
 }
 
-static const char *make_cell(Sheet *sheet, const char *column, const char *text)
+static int find_column(const Sheet *sheet, const char *name)
 {
-    /* These keep their tabs and newlines for sheet_unpack(), and are never shown. */
-    if (sheet->type->kind == SHEET_SUMMARY && has_word("listing advice functions lines", column))
-        return arena_strdup(&sheet->text, text);
-    text = printable_copy(&sheet->text, text);
-    if (sheet->type->kind == SHEET_RESULTS && has_word("region old_region", column))
-        return readable_region(&sheet->text, text, "");
-    return text;
-}
-
-bool sheet_read(Sheet *sheet, Tsv *in, size_t limit)
-{
-    const size_t width = sheet->ncolumns;
-
-    arena_reset(&sheet->text);
-    for (sheet->nrows = 0; sheet->nrows < limit; sheet->nrows++) {
-        if (!tsv_row(in))
-            return false;
-        RESERVE(sheet->cells, sheet->capacity, (sheet->nrows + 1) * width);
-        const char **cell = sheet->cells + sheet->nrows * width;
-        for (size_t i = 0; i < width; i++, cell++) {
-            /* Most cells repeat the one above, and can share its text. */
-            const char *text = tsv_get(in, sheet->source[i]);
-            const char *above = sheet->nrows ? *(cell - width) : "";
-            *cell = !strcmp(text, above) ? above : make_cell(sheet, sheet->names[i], text);
-        }
-    }
-    return true;
-}
-
-void sheet_free(Sheet *sheet)
-{
-    free(sheet->cells);
-    arena_free(&sheet->header);
-    arena_free(&sheet->text);
-}
-
-Sheet *sheet_new(Arena *arena, const char *type, const char *const names[], size_t ncolumns,
-                 size_t nrows)
-{
-    Sheet *sheet = arena_alloc(arena, 1, sizeof *sheet);
-
-    *sheet = (Sheet){.type = sheet_type_named(type),
-                     .ncolumns = ncolumns,
-                     .nrows = nrows,
-                     .names = arena_copy(arena, names, ncolumns * sizeof *names),
-                     .cells = arena_alloc(arena, nrows * ncolumns, sizeof *sheet->cells)};
-    for (size_t i = 0; i < nrows * ncolumns; i++)
-        sheet->cells[i] = "";
-    return sheet;
-}
-
-Sheet *sheet_of_type(Arena *arena, const char *type, size_t nrows)
-{
-    const char *names[NAMED_COLUMN_LIMIT];
-    char *list = (char *)cell_printf(arena, "%s %s", sheet_type_named(type)->order,
-                                     sheet_type_named(type)->hidden);
-    size_t count = 0;
-
-    while (count < COUNT(names) && (names[count] = next_word(&list, " ")))
-        count++;
-    return sheet_new(arena, type, names, count, nrows);
-}
-
-Sheet *rows_widened(Arena *arena, Rows rows, const char *const added[], size_t count)
-{
-    const size_t given = rows.sheet->ncolumns, width = given + count;
-    const char **names = arena_alloc(arena, width, sizeof *names);
-
-    memcpy(names, rows.sheet->names, given * sizeof *names);
-    memcpy(names + given, added, count * sizeof *names);
-    Sheet *sheet = sheet_new(arena, rows.sheet->type->name, names, width, rows.count);
-    for (size_t row = 0; row < rows.count; row++)
-        for (size_t i = 0; i < given; i++)
-            sheet->cells[row * width + i] = rows_cell(rows, row, (int)i);
-    return sheet;
-}
-
-void sheet_set(Sheet *sheet, size_t row, const char *name, const char *text)
-{
-    const int column = rows_find(sheet_rows(sheet), name);
-
-    if (column >= 0)
-        sheet->cells[row * sheet->ncolumns + (size_t)column] = text;
-}
-
-/* Fills in at most `count` cells from a line, which it overwrites; returns how many it had. Of the
- * escapes only that of a backslash is undone, as the others would not be printable. */
-static size_t unpack_line(Arena *arena, char *line, const char **cells, size_t count)
-{
-    size_t found = 0;
-
-    for (char *end; line && found < count; line = end) {
-        if ((end = strchr(line, '\t')))
-            *end++ = '\0';
-        char *to = line;
-        for (const char *from = line; *from; from += from[0] == '\\' && from[1] == '\\' ? 2 : 1)
-            *to++ = *from;
-        *to = '\0';
-        cells[found++] = printable_copy(arena, line);
-    }
-    return found;
-}
-
-Rows sheet_unpack(Arena *arena, Rows summary, const char *view)
-{
-    const char *packed = rows_text(summary, 0, view), *names[NAMED_COLUMN_LIMIT];
-    size_t lines = 0;
-
-    for (const char *at = packed; (at = strchr(at, '\n')); at++)
-        lines++;
-    char *copy = xstrdup(packed), *rest = copy;
-    const size_t width = unpack_line(arena, next_word(&rest, "\n"), names, COUNT(names));
-    Sheet *sheet = lines ? sheet_new(arena, view, names, width, lines) : NULL;
-    size_t row = 0;
-    for (char *line; sheet && (line = next_word(&rest, "\n")); row++)
-        unpack_line(arena, line, sheet->cells + row * width, width);
-    free(copy);
-    return (Rows){sheet, NULL, row};
-}
-
-Rows sheet_rows(const Sheet *sheet)
-{
-    return (Rows){sheet, NULL, sheet->nrows};
-}
-
-int rows_find(Rows rows, const char *name)
-{
-    for (size_t i = 0; rows.sheet && i < rows.sheet->ncolumns; i++)
-        if (rows.sheet->names[i][0] == name[0] && !strcmp(rows.sheet->names[i], name))
+    for (size_t i = 0; sheet && i < sheet->ncolumns; i++)
+        if (sheet->names[i][0] == name[0] && !strcmp(sheet->names[i], name))
             return (int)i;
     return -1;
 }
 
-const char *rows_cell(Rows rows, size_t row, int column)
+void row_set(const Row *row, const char *name, const char *text)
 {
-    if (column < 0 || row >= rows.count)
-        return "";
-    row = rows.pick ? rows.pick[row] : row;
-    return rows.sheet->cells[row * rows.sheet->ncolumns + (size_t)column];
+    const int column = find_column(row->sheet, name);
+
+    if (column >= 0)
+        row->cells[column] = text;
 }
 
-const char *rows_text(Rows rows, size_t row, const char *name)
+void row_set_number(const Row *row, const char *name, double value)
 {
-    return rows_cell(rows, row, rows_find(rows, name));
+    char number[NUMBER_SIZE];
+
+    row_set(row, name,
+            isfinite(value) ? arena_strdup(row->sheet->arena, format_real(number, value, DECIMALS))
+                            : "");
 }
 
-double rows_number(Rows rows, size_t row, const char *name)
+void row_set_count(const Row *row, const char *name, double count)
 {
-    return number_of(rows_text(rows, row, name));
+    row_set(row, name, count_cell(row->sheet->arena, count));
+}
+
+int rows_find(Rows rows, const char *name)
+{
+    return find_column(rows.sheet, name);
+}
+
+const char *row_text(const Row *row, const char *name)
+{
+    const int column = row ? find_column(row->sheet, name) : -1;
+
+    return column < 0 ? "" : row->cells[column];
+}
+
+double row_number(const Row *row, const char *name)
+{
+    return number_of(row_text(row, name));
+}
+
+double row_amount(const Row *row, const char *name)
+{
+    return fmax(row_number(row, name), 0);
 }
 
 size_t rows_count(Rows rows, const char *name, const char *text)
@@ -185,7 +154,7 @@ size_t rows_count(Rows rows, const char *name, const char *text)
     const int column = rows_find(rows, name);
     size_t count = 0;
 
-    for (size_t row = 0; row < rows.count; row++)
-        count += !strcmp(rows_cell(rows, row, column), text);
+    for (const Row *row = rows.list; row != rows_end(rows); row++)
+        count += !strcmp(column < 0 ? "" : row->cells[column], text);
     return count;
 }

@@ -1,8 +1,11 @@
-/* For the renderers: a table in memory, known by its columns, and how its cells are shown. */
-#ifndef LIB_SHEET_H
-#define LIB_SHEET_H
+/* A table in memory, known by its columns, and how its cells are shown. */
+#ifndef RENDER_SHEET_H
+#define RENDER_SHEET_H
 
-#include "cell.h"
+#include "words.h"
+
+#include "lib/map.h"
+#include "lib/order.h"
 #include "lib/tsv.h"
 
 /* SHEET_SUMMARY and those after it are views of a simulation. */
@@ -37,85 +40,135 @@ typedef struct {
     const char *about;  /* what it tells a newcomer */
 } SheetType;
 
+/* What the rows of a table share. */
 typedef struct {
     const SheetType *type;
-    size_t ncolumns, nrows, capacity;
-    const char **names, **cells;
-    int *source; /* each column's position in the stream, or -1 */
-    Arena header, text;
+    const char **names;
+    size_t ncolumns;
+    Arena *arena; /* owns the rows, and all that is made from them */
 } Sheet;
 
-/* Some rows of a sheet: those numbered in `pick`, or the first `count` if that is NULL. */
 typedef struct {
-    const Sheet *sheet;
-    const size_t *pick;
+    Sheet *sheet;
+    const char **cells;
+} Row;
+
+/* A table, or some of its rows. {0} stands for a table that is missing. */
+typedef struct {
+    Sheet *sheet;
+    Row *list; /* NULL if there are none */
     size_t count;
 } Rows;
 
-typedef enum { STYLE_TEXT, STYLE_CODE, STYLE_NUMBER, STYLE_FLAG } Style;
+static inline Row *rows_end(Rows rows)
+{
+    return rows.list ? rows.list + rows.count : NULL;
+}
 
-typedef struct {
-    int at;
-    const char *name;
-    Style style;
-    int decimals; /* 0 shows a number as it was written */
-} Column;
+/* As PUSH, for an array in an arena. */
+#define APPEND(arena, array, count, ...)                                                           \
+    ((array) = room_in_arena(arena, array, count, sizeof *(array)),                                \
+     (array)[count] = (__VA_ARGS__), (void)(count)++)
+void *room_in_arena(Arena *arena, void *array, size_t count, size_t size) NON_NULL;
 
 /* sheet_type.c */
 /* The type of that name, which must exist. */
 const SheetType *sheet_type_named(const char *name);
 /* What the reader's current table is. Dies if its header cannot be one. */
 const SheetType *sheet_type(const Tsv *in);
-/* Takes the next word off a list, cut to fit; false at the end. */
-enum { SHOWN_SIZE = 32 };
-bool take_word(const char **list, char word[SHOWN_SIZE]);
 
-/* sheet.c */
-/* Starts a sheet with these columns in this order, empty where the stream lacks them; or with all
- * of the stream's if `names` is NULL. */
-void sheet_open(Sheet *sheet, const SheetType *type, const Tsv *in, const char *const names[],
-                size_t count);
-/* Replaces the rows with at most `limit` new ones; true if the table may have more. */
-bool sheet_read(Sheet *sheet, Tsv *in, size_t limit);
-void sheet_free(Sheet *sheet);
-/* A sheet of empty cells, for the caller to fill in. It is freed with the arena. */
-Sheet *sheet_new(Arena *arena, const char *type, const char *const names[], size_t ncolumns,
-                 size_t nrows);
-/* The same with the columns that the type names, shown or hidden. */
-Sheet *sheet_of_type(Arena *arena, const char *type, size_t nrows);
-/* A copy of the rows with more columns, which are empty. It is freed with the arena. */
-Sheet *rows_widened(Arena *arena, Rows rows, const char *const added[], size_t count);
-/* Fills in a cell, if the sheet has that column. */
-void sheet_set(Sheet *sheet, size_t row, const char *name, const char *text);
-/* The view that a summary's row holds in the field of that name; it has no rows if there is none.
- */
-Rows sheet_unpack(Arena *arena, Rows summary, const char *view);
+/* sheet.c: a table gets its columns, and then its rows. */
+Rows rows_new(Arena *arena, const SheetType *type);
+/* With the columns that the type names, shown or hidden. */
+Rows rows_of_type(Arena *arena, const char *type);
+void add_column(Rows rows, const char *name);
+void add_columns(Rows rows, const char *list);
+/* Its cells are empty. */
+const Row *add_row(Rows *rows);
+/* The two then share the cells. */
+void share_row(Rows *rows, const Row *row);
+/* A copy with more columns, which are empty. */
+Rows rows_widened(Rows rows, const char *list);
+/* The view that a summary's row holds in the field of that name, if any. */
+Rows row_unpack(const Row *summary, const char *view);
 
-Rows sheet_rows(const Sheet *sheet);
+/* Each fills in a cell, if the row has that column. NaN leaves it empty. */
+void row_set(const Row *row, const char *name, const char *text);
+void row_set_number(const Row *row, const char *name, double value);
+void row_set_count(const Row *row, const char *name, double count);
+
 /* A column's position, or -1. */
 int rows_find(Rows rows, const char *name);
-/* A cell by position or by name; "" if there is no such column. */
-const char *rows_cell(Rows rows, size_t row, int column);
-const char *rows_text(Rows rows, size_t row, const char *name);
+/* A cell; "" if there is no such column, or the row is NULL. */
+const char *row_text(const Row *row, const char *name);
+double row_number(const Row *row, const char *name);
+/* The same, but 0 unless it is a positive number. */
+double row_amount(const Row *row, const char *name);
 /* How many rows have this text in that column. */
 size_t rows_count(Rows rows, const char *name, const char *text);
-double rows_number(Rows rows, size_t row, const char *name);
+
+/* order.c: sorting, grouping and summing up. Ties keep their order, so a report is always the same.
+ */
+/* Sorts an array of structs by a member that is a double, the highest first and NaN last. */
+#define SORT_FALLING(list, count, member)                                                          \
+    ((count) ? sort_falling(list, count, sizeof *(list), &(list)->member, sizeof *(list)) : (void)0)
+void sort_falling(void *list, size_t count, size_t size, const void *keys, size_t key_stride);
+
+typedef enum { RISING = -1, FALLING = 1 } Direction;
+Rows rows_sorted(Rows rows, const char *column, Direction direction);
+
+/* The rows that have one text in a column. */
+typedef struct {
+    const char *key;
+    Rows rows;
+    double cycles; /* the sum of that column */
+} Group;
+
+typedef struct {
+    Group *list;
+    size_t count;
+} Groups;
+
+/* In the order of their first rows. */
+Groups rows_grouped(Rows rows, const char *column);
+
+/* Of some values. Start from {0}. NaN does not count, and is what a sample of nothing else gives.
+ */
+typedef struct {
+    size_t count;
+    double sum, mean, min, max;
+} Sample;
+
+void sample_add(Sample *sample, double value);
 
 /* sheet_columns.c */
-/* The columns to show, in a new array. `tidy` leaves out those that say nothing in these rows. */
-Column *rows_columns(Rows rows, bool tidy, size_t *count);
-/* A plain decimal rounded to so many places; any other text as it is. */
-const char *shown_number(const char *text, int decimals, char out[SHOWN_SIZE]);
+typedef enum { STYLE_TEXT, STYLE_CODE, STYLE_NUMBER, STYLE_FLAG } Style;
+
+typedef struct {
+    int at;
+    const char *name, *label;
+    const char *meaning; /* NULL if the label says it all */
+    Style style;
+    int decimals; /* 0 shows a number as it was written */
+} Column;
+
+typedef struct {
+    Column *list;
+    size_t count;
+} Columns;
+
+/* The columns to show. `tidy` leaves out those that say nothing in these rows. */
+Columns rows_columns(Rows rows, bool tidy);
 /* A cell, rounded or spelt out as its column asks. */
-const char *column_text(Rows rows, size_t row, const Column *column, char out[SHOWN_SIZE]);
+const char *column_text(const Row *row, const Column *column, char out[SHOWN_SIZE]);
 /* The value that a bar of full length stands for. */
 double bar_scale(Rows rows);
 
 /* terms.c: the words for columns and cells. */
-/* A heading for a column of a known table; it may be the name itself. */
-const char *column_label(const Sheet *sheet, const char *name, Buf *scratch);
-/* What a column means, or NULL if its heading says it all. */
-const char *column_meaning(const Sheet *sheet, const char *name);
+/* Fills in the label and the meaning. */
+void label_column(const Sheet *sheet, Column *column);
+/* Appends the terms in a table, a line each: the term, a tab, and what it means. */
+void explain_terms(Buf *out, Rows rows, Columns columns);
 /* The plain words for a cell that holds a keyword, or the cell as it is. */
 const char *cell_words(const char *column, const char *text);
 

@@ -2,8 +2,6 @@
 #include "sheet.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static const char real_columns[] =
     "cycles_per_iteration lifted_cycles ipc uops_per_cycle block_rthroughput rthroughput "
@@ -23,47 +21,6 @@ static const char cost_words[] = "cpu cause meaning mostly advice if from place 
 static const char cost_code[] = "function callee text source_text";
 static const char cost_shares[] = "time saves inclusive";
 
-/* Where the digits before the point end, or NULL if the text is no plain decimal. */
-static const char *decimal_point(const char *text)
-{
-    const char *start = text + (*text == '-' || *text == '+'), *point = start, *end;
-
-    while (*point >= '0' && *point <= '9')
-        point++;
-    for (end = point + (*point == '.'); *end >= '0' && *end <= '9';)
-        end++;
-    return point > start && !*end ? point : NULL;
-}
-
-/* Works on the digits: that rounds a half upwards, and is far quicker than strtod and printf. */
-const char *shown_number(const char *text, int decimals, char out[SHOWN_SIZE])
-{
-    const char *point = decimals ? decimal_point(text) : NULL;
-
-    if (!point || point - text + decimals + 3 > SHOWN_SIZE)
-        return text;
-    const bool negative = *text == '-';
-    const char *from = text + (negative || *text == '+');
-    char *first = out + 2, *to = first;
-    out[1] = '0';
-    while (from < point)
-        *to++ = *from++;
-    *to++ = '.';
-    from += *from == '.';
-    for (int i = 0; i < decimals; i++)
-        *to++ = (char)(*from ? *from++ : '0');
-    *to-- = '\0';
-    if (*from >= '5') {
-        for (; *to == '9' || *to == '.'; to--)
-            *to = (char)(*to == '.' ? '.' : '0');
-        ++*to;
-        first -= to < first;
-    }
-    if (negative && first[strspn(first, "0.")])
-        *--first = '-';
-    return first;
-}
-
 /* Fills in how a column is shown; false if it says nothing in these rows. */
 static bool describe(Rows rows, Column *column)
 {
@@ -79,8 +36,8 @@ static bool describe(Rows rows, Column *column)
     size_t numbers = 0, words = 0;
     bool speaks = false, fraction = false;
 
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *text = rows_cell(rows, row, column->at), *point = decimal_point(text);
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *text = row->cells[column->at], *point = decimal_point(text);
         speaks = speaks || (*text && strcmp(text, nothing) != 0);
         fraction = fraction || (point && *point);
         numbers += point != NULL;
@@ -112,66 +69,65 @@ static bool describe(Rows rows, Column *column)
 static bool is_redundant(Rows rows, const char *name)
 {
     if (rows.sheet->type->kind == SHEET_BOUNDS)
-        return !strcmp(name, "limit") && *rows_text(rows, 0, "description");
+        return !strcmp(name, "limit") && *row_text(rows.list, "description");
     if (rows.sheet->type->kind == SHEET_LISTING && !strcmp(name, "executions"))
         return rows_count(rows, name, "1") == rows.count;
     if (!has_word("changes cyclediff run-verdicts run-changes", rows.sheet->type->name) ||
         !has_word("cpu mode old_cpu old_value old_expected", name))
         return false;
     if (has_word("cpu mode", name))
-        return rows_count(rows, name, rows_text(rows, 0, name)) == rows.count;
-    for (size_t row = 0; row < rows.count; row++)
-        if (strcmp(rows_text(rows, row, name), rows_text(rows, row, name + strlen("old_"))) != 0)
+        return rows_count(rows, name, row_text(rows.list, name)) == rows.count;
+    for (const Row *row = rows.list; row != rows_end(rows); row++)
+        if (strcmp(row_text(row, name), row_text(row, name + strlen("old_"))) != 0)
             return false;
     return true;
 }
 
-static size_t add_column(Rows rows, bool tidy, int at, Column *column)
+static void offer_column(Rows rows, bool tidy, int at, Columns *columns)
 {
     const SheetType *type = rows.sheet->type;
+    Column column = {.at = at, .name = rows.sheet->names[at]};
 
-    if (at < 0)
-        return 0;
-    *column = (Column){.at = at, .name = rows.sheet->names[at]};
-    if (has_word(type->hidden, column->name) ||
-        (type->kind > SHEET_SUMMARY && has_word("region cpu", column->name)))
-        return 0;
-    if (tidy && rows.count && is_redundant(rows, column->name))
-        return 0;
-    return describe(rows, column) || !tidy || !rows.count;
+    if (has_word(type->hidden, column.name) ||
+        (type->kind > SHEET_SUMMARY && has_word("region cpu", column.name)) ||
+        (tidy && is_redundant(rows, column.name)))
+        return;
+    if (describe(rows, &column) || !tidy) {
+        label_column(rows.sheet, &column);
+        columns->list[columns->count++] = column;
+    }
 }
 
-Column *rows_columns(Rows rows, bool tidy, size_t *count)
+Columns rows_columns(Rows rows, bool tidy)
 {
     const Sheet *sheet = rows.sheet;
-    Column *columns = xcalloc(sheet->ncolumns + 1, sizeof *columns);
+    Columns columns = {arena_alloc(sheet->arena, sheet->ncolumns, sizeof(Column)), 0};
     char word[SHOWN_SIZE];
 
-    tidy = tidy && sheet->type->kind != SHEET_PLAIN;
-    *count = 0;
+    tidy = tidy && rows.count && sheet->type->kind != SHEET_PLAIN;
     for (const char *list = sheet->type->order; take_word(&list, word);)
-        *count += add_column(rows, tidy, rows_find(rows, word), &columns[*count]);
+        if (rows_find(rows, word) >= 0)
+            offer_column(rows, tidy, rows_find(rows, word), &columns);
     for (size_t i = 0; i < sheet->ncolumns; i++)
         if (!has_word(sheet->type->order, sheet->names[i]))
-            *count += add_column(rows, tidy, (int)i, &columns[*count]);
+            offer_column(rows, tidy, (int)i, &columns);
     return columns;
 }
 
-const char *column_text(Rows rows, size_t row, const Column *column, char out[SHOWN_SIZE])
+const char *column_text(const Row *row, const Column *column, char out[SHOWN_SIZE])
 {
-    const char *text = rows_cell(rows, row, column->at);
+    const SheetKind kind = row->sheet->type->kind;
+    const char *text = row->cells[column->at];
 
     if (column->style == STYLE_FLAG)
         return !strcmp(text, "1") ? "*" : !strcmp(text, "0") ? "" : text;
-    if (!*text && rows.sheet->type->kind == SHEET_WAITS && !strcmp(column->name, "text"))
+    if (!*text && kind == SHEET_WAITS && !strcmp(column->name, "text"))
         return "all";
-    if (rows.sheet->type->kind > SHEET_SUMMARY && column->style == STYLE_TEXT)
+    if (kind > SHEET_SUMMARY && column->style == STYLE_TEXT)
         return cell_words(column->name, text);
     text = shown_number(text, column->decimals, out);
     /* In a listing these are mostly nothing, and the few others should stand out. */
-    return !strcmp(text, "0.00") && has_word("blame time", column->name) && rows.sheet->type->kind
-               ? ""
-               : text;
+    return kind && !strcmp(text, "0.00") && has_word("blame time", column->name) ? "" : text;
 }
 
 double bar_scale(Rows rows)
@@ -180,7 +136,7 @@ double bar_scale(Rows rows)
     const int column = rows_find(rows, name);
     double most = column >= 0 && !strcmp(name, "percent") ? 100 : 0;
 
-    for (size_t row = 0; column >= 0 && row < rows.count; row++)
-        most = fmax(most, number_of(rows_cell(rows, row, column)));
+    for (size_t i = 0; column >= 0 && i < rows.count; i++)
+        most = fmax(most, number_of(rows.list[i].cells[column]));
     return most;
 }

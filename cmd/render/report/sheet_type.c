@@ -1,8 +1,6 @@
 /* The tables that the renderers know. */
 #include "sheet.h"
 
-#include <string.h>
-
 /* The sentences and the overview say these, so only the totals of the run are left to list. */
 static const char summary_hidden[] =
     "region cpu cycles_per_iteration bound lifted_cycles lifted_bound skipped error function "
@@ -19,8 +17,7 @@ static const SheetType types[] = {
     {SHEET_PLAIN, "plain", "Table", "", "", "", "", ""},
     {SHEET_OPCODES, "opcodes", "Instruction table", "", "", "", "",
      "Latency is the cycles from a source to a result, as a range if the operands differ; with ≤ "
-     "it "
-     "includes a helper instruction. Throughput is the cycles from one independent copy to the "
+     "it includes a helper instruction. Throughput is the cycles from one independent copy to the "
      "next. A dash means that the CPU's model could not run the instruction."},
     {SHEET_OPCODES, "operands", "Latency by operand", "", "", "", "",
      "Cycles from each source to each result, where they differ. Operands are numbered as in "
@@ -36,7 +33,7 @@ static const SheetType types[] = {
     {SHEET_WHOLE, "functions", "Functions", "cycles retiring function", "", "", "", ""},
     {SHEET_WHOLE, "total", "Total", "cycles retiring", "", "", "", ""},
     {SHEET_COSTS, "causes", "", "", "cause time meaning", "", "time", ""},
-    {SHEET_COSTS, "cpus", "", "",
+    {SHEET_COSTS, "cpus", "CPUs side by side", "",
      "cpu cycles causes retiring front_end bad_speculation core memory", "link", "", ""},
     {SHEET_COSTS, "cpu-functions", "Cycles in each function", "", "", "", "", ""},
     {SHEET_COSTS, "gains", "Where most could be gained", "",
@@ -158,20 +155,6 @@ const SheetType *sheet_type_named(const char *name)
     while (strcmp(type->name, name) != 0)
         type++;
     return type;
-}
-
-bool take_word(const char **list, char word[SHOWN_SIZE])
-{
-    *list += strspn(*list, " ");
-    const size_t length = strcspn(*list, " ");
-    size_t kept = length < SHOWN_SIZE ? length : SHOWN_SIZE - 1;
-
-    while (((*list)[kept] & 0xc0) == 0x80)
-        kept--;
-    memcpy(word, *list, kept);
-    word[kept] = '\0';
-    *list += length;
-    return length > 0;
 }
 
 const SheetType *sheet_type(const Tsv *in)

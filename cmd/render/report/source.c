@@ -1,11 +1,7 @@
-#include "cmd/render/report/source.h"
-
-#include "lib/text.h"
-#include "names.h"
+#include "stream.h"
 
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 enum { FILE_LIMIT = 32 * 1024 * 1024, SHOWN_LIMIT = 160, TAB = 8 }; /* bytes */
@@ -15,25 +11,16 @@ typedef struct {
     size_t count;
 } SourceFile;
 
-const char *short_place(const char *place)
-{
-    for (const char *at = place; *at; at++)
-        if (*at == '/' || (*at == '\\' && at[1] != 'x'))
-            place = at + 1;
-    return place;
-}
-
 /* The last of the callers is in the function itself. What was inlined from its folder is taken to
  * be the user's too, and the rest to be a library's. */
-const char *own_place(Arena *arena, Rows rows, size_t row)
+const char *own_place(const Row *row)
 {
     static const char separator[] = " < ";
-    const char *place = rows_text(rows, row, "source"),
-               *outermost = rows_text(rows, row, "callers");
+    const char *place = row_text(row, "source"), *outermost = row_text(row, "callers");
 
     if (!*outermost)
         return place;
-    char *rest = arena_strdup(arena, outermost);
+    char *rest = arena_strdup(row->sheet->arena, outermost);
     for (const char *at; (at = strstr(outermost, separator));)
         outermost = at + strlen(separator);
     const size_t folder = (size_t)(short_place(outermost) - outermost);
@@ -64,9 +51,9 @@ static bool is_source_name(const char *path)
 }
 
 /* A file that is missing, huge or no plain file has no lines: its text is only a help. */
-static SourceFile *read_file(Arena *arena, const char *path)
+static SourceFile read_file(Arena *arena, const char *path)
 {
-    SourceFile *file = arena_alloc(arena, 1, sizeof *file);
+    SourceFile file = {0};
     char real[PATH_MAX];
     struct stat status;
     FILE *in = NULL;
@@ -77,60 +64,52 @@ static SourceFile *read_file(Arena *arena, const char *path)
     char *text = arena_alloc(arena, (size_t)status.st_size + 1, 1);
     text[fread(text, 1, (size_t)status.st_size, in)] = '\0';
     fclose(in);
-    file->count = 1;
+    file.count = 1;
     for (const char *at = text; (at = strchr(at, '\n')); at++)
-        file->count++;
-    file->lines = arena_alloc(arena, file->count, sizeof *file->lines);
+        file.count++;
+    file.lines = arena_alloc(arena, file.count, sizeof *file.lines);
     text += strncmp(text, "\xef\xbb\xbf", 3) ? 0 : 3;
-    for (size_t i = 0; i < file->count; i++, text += strcspn(text, "\n") + 1)
-        file->lines[i] = text;
+    for (size_t i = 0; i < file.count; i++, text += strcspn(text, "\n") + 1)
+        file.lines[i] = text;
     return file;
 }
 
 /* A relative name tells nothing of where the compiler ran, so only the user's folder can place it.
  * A tree that has moved into that folder is found by the longest end of the path that is there. */
-static SourceFile *find_file(SourceFiles *files, const char *path)
+static SourceFile find_file(Stream *stream, const char *path)
 {
-    static SourceFile none;
-    SourceFile *file = *path == '/' ? read_file(&files->arena, path) : &none;
-    Buf moved = {0};
+    SourceFile file = *path == '/' ? read_file(&stream->arena, path) : (SourceFile){0};
+    SCOPED(buf_free) Buf moved = {0};
 
-    for (const char *end = path; files->folder && end && file->count == 0;) {
-        buf_clear(&moved);
-        buf_printf(&moved, "%s/%s", files->folder, end);
-        file = read_file(&files->arena, moved.data);
+    for (const char *end = path; stream->folder && end && file.count == 0;) {
+        file = read_file(&stream->arena, buf_format(&moved, "%s/%s", stream->folder, end));
         end = *path == '/' ? strchr(end + 1, '/') : NULL;
     }
-    buf_free(&moved);
     return file;
 }
 
 /* It ends at a newline or a NUL. */
-static const char *find_line(SourceFiles *files, const char *place, int offset)
+static const char *find_line(Stream *stream, const char *place)
 {
-    const char *colon = strrchr(place, ':');
+    const size_t known = stream->sources.count;
     int64_t line;
+    const char *path = split_place(&stream->arena, place, &line);
 
-    if (!files->wanted || !colon || colon - place >= PATH_MAX ||
-        !parse_int(colon + 1, 1, INT32_MAX, &line))
+    if (stream->no_source || !line || strlen(path) >= PATH_MAX)
         return NULL;
-
-    MapEntry *entry = map_add(&files->paths, place, (size_t)(colon - place));
-
-    if (!entry->value)
-        entry->value = find_file(files, entry->key);
-
-    const SourceFile *file = entry->value;
-
-    line += offset;
-    return line >= 1 && (size_t)line <= file->count ? file->lines[line - 1] : NULL;
+    SourceFile *file = map_object(&stream->sources, TEXT_KEY(path), sizeof *file);
+    if (stream->sources.count > known)
+        *file = find_file(stream, path);
+    return (size_t)line <= file->count ? file->lines[line - 1] : NULL;
 }
 
-/* A compact line has no indentation, and single spaces. */
-static const char *shown_line(Arena *arena, const char *line, bool compact)
+const char *source_line(Stream *stream, const char *place, bool compact)
 {
-    Buf shown = {0};
+    const char *line = find_line(stream, place);
+    SCOPED(buf_free) Buf shown = {0};
 
+    if (!line)
+        return NULL;
     for (; *line && !strchr("\r\n", *line); line++) {
         if (shown.length >= SHOWN_LIMIT && (*line & 0xc0) != 0x80) {
             buf_puts(&shown, "...");
@@ -143,57 +122,5 @@ static const char *shown_line(Arena *arena, const char *line, bool compact)
         else if (shown.length > 0 && !strchr(" \t\r\n", line[1]))
             buf_putc(&shown, ' ');
     }
-    line = printable_copy(arena, buf_text(&shown));
-    buf_free(&shown);
-    return line;
-}
-
-const char *source_line(Arena *arena, SourceFiles *files, const char *place, int offset)
-{
-    const char *line = find_line(files, place, offset);
-
-    return line ? shown_line(arena, line, false) : NULL;
-}
-
-Rows with_source(Arena *arena, Rows listing, const char *home, SourceFiles *files)
-{
-    static const char *const added[] = {"place", "source_text"};
-    Sheet *sheet = rows_widened(arena, listing, added, COUNT(added));
-    const size_t given = listing.sheet->ncolumns, width = sheet->ncolumns;
-    const size_t file = strcspn(home, ":") + 1; /* with its colon */
-    const char *before = "";
-
-    for (size_t row = 0; row < listing.count; row++) {
-        const char **cells = sheet->cells + row * width, *place = own_place(arena, listing, row);
-        if (strcmp(place, before) != 0) {
-            const char *line = find_line(files, place, 0);
-
-            cells[given] = short_place(place);
-            cells[given + 1] = line ? shown_line(arena, line, true) : "";
-            if (home[file - 1] && !strncmp(cells[given], home, file))
-                cells[given] += file;
-        }
-        /* Without a line, the start of a callee still has its name. */
-        const char *callee = rows_text(listing, row, "function");
-        if (!*place && *callee &&
-            (!row || strcmp(callee, rows_text(listing, row - 1, "function")) != 0))
-            cells[given + 1] = cell_printf(arena, "in %s", short_name(arena, callee));
-        before = place;
-    }
-    return sheet_rows(sheet);
-}
-
-SourceFiles source_files(const char *folder, bool wanted)
-{
-    struct stat status;
-
-    if (folder && (stat(folder, &status) || !S_ISDIR(status.st_mode)))
-        die("-S takes a folder, and \"%s\" is none", folder);
-    return (SourceFiles){.folder = folder, .wanted = wanted};
-}
-
-void source_files_free(SourceFiles *files)
-{
-    map_free(&files->paths);
-    arena_free(&files->arena);
+    return printable_copy(&stream->arena, buf_text(&shown));
 }

@@ -1,8 +1,6 @@
 /* The sections for tables that stand alone: comparisons, verdicts and instruction tables. */
 #include "section.h"
 
-#include "opcodes.h"
-
 /* As in "3 slower, 1 faster"; the first `always` of the words are named even if no cell has them.
  */
 static void say_counts(Buf *out, Rows rows, const char *column, const char *words, size_t always)
@@ -17,7 +15,7 @@ static void say_counts(Buf *out, Rows rows, const char *column, const char *word
 
 static void say_if_constant(Buf *out, Rows rows, const char *column, const char *preposition)
 {
-    const char *first = rows_text(rows, 0, column);
+    const char *first = row_text(rows.list, column);
 
     if (*first && rows_count(rows, column, first) == rows.count)
         buf_printf(out, "%s %s", preposition, first);
@@ -25,8 +23,8 @@ static void say_if_constant(Buf *out, Rows rows, const char *column, const char 
 
 static void say_sides(Buf *out, Rows rows, const char *old, const char *new)
 {
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *before = rows_text(rows, row, old), *now = rows_text(rows, row, new);
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *before = row_text(row, old), *now = row_text(row, new);
         if (*before && *now && strcmp(before, now) != 0) {
             buf_printf(out, "Before is %s, and now is %s.\n", before, now);
             return;
@@ -53,9 +51,9 @@ static void say_verdicts(Buf *out, Rows rows)
 
 void check_points(Answer *answer, Rows points)
 {
-    for (size_t row = 0; points.sheet->type->kind == SHEET_POINTS && row < points.count; row++) {
-        const char *error =
-            rows_text(points, row, *rows_text(points, row, "error") ? "error" : "reason");
+    for (size_t i = 0; points.sheet->type->kind == SHEET_POINTS && i < points.count; i++) {
+        const Row *row = &points.list[i];
+        const char *error = row_text(row, *row_text(row, "error") ? "error" : "reason");
         if (strstr(error, "cut off")) {
             buf_printf(&answer->cautions, "Measurements may be missing: %s.\n", error);
             return;
@@ -92,29 +90,28 @@ static Answer answer_table(Rows rows)
     return answer;
 }
 
-size_t sections_of_table(Arena *arena, const Sheet *sheet, Section sections[TABLE_SECTIONS])
+Section section_of(Rows rows, size_t fold)
 {
-    const Rows rows = sheet_rows(sheet);
-    Rows tables[TABLE_SECTIONS];
-    size_t count = 0, fold = rows.count;
+    const SheetType *type = rows.sheet->type;
 
-    if (sheet->type->kind == SHEET_POINTS && only_predicted(rows)) {
-        opcode_tables(arena, rows, tables);
-        for (; count < COUNT(tables) && tables[count].count; count++) {
-            const SheetType *type = tables[count].sheet->type;
-            sections[count] = (Section){type->name, type->title, .rows = tables[count],
-                                        .fold = tables[count].count};
-        }
-        return count;
-    }
-    if (!rows.count && !strcmp(sheet->type->name, "run-changes"))
-        return 0;
+    return (Section){type->name, type->title, .rows = rows.count ? rows : (Rows){0},
+                     .fold = MIN(fold, rows.count)};
+}
+
+Sections sections_of_table(Rows rows)
+{
+    const SheetType *type = rows.sheet->type;
+    const bool titled = !strcmp(type->name, "run-changes");
+    size_t fold = rows.count;
+
+    if (type->kind == SHEET_POINTS && only_predicted(rows))
+        return sections_of_opcodes(rows);
+    if (titled && !rows.count)
+        return (Sections){0};
     /* What stayed the same comes last, and is most of a comparison. */
-    while (fold && !strcmp(sheet->type->name, "changes") &&
-           !strcmp(rows_text(rows, fold - 1, "change"), "same"))
+    while (fold && !strcmp(type->name, "changes") &&
+           !strcmp(row_text(&rows.list[fold - 1], "change"), "same"))
         fold--;
-    *sections = (Section){sheet->type->name,
-                          strcmp(sheet->type->name, "run-changes") ? NULL : sheet->type->title,
-                          answer_table(rows), rows, .fold = fold};
-    return 1;
+    return (Sections){
+        {{type->name, titled ? type->title : NULL, answer_table(rows), rows, .fold = fold}}, 1};
 }

@@ -1,8 +1,6 @@
 /* Plain words for the names and keywords in streams. */
 #include "sheet.h"
 
-#include <string.h>
-
 typedef struct {
     const char *table; /* NULL for any */
     const char *column, *label, *meaning;
@@ -117,33 +115,46 @@ static const char *const keywords[][3] = {
     {"fusion", "micro", "micro-fused"},
 };
 
-static const Term *find_term(const Sheet *sheet, const char *name)
+void label_column(const Sheet *sheet, Column *column)
 {
-    for (const Term *term = terms; term < terms + COUNT(terms); term++)
-        if (sheet->type->kind != SHEET_PLAIN && !strcmp(term->column, name) &&
-            (!term->table || !strcmp(term->table, sheet->type->name)))
-            return term;
-    return NULL;
+    const Term *term = terms, *const end = terms + COUNT(terms);
+
+    column->label = column->name;
+    if (sheet->type->kind == SHEET_PLAIN)
+        return;
+    while (term < end && (strcmp(term->column, column->name) != 0 ||
+                          (term->table && strcmp(term->table, sheet->type->name) != 0)))
+        term++;
+    column->meaning = term < end ? term->meaning : NULL;
+    if (term < end && term->label) {
+        column->label = term->label;
+    } else if (sheet->type->kind != SHEET_GRID) {
+        char *label = arena_strdup(sheet->arena, column->name);
+        for (char *c = label; (c = strchr(c, '_'));)
+            *c = ' ';
+        column->label = label;
+    }
 }
 
-const char *column_label(const Sheet *sheet, const char *name, Buf *scratch)
+static void explain_assumptions(Buf *out, Rows rows, int column)
 {
-    const Term *term = find_term(sheet, name);
+    SCOPED(map_free) Map words = {0};
+    char word[SHOWN_SIZE];
 
-    if (term && term->label)
-        return term->label;
-    if (sheet->type->kind == SHEET_PLAIN || sheet->type->kind == SHEET_GRID)
-        return name;
-    buf_clear(scratch);
-    for (; *name; name++)
-        buf_putc(scratch, (char)(*name == '_' ? ' ' : *name));
-    return buf_text(scratch);
+    for (const Row *row = rows.list; row != rows_end(rows); row++)
+        for (const char *list = row->cells[column]; take_word(&list, word);)
+            if (map_is_new(&words, TEXT_KEY(word)) && assumption_meaning(word))
+                buf_printf(out, "%s\t%s\n", word, assumption_meaning(word));
 }
 
-const char *column_meaning(const Sheet *sheet, const char *name)
+void explain_terms(Buf *out, Rows rows, Columns columns)
 {
-    const Term *term = find_term(sheet, name);
-    return term ? term->meaning : NULL;
+    for (const Column *column = columns.list; column < columns.list + columns.count; column++) {
+        if (column->meaning)
+            buf_printf(out, "%s\t%s\n", column->label, column->meaning);
+        else if (rows.sheet->type->kind != SHEET_PLAIN && !strcmp(column->name, "assumes"))
+            explain_assumptions(out, rows, column->at);
+    }
 }
 
 const char *cell_words(const char *column, const char *text)

@@ -1,40 +1,30 @@
-#include "upgrade.h"
+#include "runs.h"
 
 #include "lib/bound.h"
 #include "lib/paths.h"
 
-#include <stdlib.h>
-
-enum { DECIMALS = 6 };
-
-void upgrade_summary(Sheet *summary)
+Rows upgraded_summary(Rows summary)
 {
-    static const char *const added[] = {"loop_cycles", "loop_weight", "loop_share"};
-    const Rows rows = sheet_rows(summary);
-    LoopTotals totals = {0};
+    SCOPED(loop_totals_free) LoopTotals totals = {0};
+    OWNED const LoopFigures **loops = NULL;
+    size_t count = 0;
 
-    if (rows_find(rows, *added) >= 0)
-        return;
-    const LoopFigures **loops = xcalloc(rows.count + 1, sizeof *loops);
-    for (size_t row = 0; row < rows.count; row++)
-        loops[row] = totals_add_path(
-            &totals,
-            &(PathFigures){rows_text(rows, row, "loop"), rows_text(rows, row, "region"),
-                           rows_text(rows, row, "cpu"),
-                           rows_number(rows, row, "cycles_per_iteration"),
-                           rows_number(rows, row, "weight"), rows_number(rows, row, "share")});
-    Sheet *wider = rows_widened(&summary->text, rows, added, COUNT(added));
-    for (size_t row = 0; row < rows.count; row++) {
-        const double figures[] = {loops[row]->cycles, loops[row]->weight, loops[row]->share};
-        for (size_t i = 0; i < COUNT(added); i++)
-            sheet_set(wider, row, added[i], number_cell(&summary->text, figures[i], DECIMALS));
+    if (rows_find(summary, "loop_cycles") >= 0)
+        return summary;
+    summary = rows_widened(summary, "loop_cycles loop_weight loop_share");
+    for (const Row *row = summary.list; row != rows_end(summary); row++) {
+        const PathFigures path = {
+            row_text(row, "loop"),     row_text(row, "region"),
+            row_text(row, "cpu"),      row_number(row, "cycles_per_iteration"),
+            row_number(row, "weight"), row_number(row, "share")};
+        PUSH(loops, count, totals_add_path(&totals, &path));
     }
-    summary->ncolumns = wider->ncolumns;
-    summary->names = wider->names;
-    RESERVE(summary->cells, summary->capacity, wider->nrows * wider->ncolumns);
-    memcpy(summary->cells, wider->cells, wider->nrows * wider->ncolumns * sizeof *wider->cells);
-    free(loops);
-    loop_totals_free(&totals);
+    for (size_t i = 0; i < count; i++) {
+        row_set_number(&summary.list[i], "loop_cycles", loops[i]->cycles);
+        row_set_number(&summary.list[i], "loop_weight", loops[i]->weight);
+        row_set_number(&summary.list[i], "loop_share", loops[i]->share);
+    }
+    return summary;
 }
 
 static const char *kind_of(const char *name)
@@ -45,20 +35,20 @@ static const char *kind_of(const char *name)
     return bound_words[BOUND_PORT].kind;
 }
 
-Rows upgraded_view(Arena *arena, Rows view, const char *bound)
+Rows upgraded_view(Rows view, const char *bound)
 {
     const SheetKind kind = view.sheet->type->kind;
     const char *added = kind == SHEET_LISTING ? "sets_pace" : "binding";
 
     if ((kind != SHEET_LISTING && kind != SHEET_CRITICAL) || rows_find(view, added) >= 0)
         return view;
-    Sheet *sheet = rows_widened(arena, view, &added, 1);
-    for (size_t row = 0; row < view.count; row++) {
+    view = rows_widened(view, added);
+    for (const Row *row = view.list; row != rows_end(view); row++) {
         const bool binds = kind == SHEET_CRITICAL ? !strcmp(kind_of(bound), "recurrence")
-                                                  : rows_number(view, row, "chain") == 1 ||
-                                                        (rows_number(view, row, "blame") > 0 &&
+                                                  : row_number(row, "chain") == 1 ||
+                                                        (row_number(row, "blame") > 0 &&
                                                          has_word("port cache", kind_of(bound)));
-        sheet_set(sheet, row, added, !*bound ? "" : binds ? "1" : "0");
+        row_set(row, added, !*bound ? "" : binds ? "1" : "0");
     }
-    return sheet_rows(sheet);
+    return view;
 }

@@ -3,7 +3,6 @@
 #include "text.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/ioctl.h>
 
 enum { PAGE_WIDTH = 120 };
@@ -39,24 +38,21 @@ static size_t page_width(void)
 static void take_table(Terminal *term, Stream *stream)
 {
     const SheetType *type = stream_type(stream);
-    Tsv *in = &stream->in;
-    Sheet sheet;
-
-    sheet_open(&sheet, type, in, NULL, 0);
     const bool whole = type->kind > SHEET_SUMMARY || type->kind == SHEET_WHOLE ||
-                       (type->kind == SHEET_POINTS && tsv_find(in, "predicted") >= 0);
-    const size_t limit = type->kind == SHEET_SUMMARY ? HELD_REGIONS : HELD_CELLS / sheet.ncolumns;
-    if (!sheet_read(&sheet, in, whole ? SIZE_MAX : limit)) {
-        *stream_add(stream) = sheet;
+                       (type->kind == SHEET_POINTS && tsv_find(&stream->in, "predicted") >= 0);
+    const size_t limit =
+        type->kind == SHEET_SUMMARY ? HELD_REGIONS : HELD_CELLS / stream->in.ncolumns;
+    const Rows rows = stream_rows(stream, type, whole ? SIZE_MAX : limit);
+
+    if (whole || rows.count < limit) {
+        APPEND(&stream->arena, stream->tables, stream->count, rows);
         return;
     }
     text_report(term, stream);
-    stream_forget_sheets(stream);
     if (type->kind == SHEET_SUMMARY)
-        sheet.type = sheet_type_named("long-summary");
+        rows.sheet->type = sheet_type_named("long-summary");
     term_block(term, NULL);
-    text_stream(term, &sheet, in);
-    sheet_free(&sheet);
+    text_stream(term, stream, rows);
 }
 
 int main(int argc, char *argv[])

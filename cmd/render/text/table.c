@@ -3,8 +3,6 @@
 #include "text.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { BAR_WIDTH = 24, LEAST_BAR = 6, WIDTH_LIMIT = 120 };
 /* The least widths to which text is wrapped, and at which source stands beside its instructions. */
@@ -12,44 +10,27 @@ enum { LEAST_TEXT = 14, LEAST_NAME = 20, LEAST_CODE = 28, LEAST_SOURCE = 30 };
 
 static const char binds[] = "<- binds";
 
+/* Of the row being drawn. */
+typedef struct {
+    const char *rest;
+    char number[SHOWN_SIZE];
+    Attribute attribute;
+} Cell;
+
 typedef struct {
     Rows rows;
     const Run *run;
     Column *columns;
+    Cell *cells;
     size_t *widths, count;
     bool wraps;
     bool interleaved;        /* the source has lines of its own */
     size_t keys, start, end; /* the columns being drawn: the first `keys`, and the band */
-
-    const char **rest;          /* of each cell of the row being drawn */
-    char (*number)[SHOWN_SIZE]; /* room for each */
-    Attribute *attributes;
 } Layout;
 
 static bool is_costs(const Layout *layout)
 {
     return layout->rows.sheet->type->kind == SHEET_COSTS;
-}
-
-static Layout start_layout(Rows rows, const Run *run)
-{
-    const size_t most = rows.sheet->ncolumns + 1;
-
-    return (Layout){.rows = rows,
-                    .run = run,
-                    .widths = xcalloc(most, sizeof(size_t)),
-                    .rest = xcalloc(most, sizeof(const char *)),
-                    .number = xcalloc(most, SHOWN_SIZE),
-                    .attributes = xcalloc(most, sizeof(Attribute))};
-}
-
-static void free_layout(Layout *layout)
-{
-    free(layout->columns);
-    free(layout->widths);
-    free(layout->rest);
-    free(layout->number);
-    free(layout->attributes);
 }
 
 /* A very wide cell is wrapped, or else juts out so that it does not widen every other row. */
@@ -59,36 +40,35 @@ static void widen(Layout *layout, size_t column, const char *text)
 
     if (width > WIDTH_LIMIT)
         width = layout->wraps ? WIDTH_LIMIT : 0;
-    if (width > layout->widths[column])
-        layout->widths[column] = width;
+    layout->widths[column] = MAX(layout->widths[column], width);
 }
 
 /* Columns only ever widen, so that a table drawn in parts stays in line. */
-static void measure_cells(Layout *layout, bool tidy)
+static void measure_cells(Layout *layout, Rows rows, bool tidy)
 {
-    free(layout->columns);
-    layout->columns = rows_columns(layout->rows, tidy, &layout->count);
-    layout->end = layout->count;
-    for (size_t row = 0; row < layout->rows.count; row++)
-        for (size_t i = 0; i < layout->count; i++)
-            widen(layout, i,
-                  column_text(layout->rows, row, &layout->columns[i], layout->number[i]));
+    const Columns columns = rows_columns(rows, tidy);
+
+    layout->rows = rows;
+    layout->columns = columns.list;
+    layout->count = layout->end = columns.count;
+    layout->cells = arena_alloc(rows.sheet->arena, columns.count, sizeof(Cell));
+    for (const Row *row = rows.list; row != rows_end(rows); row++)
+        for (size_t i = 0; i < columns.count; i++)
+            widen(layout, i, column_text(row, &columns.list[i], layout->cells[i].number));
 }
 
 /* Makes room for the headings, or only for each of their words. */
 static void measure_headings(Layout *layout, bool whole)
 {
     char word[SHOWN_SIZE];
-    Buf scratch = {0};
 
     for (size_t i = 0; i < layout->count; i++) {
-        const char *label = column_label(layout->rows.sheet, layout->columns[i].name, &scratch);
+        const char *label = layout->columns[i].label;
         if (whole || (is_costs(layout) && strlen(label) <= strlen("time %")))
             widen(layout, i, label);
         while (take_word(&label, word))
             widen(layout, i, word);
     }
-    buf_free(&scratch);
 }
 
 /* Of the first `count` columns, with the margin and what must follow them. */
@@ -145,7 +125,7 @@ static size_t least_width(const Terminal *term, const Layout *layout, const Colu
         least = LEAST_NAME;
     else if (column->style == STYLE_CODE && !listing)
         least = LEAST_CODE;
-    return least < 1 + term->width / 3 ? least : 1 + term->width / 3;
+    return MIN(least, 1 + term->width / 3);
 }
 
 /* Takes characters off the widest columns of text until the table fits; false if it cannot. */
@@ -169,7 +149,7 @@ static void fit(const Terminal *term, Layout *layout)
 {
     const SheetType *type = layout->rows.sheet->type;
     const size_t size = layout->count * sizeof *layout->widths, third = 1 + term->width / 3;
-    size_t *saved = memcpy(xcalloc(size + 1, 1), layout->widths, size);
+    OWNED size_t *saved = memcpy(xcalloc(size, 1), layout->widths, size);
     char name[SHOWN_SIZE];
 
     measure_headings(layout, true);
@@ -201,7 +181,6 @@ static void fit(const Terminal *term, Layout *layout)
                 layout->widths[i] = third;
         break;
     }
-    free(saved);
 }
 
 static size_t next_column(const Layout *layout, size_t column)
@@ -209,25 +188,24 @@ static size_t next_column(const Layout *layout, size_t column)
     return column + 1 == layout->keys ? layout->start : column + 1;
 }
 
-/* Draws one line of the cells in `rest`; true if some have more. */
+/* Draws one line of the cells; true if some have more. */
 static bool draw_line(Terminal *term, Layout *layout)
 {
     bool more = false;
 
     for (size_t i = 0; i < layout->end; i = next_column(layout, i)) {
+        const char *name = layout->columns[i].name, *text = layout->cells[i].rest;
         const bool right = layout->columns[i].style >= STYLE_NUMBER;
-        const char *text = layout->rest[i];
-        layout->rest[i] = "";
+        Cell *cell = &layout->cells[i];
+        cell->rest = "";
         if (!layout->wraps)
-            term_cell(term, text, layout->widths[i], right, layout->attributes[i]);
-        else if (!strcmp(layout->columns[i].name, "source_text") ||
-                 (is_costs(layout) &&
-                  has_word("function callee from place", layout->columns[i].name)))
-            term_clipped_cell(term, text, layout->widths[i], layout->attributes[i]);
+            term_cell(term, text, layout->widths[i], right, cell->attribute);
+        else if (!strcmp(name, "source_text") ||
+                 (is_costs(layout) && has_word("function callee from place", name)))
+            term_clipped_cell(term, text, layout->widths[i], cell->attribute);
         else
-            layout->rest[i] =
-                term_wrapped_cell(term, text, layout->widths[i], right, layout->attributes[i]);
-        more = more || *layout->rest[i];
+            cell->rest = term_wrapped_cell(term, text, layout->widths[i], right, cell->attribute);
+        more = more || *cell->rest;
     }
     return more;
 }
@@ -243,24 +221,16 @@ static void end_row(Terminal *term, Layout *layout, bool more)
 
 static void draw_header(Terminal *term, Layout *layout)
 {
-    Arena labels = {0};
-    Buf scratch = {0};
-
-    for (size_t i = 0; i < layout->count; i++) {
-        layout->rest[i] = arena_strdup(
-            &labels, column_label(layout->rows.sheet, layout->columns[i].name, &scratch));
-        layout->attributes[i] = ATTR_NONE;
-    }
+    for (size_t i = 0; i < layout->count; i++)
+        layout->cells[i] = (Cell){.rest = layout->columns[i].label};
     term->padding = layout->run ? GAP : 0;
     end_row(term, layout, draw_line(term, layout));
-    buf_free(&scratch);
-    arena_free(&labels);
 }
 
-static void draw_source(Terminal *term, Rows rows, size_t row)
+static void draw_source(Terminal *term, const Row *row)
 {
-    const char *place = rows_text(rows, row, "place"), *text = rows_text(rows, row, "source_text");
-    Buf line = {0};
+    const char *place = row_text(row, "place"), *text = row_text(row, "source_text");
+    SCOPED(buf_free) Buf line = {0};
 
     if (!*place && !*text)
         return;
@@ -269,29 +239,28 @@ static void draw_source(Terminal *term, Rows rows, size_t row)
     term->padding = GAP;
     term_clipped_cell(term, buf_text(&line), term->width > GAP ? term->width - GAP : 1, ATTR_CYAN);
     term_newline(term);
-    buf_free(&line);
 }
 
 /* Draws the first line of a row, and returns whether it has more. */
-static bool start_row(Terminal *term, Layout *layout, size_t row)
+static bool start_row(Terminal *term, Layout *layout, const Row *row)
 {
     static const Attribute waits[] = {
         [WAIT_HALF] = ATTR_YELLOW, [WAIT_FULL] = ATTR_RED, [WAIT_UNBUFFERED] = ATTR_MAGENTA};
-    const Rows rows = layout->rows;
-    const bool blamed = layout->run && run_blames(layout->run, rows, rows_text(rows, row, "index"));
+    const bool blamed = layout->run && run_blames(layout->run, layout->rows, row);
 
     if (layout->interleaved)
-        draw_source(term, rows, row);
+        draw_source(term, row);
     if (layout->run)
         term_margin(term, blamed);
     for (size_t i = 0; i < layout->count; i++) {
         const Column *column = &layout->columns[i];
-        layout->rest[i] = column_text(rows, row, column, layout->number[i]);
-        layout->attributes[i] = !layout->run                                     ? ATTR_NONE
-                                : blamed && has_word("text blame", column->name) ? ATTR_RED
-                                : has_word("place source_text", column->name)
-                                    ? ATTR_CYAN
-                                    : waits[wait_level(rows, row, column)];
+        Cell *cell = &layout->cells[i];
+        cell->rest = column_text(row, column, cell->number);
+        cell->attribute = !layout->run                                     ? ATTR_NONE
+                          : blamed && has_word("text blame", column->name) ? ATTR_RED
+                          : has_word("place source_text", column->name)
+                              ? ATTR_CYAN
+                              : waits[wait_level(row, column)];
     }
     return draw_line(term, layout);
 }
@@ -301,19 +270,19 @@ static void draw_band(Terminal *term, Layout *layout)
     const Rows rows = layout->rows;
     const size_t used = width_of(layout, layout->count) + GAP;
     const size_t room = term->width < used + LEAST_BAR ? 0 : term->width - used;
-    const size_t length = room < BAR_WIDTH ? room : BAR_WIDTH;
+    const size_t length = MIN(room, BAR_WIDTH);
     const double scale = (layout->run || is_costs(layout)) && length ? bar_scale(rows) : 0;
 
     draw_header(term, layout);
-    for (size_t row = 0; row < rows.count; row++) {
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
         const bool more = start_row(term, layout, row);
         if (scale > 0) {
-            const double share = rows_number(rows, row, rows.sheet->type->bar) / scale;
+            const double share = row_number(row, rows.sheet->type->bar) / scale;
             char bar[BAR_WIDTH + 1] = "";
             memset(bar, '#', share > 0 ? (size_t)lround(share * (double)length) : 0);
             term_cell(term, bar, length, false, ATTR_NONE);
         }
-        if (rows.sheet->type->kind == SHEET_BOUNDS && rows_number(rows, row, "binding") == 1)
+        if (rows.sheet->type->kind == SHEET_BOUNDS && row_number(row, "binding") == 1)
             term_text(term, binds, ATTR_RED);
         end_row(term, layout, more);
     }
@@ -341,11 +310,12 @@ static void draw_bands(Terminal *term, Layout *layout)
 
 void text_table(Terminal *term, Rows rows, const Run *run)
 {
-    Layout layout = start_layout(rows, run);
-    Buf terms = {0};
+    OWNED size_t *widths = xcalloc(rows.sheet->ncolumns, sizeof *widths);
+    Layout layout = {.run = run, .widths = widths};
+    SCOPED(buf_free) Buf terms = {0};
 
     layout.wraps = rows.sheet->type->kind != SHEET_PLAIN && term->width != SIZE_MAX;
-    measure_cells(&layout, true);
+    measure_cells(&layout, rows, true);
     if (rows.sheet->type->kind == SHEET_INSTRUCTIONS && rows_find(rows, "ports") >= 0)
         drop_column(&layout, "resources"); /* the same, with every group that holds those ports */
     if (is_costs(&layout))
@@ -355,20 +325,17 @@ void text_table(Terminal *term, Rows rows, const Run *run)
     else
         measure_headings(&layout, true);
     draw_bands(term, &layout);
-    explain_terms(&terms, rows, layout.columns, layout.count);
+    explain_terms(&terms, rows, (Columns){layout.columns, layout.count});
     term_notes(term, rows.sheet->type->about);
     term_notes(term, buf_text(&terms));
-    buf_free(&terms);
-    free_layout(&layout);
 }
 
 void text_left_out(Terminal *term, size_t rows)
 {
-    Buf note = {0};
+    SCOPED(buf_free) Buf note = {0};
 
-    buf_printf(&note, "-a shows %s.", counted(rows, "more row", "s").text);
+    buf_printf(&note, "-a shows %s.", counted(rows, "more row").text);
     term_paragraph(term, rows ? note.data : "", GAP, ATTR_FAINT);
-    buf_free(&note);
 }
 
 /* The report's first answer stands above its table's title, and any other below. */
@@ -393,22 +360,24 @@ void text_section(Terminal *term, Section section)
     text_left_out(term, count - section.rows.count);
 }
 
-void text_stream(Terminal *term, Sheet *sheet, Tsv *in)
+void text_stream(Terminal *term, Stream *stream, Rows rows)
 {
-    const size_t limit = sheet->nrows;
-    Layout layout = start_layout(sheet_rows(sheet), NULL);
+    const SheetType *type = rows.sheet->type;
+    const size_t limit = rows.count;
+    OWNED size_t *widths = xcalloc(rows.sheet->ncolumns, sizeof *widths);
+    Layout layout = {.widths = widths};
 
-    measure_cells(&layout, false);
+    measure_cells(&layout, rows, false);
     measure_headings(&layout, true);
     draw_header(term, &layout);
-    for (bool more = true; sheet->nrows && !ferror(stdout);) {
-        for (size_t row = 0; row < sheet->nrows; row++)
+    while (!ferror(stdout)) {
+        for (const Row *row = rows.list; row != rows_end(rows); row++)
             end_row(term, &layout, start_row(term, &layout, row));
-        if (!more)
+        if (rows.count < limit)
             break;
-        more = sheet_read(sheet, in, limit);
-        layout.rows = sheet_rows(sheet);
-        measure_cells(&layout, false);
+        stream_forget(stream);
+        rows = stream_rows(stream, type, limit);
+        measure_cells(&layout, rows, false);
     }
-    free_layout(&layout);
+    stream_forget(stream);
 }

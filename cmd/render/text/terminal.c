@@ -1,8 +1,5 @@
 #include "text.h"
 
-#include <string.h>
-#include <wchar.h>
-
 /* The bytes of the first character, whose width is added. A sheet holds only printable ones. */
 static size_t take_character(const char *text, size_t *width)
 {
@@ -141,20 +138,18 @@ void term_block(Terminal *term, const char *title)
 
 void term_notes(Terminal *term, const char *lines)
 {
-    Buf note = {0};
+    SCOPED(buf_free) Buf note = {0};
 
     for (size_t length; *lines; lines += length + (lines[length] != '\0'), buf_clear(&note)) {
-        const size_t known = term->notes.count, tab = strcspn(lines, "\t\n");
+        const size_t tab = strcspn(lines, "\t\n");
         length = strcspn(lines, "\n");
-        map_add(&term->notes, lines, length);
-        if (term->notes.count == known)
+        if (!map_is_new(&term->notes, lines, length))
             continue;
         buf_add(&note, lines, tab);
         if (tab < length)
             buf_printf(&note, ": %.*s", (int)(length - tab - 1), lines + tab + 1);
         term_paragraph(term, buf_text(&note), GAP, ATTR_FAINT);
     }
-    buf_free(&note);
 }
 
 void term_answer(Terminal *term, Answer answer, bool block)

@@ -2,10 +2,7 @@
 #ifndef RENDER_TEXT_H
 #define RENDER_TEXT_H
 
-#include "cmd/render/report/phrases.h"
-#include "cmd/render/report/pictures.h"
 #include "cmd/render/report/section.h"
-#include "cmd/render/report/stream.h"
 
 enum { GAP = 2 }; /* between columns, and the margin of a view */
 
@@ -55,13 +52,14 @@ void term_answer(Terminal *term, Answer answer, bool block);
 void text_table(Terminal *term, Rows rows, const Run *run);
 void text_left_out(Terminal *term, size_t rows);
 void text_section(Terminal *term, Section section);
-/* Draws a sheet that is full, and the rest of its table a sheetful at a time. */
-void text_stream(Terminal *term, Sheet *sheet, Tsv *in);
+/* Draws these first rows of a table, and the rest as many at a time. The stream forgets its tables.
+ */
+void text_stream(Terminal *term, Stream *stream, Rows rows);
 
 /* timeline.c */
 void text_timeline(Terminal *term, Rows rows, long end, const Run *run);
 
-/* report.c: draws the sheets that the stream holds. */
+/* report.c: draws the tables that the stream holds. */
 void text_report(Terminal *term, Stream *stream);
 
 #endif

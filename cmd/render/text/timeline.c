@@ -1,7 +1,5 @@
 #include "text.h"
 
-#include <string.h>
-
 enum { TICK = 10, LEAST_BAND = 30, LEAST_TEXT = 12 }; /* characters */
 
 /* The letters are llvm-mca's. An in-order core retires an instruction as it completes. */
@@ -16,20 +14,20 @@ static char stage_letter(Stages at, long cycle)
     return cycle < at.retired ? '-' : 'R';
 }
 
-static const char *timeline_label(Rows rows, size_t row, Buf *label)
+static const char *timeline_label(const Row *row, Buf *label)
 {
-    buf_clear(label);
-    buf_printf(label, "[%s,%s]", rows_text(rows, row, "iteration"), rows_text(rows, row, "index"));
-    return buf_text(label);
+    return buf_format(label, "[%s,%s]", row_text(row, "iteration"), row_text(row, "index"));
 }
 
 typedef struct {
     size_t label, cycles, wait, text;
 } Widths;
 
-static size_t larger(size_t a, size_t b)
+static void widen(size_t *width, const char *text)
 {
-    return a > b ? a : b;
+    const size_t needed = text_width(text);
+
+    *width = MAX(*width, needed);
 }
 
 /* The instructions give way until a band has a useful number of cycles. */
@@ -37,19 +35,19 @@ static Widths measure(const Terminal *term, Rows rows, long end, Buf *scratch)
 {
     Widths widths = {strlen("cycle"), (size_t)end, 0, 0};
 
-    for (size_t row = 0; row < rows.count; row++) {
-        widths.label = larger(widths.label, text_width(timeline_label(rows, row, scratch)));
-        widths.wait = larger(widths.wait, text_width(timeline_wait(rows, row, scratch)));
-        widths.text = larger(widths.text, text_width(rows_text(rows, row, "text")));
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        widen(&widths.label, timeline_label(row, scratch));
+        widen(&widths.wait, timeline_wait(row, scratch));
+        widen(&widths.text, row_text(row, "text"));
     }
-    widths.wait = widths.wait ? larger(widths.wait, strlen("waits for")) : 0;
+    widths.wait = widths.wait ? MAX(widths.wait, strlen("waits for")) : 0;
     const size_t fixed = widths.label + 3 * (size_t)GAP + (widths.wait ? widths.wait + GAP : 0);
-    const size_t room = larger(term->width, fixed + TICK + LEAST_TEXT) - fixed;
+    const size_t room = MAX(term->width, fixed + TICK + LEAST_TEXT) - fixed;
     if (widths.cycles + widths.text <= room)
         return widths;
-    const size_t least = room - LEAST_TEXT < LEAST_BAND ? room - LEAST_TEXT : LEAST_BAND;
-    const size_t band = (larger(room, widths.text + least) - widths.text) / TICK * TICK;
-    widths.cycles = band < widths.cycles ? band : widths.cycles;
+    const size_t least = MIN(room - LEAST_TEXT, LEAST_BAND);
+    const size_t band = (MAX(room, widths.text + least) - widths.text) / TICK * TICK;
+    widths.cycles = MIN(band, widths.cycles);
     widths.text = room - widths.cycles;
     return widths;
 }
@@ -69,28 +67,28 @@ static void draw_axis(Terminal *term, Widths widths, long from, long to, Buf *li
 /* A band has only the rows that are in flight during its cycles. */
 void text_timeline(Terminal *term, Rows rows, long end, const Run *run)
 {
-    Buf line = {0};
+    SCOPED(buf_free) Buf line = {0};
     const Widths widths = measure(term, rows, end, &line);
 
     for (long from = 0, to; from < end; from = to) {
-        to = from + (long)widths.cycles < end ? from + (long)widths.cycles : end;
+        to = MIN(from + (long)widths.cycles, end);
         if (from)
             term_newline(term);
         draw_axis(term, widths, from, to, &line);
-        for (size_t row = 0; row < rows.count; row++) {
-            const Stages at = timeline_stages(rows, row, end);
+        for (const Row *row = rows.list; row != rows_end(rows); row++) {
+            const Stages at = timeline_stages(row, end);
             if ((at.retired < from && at.executed < from) || (at.dispatched >= to && to < end))
                 continue;
-            const bool blamed = run_blames(run, rows, rows_text(rows, row, "index"));
+            const bool blamed = run_blames(run, rows, row);
             term_margin(term, blamed);
-            term_cell(term, timeline_label(rows, row, &line), widths.label, false, ATTR_NONE);
+            term_cell(term, timeline_label(row, &line), widths.label, false, ATTR_NONE);
             buf_clear(&line);
             for (long cycle = from; cycle < to; cycle++)
                 buf_putc(&line, stage_letter(at, cycle));
             term_cell(term, buf_text(&line), widths.cycles, false, ATTR_NONE);
             if (widths.wait)
-                term_cell(term, timeline_wait(rows, row, &line), widths.wait, false, ATTR_NONE);
-            term_clipped_cell(term, rows_text(rows, row, "text"), widths.text,
+                term_cell(term, timeline_wait(row, &line), widths.wait, false, ATTR_NONE);
+            term_clipped_cell(term, row_text(row, "text"), widths.text,
                               blamed ? ATTR_RED : ATTR_NONE);
             term_newline(term);
         }
@@ -99,5 +97,4 @@ void text_timeline(Terminal *term, Rows rows, long end, const Run *run)
                "D dispatched, = waiting, e executing, E executed, - waiting to retire, R retired");
     if (widths.wait)
         term_notes(term, TIMELINE_WAITS);
-    buf_free(&line);
 }

@@ -1,9 +1,7 @@
 #include "html.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdarg.h>
-#include <string.h>
 
 extern const char page_css[], sweep_css[], simulation_css[], whole_css[];
 extern const char pack_js[], table_js[], sweep_js[], flame_js[], page_js[];
@@ -56,6 +54,8 @@ void html(const char *format, ...)
             put_escaped(va_arg(args, const char *), (size_t)precision);
         else if (*at == 'f')
             fprintf(page, "%.*f", precision, va_arg(args, double));
+        else if (*at == 'd')
+            fprintf(page, "%d", va_arg(args, int));
         else if (*at++ == 'z')
             fprintf(page, "%zu", va_arg(args, size_t));
         else
@@ -64,9 +64,9 @@ void html(const char *format, ...)
     va_end(args);
 }
 
-void html_real_cell(double value, bool sign)
+void html_real_cell(double value)
 {
-    html("<td class=n>%s%s", sign && value >= 0.005 ? "+" : "", fixed(value).text);
+    html("<td class=n>%s", fixed(value).text);
 }
 
 /* Code stands between backquotes. */
@@ -122,7 +122,7 @@ void html_notes(const char *about, const char *terms)
 
 const char *html_id(Map *ids, const char *scope, const char *name)
 {
-    Buf id = {0};
+    SCOPED(buf_free) Buf id = {0};
 
     buf_printf(&id, "%.*s-", ID_SCOPE_LIMIT, scope);
     if (strlen(name) <= ID_NAME_LIMIT)
@@ -133,15 +133,11 @@ const char *html_id(Map *ids, const char *scope, const char *name)
     for (char *c = id.data; *c; c++)
         if (*c & 0x80 || !(isalnum((unsigned char)*c) || *c == '.' || *c == '-'))
             *c = '_';
-    /* No name yields a tilde. An entry's value counts the uses of its name. */
-    MapEntry *first = map_add(ids, id.data, id.length);
-    const uintptr_t uses = (uintptr_t)first->value + 1;
-    first->value = (void *)uses; /* NOLINT(performance-no-int-to-ptr) */
-    if (uses > 1)
-        buf_printf(&id, "~%zu", (size_t)uses);
-    const char *key = map_add(ids, id.data, id.length)->key;
-    buf_free(&id);
-    return key;
+    /* No name yields a tilde. */
+    size_t *uses = map_object(ids, id.data, id.length, sizeof *uses);
+    if (++*uses > 1)
+        buf_printf(&id, "~%zu", *uses);
+    return map_add(ids, id.data, id.length)->key;
 }
 
 void html_begin(const char *kind, const char *subject)

@@ -2,15 +2,13 @@
 #ifndef RENDER_HTML_H
 #define RENDER_HTML_H
 
-#include "cmd/render/report/phrases.h"
-#include "cmd/render/report/pictures.h"
 #include "cmd/render/report/section.h"
 
-/* As printf, for %s, %.*s, %zu, %ld, %f and %%. The format is markup; every string is escaped, so
- * it is safe as text and within double quotes. */
+/* As printf, for %s, %.*s, %d, %ld, %zu, %f and %%. The format is markup; every string is escaped,
+ * so it is safe as text and within double quotes. */
 void html(const char *format, ...) PRINTF_LIKE(1, 2);
 /* With two decimals; empty for NaN. */
-void html_real_cell(double value, bool sign);
+void html_real_cell(double value);
 /* Writes an answer and frees it; with `lead`, its verdict is a headline. */
 void html_answer(Answer answer, bool lead);
 /* What a table is about, and its terms as explain_terms() gives them. */

@@ -32,15 +32,13 @@ void html_pack_end(Pack *pack)
     html_divert(stdout);
     const int failed = fclose(pack->file);
     uLongf size = compressBound(pack->size);
-    unsigned char *packed = xcalloc(size, 1);
+    OWNED unsigned char *packed = xcalloc(size, 1);
 
     if (failed || compress2(packed, &size, (const Bytef *)pack->text, pack->size, LEVEL) != Z_OK)
         die("out of memory");
     html("<noscript><p class=caution>The rest of this part needs JavaScript, unless the page is "
-         "made "
-         "with render-html -a.</p></noscript><script type=text/plain class=packed>");
+         "made with render-html -a.</p></noscript><script type=text/plain class=packed>");
     write_base64(packed, size);
     html("</script>\n");
-    free(packed);
     free(pack->text);
 }

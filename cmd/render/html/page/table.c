@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { TABLE_FOLD = 100, SEARCH_FROM = 5, SEARCH_COSTS_FROM = 12 }; /* rows */
 
@@ -32,7 +31,7 @@ void sorted_table_end(const SortedTable *table)
     html("</table></div>");
     if (table->count > table->fold)
         html("<label class=unfold><input type=checkbox> Show all <span>%s</span> rows</label>",
-             counted(table->count, "", "").text);
+             with_commas(table->count).text);
     html("</div>\n");
 }
 
@@ -63,8 +62,7 @@ static const char *class_of(const Sheet *sheet, const Column *column)
 
 typedef struct {
     Rows rows;
-    Column *columns;
-    size_t count;
+    Columns columns;
     int bar; /* the column that is also drawn as bars, or -1 */
     double scale;
 } Layout;
@@ -72,38 +70,32 @@ typedef struct {
 /* With `named`, the caller writes the cells that name an instruction. */
 static Layout start_layout(Rows rows, bool named, double scale)
 {
-    Layout layout = {.rows = rows, .scale = fmax(scale, bar_scale(rows))};
-    size_t all;
+    const Columns all = rows_columns(rows, true);
+    Layout layout = {rows, {all.list, 0}, .scale = fmax(scale, bar_scale(rows))};
 
-    layout.columns = rows_columns(rows, true, &all);
     layout.bar = layout.scale > 0 ? rows_find(rows, rows.sheet->type->bar) : -1;
-    for (size_t i = 0; i < all; i++)
-        if (!named || !has_word("iteration index text", layout.columns[i].name))
-            layout.columns[layout.count++] = layout.columns[i];
+    for (size_t i = 0; i < all.count; i++)
+        if (!named || !has_word("iteration index text", all.list[i].name))
+            layout.columns.list[layout.columns.count++] = all.list[i];
     return layout;
 }
 
-static void end_layout(Layout *layout)
+static void write_terms(const Layout *layout)
 {
-    Buf terms = {0};
+    SCOPED(buf_free) Buf terms = {0};
 
-    explain_terms(&terms, layout->rows, layout->columns, layout->count);
+    explain_terms(&terms, layout->rows, layout->columns);
     html_notes(layout->rows.sheet->type->about, buf_text(&terms));
-    buf_free(&terms);
-    free(layout->columns);
 }
 
 static void write_headings(const Layout *layout)
 {
-    Buf label = {0};
-
-    for (size_t i = 0; i < layout->count; i++) {
-        html("<th class=%s>%s", class_of(layout->rows.sheet, &layout->columns[i]),
-             column_label(layout->rows.sheet, layout->columns[i].name, &label));
-        if (layout->columns[i].at == layout->bar)
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        const Column *column = &layout->columns.list[i];
+        html("<th class=%s>%s", class_of(layout->rows.sheet, column), column->label);
+        if (column->at == layout->bar)
             html("<td class=bar>");
     }
-    buf_free(&label);
 }
 
 /* A cell of `causes` has the length of each, in percent of the longest bar. */
@@ -124,16 +116,16 @@ static void write_causes(const char *text)
 }
 
 /* The column whose text leads to a row's `link`. */
-static const char *linked_column(Rows rows, size_t row)
+static const char *linked_column(const Row *row)
 {
-    if (rows.sheet->type->kind != SHEET_COSTS)
-        return rows.sheet->type->kind == SHEET_RESULTS ? "region" : "";
-    return *rows_text(rows, row, "place")     ? "place"
-           : rows_find(rows, "function") >= 0 ? "function"
-                                              : rows.sheet->names[0];
+    if (row->sheet->type->kind != SHEET_COSTS)
+        return row->sheet->type->kind == SHEET_RESULTS ? "region" : "";
+    return *row_text(row, "place")                         ? "place"
+           : has_word(row->sheet->type->order, "function") ? "function"
+                                                           : row->sheet->names[0];
 }
 
-static void write_cell(Rows rows, size_t row, const Column *column)
+static void write_cell(const Row *row, const Column *column)
 {
     static const char *const waits[][2] = {[WAIT_HALF] = {"half", "!"},
                                            [WAIT_FULL] = {"full", "!!"},
@@ -141,33 +133,32 @@ static void write_cell(Rows rows, size_t row, const Column *column)
     static const char verdicts[] =
         "ok mismatch unknown error slower faster incomparable mended broke better worse";
     char number[SHOWN_SIZE];
-    const char *text = column_text(rows, row, column, number),
-               *class = class_of(rows.sheet, column);
-    const WaitLevel level = wait_level(rows, row, column);
+    const char *text = column_text(row, column, number), *class = class_of(row->sheet, column);
+    const WaitLevel level = wait_level(row, column);
 
     if (column->style == STYLE_FLAG && !strcmp(text, "*"))
         text = "✓";
-    if (!strcmp(class, "causes") && rows.sheet->type->kind == SHEET_COSTS)
+    if (!strcmp(class, "causes") && row->sheet->type->kind == SHEET_COSTS)
         write_causes(text);
     else if (level)
         html("<td class=\"n %s\">%s %s", waits[level][0], waits[level][1], text);
     else if (!strcmp(class, "brief") && has_word(verdicts, text))
         html("<td class=%s><span class=\"verdict %s\">%s</span>", class, text, text);
-    else if (*rows_text(rows, row, "link") && !strcmp(column->name, linked_column(rows, row)))
-        html("<td class=%s><a href=\"#%s\">%s</a>", class, rows_text(rows, row, "link"), text);
+    else if (*row_text(row, "link") && !strcmp(column->name, linked_column(row)))
+        html("<td class=%s><a href=\"#%s\">%s</a>", class, row_text(row, "link"), text);
     else
         html("<td class=%s>%s", class, text);
 }
 
-static void write_cells(const Layout *layout, size_t row, bool binds)
+static void write_cells(const Layout *layout, const Row *row, bool binds)
 {
-    for (size_t i = 0; i < layout->count; i++) {
-        write_cell(layout->rows, row, &layout->columns[i]);
+    for (size_t i = 0; i < layout->columns.count; i++) {
+        write_cell(row, &layout->columns.list[i]);
         if (i == 0 && binds)
             html("&nbsp;◀&nbsp;binds");
-        if (layout->columns[i].at != layout->bar)
+        if (layout->columns.list[i].at != layout->bar)
             continue;
-        const double share = number_of(rows_cell(layout->rows, row, layout->bar)) / layout->scale;
+        const double share = number_of(row->cells[layout->bar]) / layout->scale;
         html("<td class=bar>");
         if (share > 0)
             html("<i style=\"width:%.1f%%\"></i>", 100 * share);
@@ -182,12 +173,12 @@ void html_table(Rows rows, size_t fold, bool search)
 
     sorted_table_begin(&table, search);
     write_headings(&layout);
-    for (size_t row = 0; row < rows.count; row++) {
-        sorted_table_row(&table, rows.sheet->type->kind ? rows_text(rows, row, "keywords") : "");
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        sorted_table_row(&table, rows.sheet->type->kind ? row_text(row, "keywords") : "");
         write_cells(&layout, row, false);
     }
     sorted_table_end(&table);
-    end_layout(&layout);
+    write_terms(&layout);
 }
 
 void html_section(Section section)
@@ -201,13 +192,13 @@ void html_section(Section section)
     }
     html("<section id=\"%s\"><h2>%s <small>%s</small></h2>\n", section.id,
          section.title || !type ? section.title : type->title,
-         costs ? "" : counted(section.rows.count, "row", "s").text);
+         costs ? "" : counted(section.rows.count, "row").text);
     html_answer(section.answer, !costs);
     if (type)
         html_table(section.rows, section.fold, !costs || section.rows.count > SEARCH_COSTS_FROM);
     if (section.left_out)
         html("<p class=note>%s left out; render-html -a keeps all.</p>",
-             counted(section.left_out, "colder row", "s").text);
+             counted(section.left_out, "colder row").text);
     html("</section>\n");
 }
 
@@ -233,24 +224,24 @@ void html_view(Rows rows, const Run *run, double scale)
         html("<th class=index>#<th class=instruction>instruction");
     write_headings(&layout);
     html("<tbody>");
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *index = rows_text(rows, row, "index");
-        const bool binds = !named && rows_number(rows, row, "binding") == 1;
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *index = row_text(row, "index");
+        const bool binds = !named && row_number(row, "binding") == 1;
         if (named)
-            html_instruction(run_blames(run, rows, index), "", rows_text(rows, row, "iteration"),
-                             index, rows_text(rows, row, "text"));
-        else if (!run && *rows_text(rows, row, "anchor"))
-            html("\n<tr id=\"%s\">", rows_text(rows, row, "anchor"));
+            html_instruction(run_blames(run, rows, row), "", row_text(row, "iteration"), index,
+                             row_text(row, "text"));
+        else if (!run && *row_text(row, "anchor"))
+            html("\n<tr id=\"%s\">", row_text(row, "anchor"));
         else
             html(binds ? "\n<tr class=binding>" : "\n<tr>");
-        if (named && run->link && *rows_text(rows, row, "hazard_text"))
+        if (named && run->link && *row_text(row, "hazard_text"))
             html("<a id=\"%s:%s\"></a>", run->link, index);
         write_cells(&layout, row, binds);
     }
     html("</table></div>\n");
-    for (size_t i = 0; i < layout.count; i++)
-        any_long = any_long || is_long(rows.sheet, &layout.columns[i]);
+    for (size_t i = 0; i < layout.columns.count; i++)
+        any_long = any_long || is_long(rows.sheet, &layout.columns.list[i]);
     if (any_long)
         html("<label class=unfold><input type=checkbox> Show classes and resources</label>");
-    end_layout(&layout);
+    write_terms(&layout);
 }

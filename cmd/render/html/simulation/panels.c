@@ -6,7 +6,7 @@ static void write_view(Rows rows, const Run *run, double scale)
 {
     const SheetKind kind = rows.sheet->type->kind;
     const long end = timeline_end(rows);
-    Pressure grid;
+    SCOPED(pressure_free) Pressure grid = {0};
 
     html_answer(answer_view(rows), false);
     if (pressure_grid(&grid, rows, run))

@@ -2,7 +2,6 @@
 #include "simulation.h"
 
 #include <math.h>
-#include <string.h>
 
 /* In pixels: the width that a timeline aims at, and the bounds on that of a cycle. */
 enum { TIMELINE_WIDTH = 760, CYCLE_LEAST = 6, CYCLE_MOST = 20 };
@@ -12,10 +11,9 @@ static double heat_scale(Rows grid, bool whole)
 {
     double most = 0;
 
-    for (size_t row = 0; row < grid.count; row++)
-        for (int i = GRID_KEYS; whole == !*rows_cell(grid, row, 0) && i < (int)grid.sheet->ncolumns;
-             i++)
-            most = fmax(most, number_of(rows_cell(grid, row, i)));
+    for (const Row *row = grid.list; row != rows_end(grid); row++)
+        for (size_t i = GRID_KEYS; whole == !*row->cells[0] && i < grid.sheet->ncolumns; i++)
+            most = fmax(most, number_of(row->cells[i]));
     return most;
 }
 
@@ -23,20 +21,20 @@ void html_heat_map(Pressure *grid, const char *about, const Run *run)
 {
     const Rows rows = grid->rows;
     const double scales[] = {heat_scale(rows, false), heat_scale(rows, true)};
-    const int width = (int)rows.sheet->ncolumns;
+    const size_t width = rows.sheet->ncolumns;
     char number[SHOWN_SIZE];
 
     html("<div class=\"scroll picture\" tabindex=0><table class=heat><thead><tr><th class=index>#"
          "<th class=instruction>instruction");
-    for (int i = GRID_KEYS; i < width; i++)
+    for (size_t i = GRID_KEYS; i < width; i++)
         html("<th class=\"unit%s\"><span>%s%s</span>", grid->binds[i] ? " binds" : "",
              grid->binds[i] ? "◆ " : "", rows.sheet->names[i]);
     html("<tbody>");
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *index = rows_cell(rows, row, 0);
-        html_instruction(run_blames(run, rows, index), "", "", index, rows_cell(rows, row, 1));
-        for (int i = GRID_KEYS; i < width; i++) {
-            const char *cycles = rows_cell(rows, row, i);
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *index = row->cells[0];
+        html_instruction(run_blames(run, rows, row), "", "", index, row->cells[1]);
+        for (size_t i = GRID_KEYS; i < width; i++) {
+            const char *cycles = row->cells[i];
             html(grid->binds[i] ? "<td class=binds" : "<td");
             if (strcmp(cycles, "-") != 0)
                 html(" style=\"--h:%.2f\">%s",
@@ -47,10 +45,9 @@ void html_heat_map(Pressure *grid, const char *about, const Run *run)
         }
     }
     html("</table></div>\n");
-    if (memchr(grid->binds, true, (size_t)width))
+    if (memchr(grid->binds, true, width))
         buf_puts(&grid->legend, "◆\tthese units together set the pace\n");
     html_notes(about, buf_text(&grid->legend));
-    pressure_free(grid);
 }
 
 /* Draws the stages between their cycles' marks, `step` pixels to a cycle. */
@@ -96,20 +93,18 @@ static void draw_legend(void)
          "</svg>retired</span></p>");
 }
 
-static void describe_stages(Rows rows, size_t row)
+static void describe_stages(const Row *row)
 {
-    static const char *const names[] = {"dispatched", "ready", "issued", "executed", "retired"};
-
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (*rows_text(rows, row, names[i]))
-            html("%s%s %s", i ? ", " : "", names[i], rows_text(rows, row, names[i]));
+    for (size_t i = 0; i < STAGE_COUNT; i++)
+        if (*row_text(row, stage_columns[i]))
+            html("%s%s %s", i ? ", " : "", stage_columns[i], row_text(row, stage_columns[i]));
 }
 
 void html_timeline(Rows rows, long end, const Run *run)
 {
     const long step = (long)fmax(CYCLE_LEAST, fmin(CYCLE_MOST, TIMELINE_WIDTH / (double)end));
     const bool waits = rows_find(rows, "producer") >= 0;
-    Buf wait = {0};
+    SCOPED(buf_free) Buf wait = {0};
 
     draw_legend();
     html("<div class=\"scroll picture\" tabindex=0><table class=timeline style=\"--five:%ldpx\">"
@@ -121,21 +116,20 @@ void html_timeline(Rows rows, long end, const Run *run)
     for (long cycle = 0; cycle < end; cycle += 5)
         html("<text x=%ld y=11>%ld</text>", cycle * step, cycle);
     html("</svg><tbody>");
-    for (size_t row = 0; row < rows.count; row++) {
-        const char *iteration = rows_text(rows, row, "iteration");
-        const bool first = !row || strcmp(iteration, rows_text(rows, row - 1, "iteration")) != 0;
-        const char *index = rows_text(rows, row, "index");
-        html_instruction(run_blames(run, rows, index), first ? "first" : "", iteration, index,
-                         rows_text(rows, row, "text"));
+    for (const Row *row = rows.list; row != rows_end(rows); row++) {
+        const char *iteration = row_text(row, "iteration");
+        const bool first =
+            row == rows.list || strcmp(iteration, row_text(row - 1, "iteration")) != 0;
+        html_instruction(run_blames(run, rows, row), first ? "first" : "", iteration,
+                         row_text(row, "index"), row_text(row, "text"));
         if (waits)
-            html("<td class=wait>%s", timeline_wait(rows, row, &wait));
+            html("<td class=wait>%s", timeline_wait(row, &wait));
         html("<td><svg width=%ld height=18 role=img><title>", end * step);
-        describe_stages(rows, row);
+        describe_stages(row);
         html("</title>");
-        draw_stages(timeline_stages(rows, row, end), end, step);
+        draw_stages(timeline_stages(row, end), end, step);
         html("</svg>");
     }
     html("</table></div>\n");
     html_notes("Time runs to the right, in cycles.", waits ? TIMELINE_WAITS : "");
-    buf_free(&wait);
 }

@@ -1,7 +1,5 @@
 #include "simulation.h"
 
-#include <string.h>
-
 /* With nothing but a summary, more loops than this get only their rows in the overview. */
 enum { SUMMARY_SECTIONS = 20 };
 /* These keep a page to a few megabytes, however large the program. */
@@ -58,22 +56,21 @@ static void name_links(Loop *loop, Map *ids)
     }
     loop->whole.link = loop->npaths == 1
                            ? loop->paths->link
-                           : html_id(ids, "loop", rows_text(loop->paths->runs->summary, 0, "loop"));
+                           : html_id(ids, "loop", row_text(loop->paths->runs->summary, "loop"));
 }
 
-static void write_index(Runs *runs, size_t detailed, bool all)
+static void write_index(Stream *stream, const Runs *runs, size_t detailed)
 {
-    Section index = section_of_loops(&runs->arena, runs);
+    Section index = section_of_loops(&stream->arena, runs);
     const size_t rows = index.rows.count;
     Buf *out = &index.answer.cautions;
 
     if (detailed)
-        buf_printf(out, "Only %s of %s are shown in detail. ", counted(detailed, "", "").text,
-                   counted(runs->nregions, "region", "s").text);
-    if (!all && rows > OVERVIEW_ROWS)
+        buf_printf(out, "Only %s of %s are shown in detail. ", with_commas(detailed).text,
+                   counted(runs->nregions, "region").text);
+    if (!stream->all && rows > OVERVIEW_ROWS)
         buf_printf(out, "The overview has %s of %s. ",
-                   counted(index.rows.count = OVERVIEW_ROWS, "", "").text,
-                   counted(rows, "row", "s").text);
+                   with_commas(index.rows.count = OVERVIEW_ROWS).text, counted(rows, "row").text);
     if (detailed || index.rows.count < rows)
         buf_printf(out, "They are %s; render-html -a keeps all.\n",
                    runs->profiled ? "the hottest"
@@ -95,10 +92,10 @@ void html_runs(Runs *runs, Map *ids, Stream *stream)
         if (loop->whole.shown)
             name_links(loop, ids);
     if (runs->ranked || (sections && left_out))
-        write_index(runs, left_out ? runs->nregions - left_out : 0, all);
+        write_index(stream, runs, left_out ? runs->nregions - left_out : 0);
     for (int by_line = 0; by_line <= 1; by_line++)
-        html_section(section_of_samples(&runs->arena, runs, by_line, &stream->files));
+        html_section(section_of_samples(stream, runs, by_line));
     for (const Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++)
         if (loop->whole.shown)
-            write_loop(loop, runs->ranked, &runs->arena);
+            write_loop(loop, runs->ranked, &stream->arena);
 }

@@ -3,10 +3,8 @@
 #define RENDER_SIMULATION_H
 
 #include "cmd/render/html/page/html.h"
-#include "cmd/render/report/stream.h"
 
 /* pictures.c */
-/* It frees the grid. */
 void html_heat_map(Pressure *grid, const char *about, const Run *run);
 void html_timeline(Rows rows, long end, const Run *run);
 

@@ -1,12 +1,10 @@
 /* A card for each class: its rows, each with the fix that mends it, and the model's entry. */
 #include "sweep.h"
 
-#include "cmd/render/report/names.h"
-
 #include <math.h>
-#include <string.h>
 
 enum { NOTES_SHOWN = 4, FIX_BRIEF = 60 };
+enum { PLAIN_CARDS = 10 }; /* of each kind, on a page that is packed */
 
 /* The distinct phrases in a field of the points, where several may be joined by "; ". */
 static Map phrases_of(const PointSet *set, PointField field)
@@ -28,7 +26,7 @@ static Map phrases_of(const PointSet *set, PointField field)
 static const char *brief_fix(const char *fix)
 {
     const char *colon = strstr(fix, ": ");
-    return colon && !strncmp(fix, "class ", strlen("class ")) ? colon + 2 : fix;
+    return colon && past_prefix(fix, "class ") ? colon + 2 : fix;
 }
 
 /* A row that is right, and that the patch leaves alone, has no part in its group's fix. */
@@ -46,7 +44,7 @@ static PointField reason_field(const PointSet *row)
 
 void html_remedy(const PointSet *row)
 {
-    Map fixes = phrases_of(row, fix_field(row));
+    SCOPED(map_free) Map fixes = phrases_of(row, fix_field(row));
     const char *reason = row->lead->field[reason_field(row)];
 
     if (fixes.count)
@@ -55,27 +53,25 @@ void html_remedy(const PointSet *row)
         html(" <small>and %zu more</small>", fixes.count - 1);
     if (!fixes.count && *reason && row->lead->verdict != VERDICT_OK)
         html("<small>none: %s</small>", reason);
-    map_free(&fixes);
 }
 
 static void write_notes(const PointSet *row, PointField field, const char *title)
 {
     const char *finding = set_field(row, P_FINDING);
     const bool fix = field == fix_field(row);
-    Map notes = phrases_of(row, field);
+    SCOPED(map_free) Map notes = phrases_of(row, field);
 
-    if (notes.count)
-        html("<tr class=under><td colspan=6><div class=%s><b>%s</b>", fix ? "fix" : "why", title);
-    if (notes.count && fix && *finding)
+    if (!notes.count)
+        return;
+    html("<tr class=under><td colspan=6><div class=%s><b>%s</b>", fix ? "fix" : "why", title);
+    if (fix && *finding)
         html(" of finding %s: <code>schedcheck -f %s -v tablegen</code>", finding, finding);
     for (size_t i = 0; i < notes.count; i++) {
         if (i == NOTES_SHOWN)
             html("<details><summary>%zu more</summary>", notes.count - i);
         html("<p>%s", brief_fix(notes.entries[i].key));
     }
-    if (notes.count)
-        html(notes.count > NOTES_SHOWN ? "</details></div>" : "</div>");
-    map_free(&notes);
+    html(notes.count > NOTES_SHOWN ? "</details></div>" : "</div>");
 }
 
 /* A list of key=value, with each value to two places at most. */
@@ -126,29 +122,14 @@ static void write_entry(const SweepPoint *point, bool named)
     html("</dl>");
 }
 
-/* A class has one entry, unless a patch gives some of its opcodes their own. */
 static void write_entries(const PointSet *class)
 {
-    Map entries = {0};
-    Buf key = {0};
-
-    for (size_t i = 0; i < class->count; i++, buf_clear(&key)) {
-        for (PointField field = P_VALID; field <= P_PRESSURE; field++) {
-            buf_puts(&key, class->points[i]->field[field]);
-            buf_putc(&key, '\t');
-        }
-        MapEntry *entry = map_add(&entries, key.data, key.length);
-        if (!entry->value)
-            entry->value = class->points[i];
-    }
     html("<h5>In the model</h5>");
-    for (size_t i = 0; i < entries.count; i++)
-        write_entry(entries.entries[i].value, entries.count > 1);
+    for (size_t i = 0; i < class->entries.count; i++)
+        write_entry(class->entries.list[i].points[0], class->entries.count > 1);
     if (strcmp(class->points[0]->label, set_field(class, P_CLASS)) != 0)
         html("<details><summary>LLVM's name</summary><span class=class>%s</span></details>",
              set_field(class, P_CLASS));
-    map_free(&entries);
-    buf_free(&key);
 }
 
 void html_model_cells(const SweepPoint *point, Figures figures)
@@ -169,8 +150,7 @@ static void write_row(const Sweep *sweep, const PointSet *row)
         html("<td class=\"n range\">%s", range_of(row).text);
         html_model_cells(row->lead, sweep->figures);
     }
-    html("<td class=brief>");
-    html_verdict(row->lead->verdict);
+    html_verdict_cell(row->lead->verdict);
     if (sweep->by_port) {
         html("<tr class=under><td colspan=3>");
         html_counters(row);
@@ -181,13 +161,13 @@ static void write_row(const Sweep *sweep, const PointSet *row)
     write_notes(row, P_ARTEFACT, "Artefact of the snippet");
 }
 
-void html_class_card(const Sweep *sweep, const PointSet *class)
+static void write_class_card(const Sweep *sweep, const PointSet *class)
 {
     html("<article id=\"%s\"><header>", class->id);
     html_verdict(class->standing);
     html("<h4><a class=class href=\"#%s\">%s</a></h4>", class->id, class->points[0]->label);
-    html(ASSEMBLY_BOX "</header>");
-    html("<div><div class=scroll><table class=view><thead><tr><th class=brief>%s<th>snippets",
+    html(ASSEMBLY_BOX "</header><div><div class=scroll>"
+                      "<table class=view><thead><tr><th class=brief>%s<th>snippets",
          sweep->clustered ? "cluster" : "");
     if (!sweep->by_port)
         html("<th class=\"n range\">measured<th class=n>model");
@@ -201,19 +181,32 @@ void html_class_card(const Sweep *sweep, const PointSet *class)
     html("</aside></div></article>\n");
 }
 
-void html_cluster_card(const Sweep *sweep, const PointSet *cluster)
+static void write_cluster_card(const Sweep *sweep, const PointSet *cluster)
 {
     html("<article id=\"%s\"><header><h4><a href=\"#%s\">Cluster %s</a>%s</h4><span>", cluster->id,
          cluster->id, set_field(cluster, P_CLUSTER),
          strcmp(set_field(cluster, P_STABLE), "0") != 0 ? "" : ", unstable");
-    html("%s", counted(cluster->count, "snippet", "s").text);
+    html("%s", counted(cluster->count, "snippet").text);
     if (!sweep->by_port)
-        html(" at %.2f [%.2f;%.2f]", cluster->mean, cluster->min, cluster->max);
-    html("</span>");
-    html(ASSEMBLY_BOX "</header>");
-    html("<div class=\"scroll members\">");
+        html(" at %.2f [%.2f;%.2f]", cluster->values.mean, cluster->values.min,
+             cluster->values.max);
+    html("</span>" ASSEMBLY_BOX "</header><div class=\"scroll members\">");
     if (sweep->by_port)
         html_counters(cluster);
     html_snippets(cluster, !sweep->by_port);
     html("</div></article>\n");
+}
+
+void html_cards(const Sweep *sweep, PointSets sets)
+{
+    const size_t plain = sweep->packed ? PLAIN_CARDS : SIZE_MAX;
+    Pack pack;
+
+    for (size_t i = 0; i < sets.count; i++) {
+        if (i == plain)
+            html_pack_begin(&pack);
+        (sweep->classes.count ? write_class_card : write_cluster_card)(sweep, &sets.list[i]);
+    }
+    if (sets.count > plain)
+        html_pack_end(&pack);
 }

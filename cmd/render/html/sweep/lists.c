@@ -1,10 +1,11 @@
 /* The tables of a sweep. */
 #include "sweep.h"
 
-#include <math.h>
-#include <string.h>
+#define SCORE_TERM                                                                                 \
+    "score\tthe model's relative error times the use of these opcodes in real code, which gives "  \
+    "the order"
 
-enum { NAMED_CLASSES = 6 };
+enum { NAMED_CLASSES = 6, NAMED_OPCODES = 2 };
 enum { FINDING_FOLD = 10, RANKED_FOLD = 15, CLUSTER_FOLD = 12, LIST_FOLD = 25, OPEN_GROUPS = 10 };
 
 static void write_lead_headings(Figures figures)
@@ -27,22 +28,17 @@ static void write_lead(const PointSet *set, Figures figures)
 
 static void write_classes(const PointSet *finding)
 {
-    Map cards = {0};
+    SCOPED(map_free) Map labels = {0};
 
     for (const PointSet *row = finding->rows.list; row < finding->rows.list + finding->rows.count;
-         row++) {
-        MapEntry *entry = map_add(&cards, row->lead->label, strlen(row->lead->label));
-        entry->value = entry->value ? entry->value : *row->points;
-    }
-    for (size_t i = 0; i < cards.count && i < NAMED_CLASSES; i++)
-        html("<a href=\"#%s\">%s</a> ", ((const SweepPoint *)cards.entries[i].value)->card,
-             cards.entries[i].key);
-    if (cards.count > NAMED_CLASSES)
-        html("+%zu", cards.count - NAMED_CLASSES);
-    map_free(&cards);
+         row++)
+        if (map_is_new(&labels, TEXT_KEY(row->lead->label)) && labels.count <= NAMED_CLASSES)
+            html("<a href=\"#%s\">%s</a> ", row->points[0]->card, row->lead->label);
+    if (labels.count > NAMED_CLASSES)
+        html("+%zu", labels.count - NAMED_CLASSES);
 }
 
-void html_finding_table(const Sweeps *sweeps)
+void html_findings(const Sweeps *sweeps)
 {
     SortedTable table = {.count = sweeps->findings.count, .fold = FINDING_FOLD};
     Figures figures = FIGURES_NONE;
@@ -52,6 +48,8 @@ void html_finding_table(const Sweeps *sweeps)
         one_cpu = one_cpu && !strcmp(sweep->cpu, sweeps->list->cpu);
         figures = sweep->figures ? FIGURES_PATCHED : figures;
     }
+    html("<section id=findings><h2>%s <small>most important first</small></h2>\n",
+         counted(table.count, "finding").text);
     sorted_table_begin(&table, true);
     html("<th class=n>finding<th>cause, and the classes that it explains<th class=n>score");
     write_lead_headings(figures);
@@ -64,15 +62,19 @@ void html_finding_table(const Sweeps *sweeps)
         html("<div class=class>");
         write_classes(finding);
         html("</div>");
-        html_real_cell(number_of(set_field(finding, P_FINDING_SCORE)), false);
+        html_real_cell(number_of(set_field(finding, P_FINDING_SCORE)));
         write_lead(finding, figures);
     }
     sorted_table_end(&table);
+    html_notes("Each is one cause, with the figures of one snippet that shows it. schedcheck -f "
+               "NUMBER -v tablegen writes its change.",
+               SCORE_TERM);
+    html("</section>\n");
 }
 
-void html_class_table(const Sweep *sweep)
+void html_class_table(const Sweep *sweep, PointSets classes)
 {
-    SortedTable table = {.count = sweep->classes.count, .fold = RANKED_FOLD};
+    SortedTable table = {.count = classes.count, .fold = RANKED_FOLD};
 
     sorted_table_begin(&table, false);
     html(sweep->ranked ? "<th class=n>rank<th>class<th class=n>score"
@@ -80,7 +82,7 @@ void html_class_table(const Sweep *sweep)
     write_lead_headings(sweep->figures);
     html(sweep->by_port ? "<th>differs in" : "");
     html("<th class=brief>verdict<th>proposed fix");
-    for (const PointSet *class = sweep->classes.list; table.written < table.count; class ++) {
+    for (const PointSet *class = classes.list; table.written < table.count; class ++) {
         const char *const *lead = class->lead->field;
         sorted_table_row(&table, "");
         html("<td class=n>%zu<td class=class><a class=card href=\"#%s\">%s</a>", table.written,
@@ -93,12 +95,14 @@ void html_class_table(const Sweep *sweep)
         write_lead(class, sweep->figures);
         if (sweep->by_port)
             html("<td class=\"code differs\">%s", lead[P_DIFFERS]);
-        html("<td class=brief>");
-        html_verdict(class->lead->verdict);
+        html_verdict_cell(class->lead->verdict);
         html("<td class=remedy>");
         html_remedy(class->rows.list);
     }
     sorted_table_end(&table);
+    html_notes("A row shows one snippet of its class: the most used one of the first group, or the "
+               "one that the filter found.",
+               sweep->ranked ? SCORE_TERM : "");
 }
 
 void html_cluster_table(const Sweep *sweep)
@@ -106,32 +110,20 @@ void html_cluster_table(const Sweep *sweep)
     SortedTable table = {.count = sweep->clusters.count, .fold = CLUSTER_FOLD};
 
     sorted_table_begin(&table, false);
-    html("<th class=n>cluster<th class=opcodes>opcodes<th class=n>snippets<th class=n>mean<th "
-         "class=n>min"
-         "<th class=n>max");
+    html("<th class=n>cluster<th class=opcodes>opcodes<th class=n>snippets<th class=n>mean"
+         "<th class=n>min<th class=n>max");
     for (size_t i = 0; i < table.count; i++) {
         const PointSet *cluster = &sweep->clusters.list[i];
         sorted_table_row(&table, "");
         html("<td class=n><a class=card href=\"#%s\">%s</a><td class=opcodes>", cluster->id,
              set_field(cluster, P_CLUSTER));
-        html_opcodes(cluster);
+        html_distinct(cluster, P_OPCODE, " ", NAMED_OPCODES);
         html("<td class=n>%zu", cluster->count);
-        html_real_cell(cluster->mean, false);
-        html_real_cell(cluster->min, false);
-        html_real_cell(cluster->max, false);
+        html_real_cell(cluster->values.mean);
+        html_real_cell(cluster->values.min);
+        html_real_cell(cluster->values.max);
     }
     sorted_table_end(&table);
-}
-
-static void write_cluster_names(const PointSet *set)
-{
-    Map names = {0};
-
-    for (size_t i = 0; i < set->count; i++)
-        map_intern(&names, set->points[i]->field[P_CLUSTER]);
-    for (size_t i = 0; i < names.count; i++)
-        html("%s%s", i ? ", " : "", names.entries[i].key);
-    map_free(&names);
 }
 
 /* The class of a set's first point, and the worst verdict on any. */
@@ -144,9 +136,8 @@ static void write_judgement(const PointSet *set)
     if (first->card)
         html("<a href=\"#%s\">%s</a>", first->card, first->label);
     for (size_t i = 0; i < set->count; i++)
-        worst = set->points[i]->verdict < worst ? set->points[i]->verdict : worst;
-    html("<td class=brief>");
-    html_verdict(worst);
+        worst = MIN(worst, set->points[i]->verdict);
+    html_verdict_cell(worst);
 }
 
 static void begin_snippet_table(const SortedTable *table)
@@ -155,24 +146,24 @@ static void begin_snippet_table(const SortedTable *table)
     sorted_table_begin(table, false);
 }
 
-void html_unstable_table(const Sweep *sweep)
+void html_unstable_table(const Sweep *sweep, PointSets sets)
 {
-    SortedTable table = {.count = sweep->unstable.count, .fold = LIST_FOLD};
+    SortedTable table = {.count = sets.count, .fold = LIST_FOLD};
 
     begin_snippet_table(&table);
     html("<th>snippets<th>clusters<th class=n>min<th class=n>max<th class=n>spread");
     if (sweep->classes.count)
         html("<th>class<th class=brief>verdict");
     for (size_t i = 0; i < table.count; i++) {
-        const PointSet *set = &sweep->unstable.list[i];
+        const PointSet *set = &sets.list[i];
         sorted_table_row(&table, "");
         html("<td>");
         html_snippets(set, true);
         html("<td>");
-        write_cluster_names(set);
-        html_real_cell(set->min, false);
-        html_real_cell(set->max, false);
-        html_real_cell(set->max - set->min, false);
+        html_distinct(set, P_CLUSTER, ", ", SIZE_MAX);
+        html_real_cell(set->values.min);
+        html_real_cell(set->values.max);
+        html_real_cell(set->values.max - set->values.min);
         if (sweep->classes.count)
             write_judgement(set);
     }
@@ -180,13 +171,13 @@ void html_unstable_table(const Sweep *sweep)
     html("</div>");
 }
 
-void html_unclustered_table(const Sweep *sweep)
+void html_unclustered_table(const Sweep *sweep, PointSets sets)
 {
-    SortedTable table = {.count = sweep->unclustered.count, .fold = LIST_FOLD};
+    SortedTable table = {.count = sets.count, .fold = LIST_FOLD};
     bool predicted = false;
 
     for (size_t i = 0; i < table.count; i++)
-        predicted = predicted || *set_field(&sweep->unclustered.list[i], P_PREDICTED);
+        predicted = predicted || *set_field(&sets.list[i], P_PREDICTED);
     begin_snippet_table(&table);
     html("<th>snippet<th class=n>measured");
     if (sweep->classes.count || predicted)
@@ -194,18 +185,19 @@ void html_unclustered_table(const Sweep *sweep)
     if (sweep->classes.count)
         html("<th>class<th class=brief>verdict");
     for (size_t i = 0; i < table.count; i++) {
-        const PointSet *set = &sweep->unclustered.list[i];
+        const PointSet *set = &sets.list[i];
         const double model =
             sweep->classes.count ? set->lead->expected : number_of(set_field(set, P_PREDICTED));
+        const double gap = set->values.mean - model;
         sorted_table_row(&table, "");
         html("<td>");
         html_snippets(set, false);
         if (sweep->by_port && !set->points[0]->card)
             html_counters(set);
-        html_real_cell(set->mean, false);
+        html_real_cell(set->values.mean);
         if (sweep->classes.count || predicted) {
-            html_real_cell(model, false);
-            html_real_cell(set->mean - model, true);
+            html_real_cell(model);
+            html("<td class=n>%s%s", gap >= 0.005 ? "+" : "", fixed(gap).text);
         }
         if (sweep->classes.count)
             write_judgement(set);
@@ -214,15 +206,16 @@ void html_unclustered_table(const Sweep *sweep)
     html("</div>");
 }
 
-void html_message_groups(const PointSets *groups)
+void html_message_groups(const Sweep *sweep, PointSets groups)
 {
-    for (const PointSet *group = groups->list; group < groups->list + groups->count; group++) {
-        const char *message = set_field(group, *set_field(group, P_ERROR) ? P_ERROR : P_REASON);
-        html("<details class=group%s><summary>", groups->count <= OPEN_GROUPS ? " open" : "");
+    (void)sweep;
+    for (const PointSet *group = groups.list; group < groups.list + groups.count; group++) {
+        const char *message = set_field(group, message_field(group->points[0]));
+        html("<details class=group%s><summary>", groups.count <= OPEN_GROUPS ? " open" : "");
         html_verdict(group->points[0]->verdict);
         html(" %s <small>%s</small></summary>" ASSEMBLY_BOX,
              *message ? message : "no usable measurement or verdict",
-             counted(group->count, "snippet", "s").text);
+             counted(group->count, "snippet").text);
         html_snippets(group, true);
         html("</details>\n");
     }

@@ -1,11 +1,8 @@
 /* Plots of a sweep, as SVG. Values span orders of magnitude, so every axis is logarithmic. */
 #include "sweep.h"
 
-#include "lib/text.h"
-
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { WIDTH = 620, HEIGHT = 340, LEFT = 56, RIGHT = WIDTH - 14, TOP = 10, BOTTOM = HEIGHT - 42 };
 enum { LEAST_POWER = -4, MOST_POWER = 29, MOST_TICKS = 11 };
@@ -15,6 +12,10 @@ typedef struct {
     double low, high;
     double from, to; /* in the picture */
 } Axis;
+
+typedef struct {
+    Axis x, y;
+} Plot;
 
 const char *sweep_quantity(const Sweep *sweep)
 {
@@ -28,10 +29,10 @@ const char *sweep_unit(const Sweep *sweep)
     return has_word("latency inverse_throughput", sweep->mode) ? " in cycles" : "";
 }
 
-static Axis make_axis(double least, double most, double from, double to)
+static Axis make_axis(Sample values, double from, double to)
 {
-    const double low = fmin(fmax(floor(log2(least * 0.95)), LEAST_POWER), MOST_POWER - 2);
-    return (Axis){low, fmin(fmax(ceil(log2(most * 1.05)), low + 2), MOST_POWER), from, to};
+    const double low = fmin(fmax(floor(log2(values.min * 0.95)), LEAST_POWER), MOST_POWER - 2);
+    return (Axis){low, fmin(fmax(ceil(log2(values.max * 1.05)), low + 2), MOST_POWER), from, to};
 }
 
 static double place(const Axis *axis, double value)
@@ -54,22 +55,32 @@ static void draw_ticks(const Axis *axis, bool across, double least)
                  power < 0 ? "1/" : "", ldexp(1, abs(power) - 10 * thousands),
                  (const char *[]){"", "Ki", "Mi"}[thousands]);
         if (across)
-            html("<path class=grid d=\"M%.0f.5 %ldV%ld\"/><text x=%.0f y=%ld>%s</text>", at,
-                 (long)TOP, (long)BOTTOM, at, BOTTOM + 17L, label);
+            html("<path class=grid d=\"M%.0f.5 %dV%d\"/><text x=%.0f y=%d>%s</text>", at, TOP,
+                 BOTTOM, at, BOTTOM + 17, label);
         else
-            html("<path class=grid d=\"M%ld %.0f.5H%ld\"/><text class=end x=%ld y=%.0f>%s</text>",
-                 (long)LEFT, at, (long)RIGHT, LEFT - 8L, at + 4, label);
+            html("<path class=grid d=\"M%d %.0f.5H%d\"/><text class=end x=%d y=%.0f>%s</text>",
+                 LEFT, at, RIGHT, LEFT - 8, at + 4, label);
     }
 }
 
 static void begin_plot(const char *title, const char *across, const char *quantity,
                        const char *unit, const char *up)
 {
-    html("<figure class=panel><h4>%s</h4><svg class=plot viewBox=\"0 0 %ld %ld\" role=group "
-         "aria-label=\"%s\"><text x=%ld y=%ld>%s %s%s</text>"
-         "<text transform=\"translate(11 %ld) rotate(-90)\">%s</text>",
-         title, (long)WIDTH, (long)HEIGHT, title, (LEFT + RIGHT) / 2L, HEIGHT - 5L, across,
-         quantity, unit, (TOP + BOTTOM) / 2L, up);
+    html("<figure class=panel><h4>%s</h4><svg class=plot viewBox=\"0 0 %d %d\" role=group "
+         "aria-label=\"%s\"><text x=%d y=%d>%s %s%s</text>"
+         "<text transform=\"translate(11 %d) rotate(-90)\">%s</text>",
+         title, WIDTH, HEIGHT, title, (LEFT + RIGHT) / 2, HEIGHT - 5, across, quantity, unit,
+         (TOP + BOTTOM) / 2, up);
+}
+
+/* The upright axis has no ticks below `least`. */
+static Plot draw_axes(Sample across, Sample up, double least)
+{
+    const Plot plot = {make_axis(across, LEFT, RIGHT), make_axis(up, BOTTOM, TOP)};
+
+    draw_ticks(&plot.x, true, 0);
+    draw_ticks(&plot.y, false, least);
+    return plot;
 }
 
 static void draw_mark(bool agrees, double x, double y)
@@ -89,7 +100,7 @@ static void begin_mark(const char *id)
         html("\n<a><title>");
 }
 
-static void draw_rows(const Sweep *sweep, const Axis *x, const Axis *y, Verdict verdict)
+static void draw_rows(const Sweep *sweep, const Plot *plot, Verdict verdict)
 {
     html("<g class=%s>", (const char *[]){"differ", "aside", "agree"}[verdict]);
     for (size_t i = sweep->classes.count; i--;) {
@@ -97,12 +108,13 @@ static void draw_rows(const Sweep *sweep, const Axis *x, const Axis *y, Verdict 
         for (size_t j = class->rows.count; j--;) {
             const PointSet *row = &class->rows.list[j];
             const double expected = row->lead->expected;
-            if (row->lead->verdict != verdict || isnan(row->mean + expected))
+            if (row->lead->verdict != verdict || isnan(row->values.mean + expected))
                 continue;
             begin_mark(class->id);
             html("%s: %s, model %s</title>", class->lead->label, range_of(row).text,
                  fixed(expected).text);
-            draw_mark(verdict == VERDICT_OK, place(x, expected), place(y, row->mean));
+            draw_mark(verdict == VERDICT_OK, place(&plot->x, expected),
+                      place(&plot->y, row->values.mean));
         }
     }
     html("</g>");
@@ -110,54 +122,51 @@ static void draw_rows(const Sweep *sweep, const Axis *x, const Axis *y, Verdict 
 
 void html_model_plot(const Sweep *sweep)
 {
-    double least = NAN, most = NAN;
+    Sample values = {0};
 
     for (size_t i = 0; i < sweep->all.count; i++) {
         const SweepPoint *point = sweep->all.points[i];
         if (point->card) {
-            least = fmin(least, fmin(point->value, point->expected));
-            most = fmax(most, fmax(point->value, point->expected));
+            sample_add(&values, point->value);
+            sample_add(&values, point->expected);
         }
     }
-    const Axis x = make_axis(least, most, LEFT, RIGHT), y = make_axis(least, most, BOTTOM, TOP);
     begin_plot("Measured against modelled", "modelled", sweep_quantity(sweep), sweep_unit(sweep),
                "measured");
-    draw_ticks(&x, true, 0);
-    draw_ticks(&y, false, 0);
-    html("<path class=equal d=\"M%ld %ldL%ld %ld\"/>", (long)LEFT, (long)BOTTOM, (long)RIGHT,
-         (long)TOP);
+    const Plot plot = draw_axes(values, values, 0);
+    html("<path class=equal d=\"M%d %dL%d %d\"/>", LEFT, BOTTOM, RIGHT, TOP);
     for (Verdict verdict = VERDICT_OK + 1; verdict--;)
-        draw_rows(sweep, &x, &y, verdict);
+        draw_rows(sweep, &plot, verdict);
     html("</svg><figcaption><span class=differ>◆</span> mismatch, ");
-    if (sweep->counts[VERDICT_SET_ASIDE])
+    if (sweep->standing[VERDICT_SET_ASIDE].count)
         html("<span class=aside>◇</span> set aside, ");
     html("<span class=agree>○</span> ok. Above the line, the hardware %s than the model. A mark "
          "leads to its class, or lists all that lie there.</figcaption></figure>\n",
          sweep->by_port ? "has more micro-ops" : "is slower");
 }
 
-static void draw_cluster(const PointSet *cluster, const Axis *x, const Axis *y)
+static void draw_cluster(const PointSet *cluster, const Plot *plot)
 {
-    const double height = place(y, (double)cluster->count);
+    const double height = place(&plot->y, (double)cluster->count);
 
     begin_mark(cluster->id);
-    html("cluster %s: ", set_field(cluster, P_CLUSTER));
-    html("%s", counted(cluster->count, "snippet", "s").text);
+    html("cluster %s: %s", set_field(cluster, P_CLUSTER), counted(cluster->count, "snippet").text);
     html(" at %.2f [%.2f;%.2f]</title><path d=\"M%.0f %.0fH%.0f\"/><circle cx=%.0f cy=%.0f r=3 "
          "/></a>",
-         cluster->mean, cluster->min, cluster->max, place(x, cluster->min), height,
-         place(x, cluster->max), place(x, cluster->mean), height);
+         cluster->values.mean, cluster->values.min, cluster->values.max,
+         place(&plot->x, cluster->values.min), height, place(&plot->x, cluster->values.max),
+         place(&plot->x, cluster->values.mean), height);
 }
 
-static void draw_noise(const PointSets *noise, const Axis *x)
+static void draw_noise(const PointSets *noise, const Plot *plot)
 {
     bool drawn[WIDTH] = {false};
 
     html("<path class=noise d=\"M0 0");
     for (size_t i = 0; i < noise->count; i++) {
-        const long at = lround(place(x, noise->list[i].mean));
-        if (!drawn[at] && !isnan(noise->list[i].mean))
-            html("M%ld.5 %ldv-10", at, (long)BOTTOM);
+        const long at = lround(place(&plot->x, noise->list[i].values.mean));
+        if (!drawn[at] && !isnan(noise->list[i].values.mean))
+            html("M%ld.5 %dv-10", at, BOTTOM);
         drawn[at] = true;
     }
     html("\"/>");
@@ -165,47 +174,40 @@ static void draw_noise(const PointSets *noise, const Axis *x)
 
 void html_cluster_plot(const Sweep *sweep)
 {
-    double least = NAN, most = NAN, largest = 1;
+    Sample values = {0}, sizes = {0};
 
-    for (size_t i = 0; i < sweep->all.count; i++) {
-        const SweepPoint *point = sweep->all.points[i];
-        if (point->verdict != VERDICT_FAILED)
-            least = fmin(least, point->value), most = fmax(most, point->value);
-    }
+    for (size_t i = 0; i < sweep->all.count; i++)
+        if (sweep->all.points[i]->verdict != VERDICT_FAILED)
+            sample_add(&values, sweep->all.points[i]->value);
+    sample_add(&sizes, 1);
     for (size_t i = 0; i < sweep->clusters.count; i++)
-        largest = fmax(largest, (double)sweep->clusters.list[i].count);
-    const Axis x = make_axis(least, most, LEFT, RIGHT), y = make_axis(1, largest, BOTTOM, TOP);
+        sample_add(&sizes, (double)sweep->clusters.list[i].count);
     begin_plot("Clusters", "measured", sweep_quantity(sweep), sweep_unit(sweep), "snippets");
-    draw_ticks(&x, true, 0);
-    draw_ticks(&y, false, 1);
-    draw_noise(&sweep->unclustered, &x);
+    const Plot plot = draw_axes(values, sizes, 1);
+    draw_noise(&sweep->unclustered, &plot);
     html("<g class=clusters>");
     for (size_t i = 0; i < sweep->clusters.count; i++)
-        if (!isnan(sweep->clusters.list[i].mean))
-            draw_cluster(&sweep->clusters.list[i], &x, &y);
+        if (!isnan(sweep->clusters.list[i].values.mean))
+            draw_cluster(&sweep->clusters.list[i], &plot);
     html("</g></svg><figcaption><span class=clusters>●</span> a cluster's mean, on a line from its "
          "least to its greatest value; <span class=noise>|</span> noise.</figcaption></figure>\n");
 }
 
 void html_probe_plot(const PointSet *probe)
 {
-    double fewest = NAN, most = NAN, least = probe->min, greatest = probe->max;
+    Sample amounts = {0}, cycles = probe->values;
 
     for (SweepPoint **point = probe->points; point < probe->points + probe->count; point++) {
-        const double amount = fmax(number_of((*point)->field[P_AMOUNT]), 1);
-        fewest = fmin(fewest, amount), most = fmax(most, amount);
-        least = fmin(least, (*point)->expected), greatest = fmax(greatest, (*point)->expected);
+        sample_add(&amounts, fmax(number_of((*point)->field[P_AMOUNT]), 1));
+        sample_add(&cycles, (*point)->expected);
     }
-    const Axis x = make_axis(fewest, most, LEFT, RIGHT),
-               y = make_axis(least, greatest, BOTTOM, TOP);
     begin_plot(set_field(probe, P_PROBE), "amount", "", "", "cycles");
-    draw_ticks(&x, true, 0);
-    draw_ticks(&y, false, 0);
+    const Plot plot = draw_axes(amounts, cycles, 0);
     html("<polyline class=equal points=\"");
     for (SweepPoint **point = probe->points; point < probe->points + probe->count; point++)
         if (!isnan((*point)->expected))
-            html("%.0f,%.0f ", place(&x, number_of((*point)->field[P_AMOUNT])),
-                 place(&y, (*point)->expected));
+            html("%.0f,%.0f ", place(&plot.x, number_of((*point)->field[P_AMOUNT])),
+                 place(&plot.y, (*point)->expected));
     html("\"/>");
     for (SweepPoint **point = probe->points; point < probe->points + probe->count; point++) {
         const bool agrees = (*point)->verdict != VERDICT_MISMATCH;
@@ -213,8 +215,8 @@ void html_probe_plot(const PointSet *probe)
             continue;
         html("\n<a class=%s><title>%s: %s</title>", agrees ? "agree" : "differ",
              (*point)->field[P_AMOUNT], fixed((*point)->value).text);
-        draw_mark(agrees, place(&x, number_of((*point)->field[P_AMOUNT])),
-                  place(&y, (*point)->value));
+        draw_mark(agrees, place(&plot.x, number_of((*point)->field[P_AMOUNT])),
+                  place(&plot.y, (*point)->value));
     }
     html("</svg></figure>\n");
 }

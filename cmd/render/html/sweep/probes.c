@@ -10,8 +10,8 @@ static void write_table(const Sweep *sweep)
     SortedTable table = {.count = sweep->all.count, .fold = PROBE_FOLD};
 
     sorted_table_begin(&table, true);
-    html("<th>probe<th class=n>amount<th class=n>measured<th class=n>model<th "
-         "class=brief>verdict<th>note");
+    html("<th>probe<th class=n>amount<th class=n>measured<th class=n>model"
+         "<th class=brief>verdict<th>note");
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
         for (size_t i = 0; i < table.count; i++) {
             const SweepPoint *point = sweep->all.points[i];
@@ -19,11 +19,10 @@ static void write_table(const Sweep *sweep)
                 continue;
             sorted_table_row(&table, "");
             html("<td class=code>%s<td class=n>%s", point->field[P_PROBE], point->field[P_AMOUNT]);
-            html_real_cell(point->value, false);
-            html_real_cell(point->expected, false);
-            html("<td class=brief>");
-            html_verdict(verdict);
-            html("<td class=text>%s", point->field[*point->field[P_ERROR] ? P_ERROR : P_REASON]);
+            html_real_cell(point->value);
+            html_real_cell(point->expected);
+            html_verdict_cell(verdict);
+            html("<td class=text>%s", point->field[message_field(point)]);
         }
     }
     sorted_table_end(&table);
@@ -37,11 +36,11 @@ void html_probes(const Sweep *sweep)
     html("<section id=\"%s\"><h2>%s <small>structure</small></h2>\n<p class=lead>", sweep->id,
          sweep->cpu);
     if (judged)
-        html("The model disagrees with %s of the %s that could be judged.",
-             counted(wrong, "", "").text, counted(judged, "timing", "s").text);
+        html("The model disagrees with %s of the %s that could be judged.", with_commas(wrong).text,
+             counted(judged, "timing").text);
     else
         html("The stream has %s, of which none was judged.",
-             counted(sweep->all.count, "timing", "s").text);
+             counted(sweep->all.count, "timing").text);
     html("</p><p class=fact>These time the core itself, such as its width, queues and caches. "
          "fitmodel fits them.</p>"
          "\n<div class=\"columns probes\">");

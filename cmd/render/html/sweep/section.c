@@ -1,129 +1,12 @@
 /* The section of a sweep: the answer, then the plots, the findings and what is left over. */
 #include "sweep.h"
 
-#include <string.h>
-
-enum { PLAIN_CARDS = 10 }; /* of each kind, on a page that is packed */
-
-#define SCORE_TERM                                                                                 \
-    "score\tthe model's relative error times the use of these opcodes in real code, which gives "  \
-    "the order"
-
-typedef enum {
-    CLASSES,
-    FINDINGS,
-    SET_ASIDE,
-    CLUSTERS,
-    UNSTABLE,
-    UNCLUSTERED,
-    UNKNOWN,
-    FAILED,
-    AGREEING,
-    NPARTS
-} Part;
-
-static size_t count_points(const PointSets *sets)
-{
-    size_t count = 0;
-
-    for (size_t i = 0; i < sets->count; i++)
-        count += sets->list[i].count;
-    return count;
-}
-
+/* A part is left out if it has no sets. */
 typedef struct {
-    size_t size; /* a section is left out if it has no items */
+    PointSets sets;
+    void (*write)(const Sweep *sweep, PointSets sets);
     const char *link, *title, *note;
-} Heading;
-
-static Heading part_heading(const Sweep *sweep, Part part)
-{
-    const Heading headings[] = {
-        [CLASSES] = {sweep->classes.count, "Ranking",
-                     sweep->ranked ? "Classes, most important first" : "Classes, worst first", ""},
-        [FINDINGS] =
-            {sweep->counts[VERDICT_MISMATCH], "Findings", "Classes that the model gets wrong",
-             "A class is a set of opcodes to which the model gives the same costs. Each row is a "
-             "group of its snippets that measured alike; a snippet shows its assembly on a click. "
-             "In small print, op1 -> op0 says that it times the way from operand 1 to operand 0."},
-        [SET_ASIDE] =
-            {sweep->counts[VERDICT_SET_ASIDE], "Aside", "Set aside",
-             "These differ from the model too, but the measurement is no evidence against it."},
-        [CLUSTERS] = {sweep->classes.count ? 0 : sweep->clusters.count, "Clusters", "Clusters", ""},
-        [UNSTABLE] = {sweep->unstable.count, "Unstable", "Unstable opcodes",
-                      "Their snippets fell into different clusters, and were split off."},
-        [UNCLUSTERED] = {sweep->unclustered.count, "Noise", "Noise",
-                         "Snippets with too few others near them to make a cluster."},
-        [UNKNOWN] = {count_points(&sweep->unknown), "Unknown", "Not judged", ""},
-        [FAILED] = {count_points(&sweep->failed), "Failed", "Failed runs", ""},
-        [AGREEING] = {
-            sweep->counts[VERDICT_OK], "Agreeing", "Classes that agree with the model",
-            "A snippet marked (destination) only looks for a false dependency. It is ok if it is "
-            "no slower than its opcode's measured throughput, whatever the model has for that."}};
-
-    if (part == UNCLUSTERED && !sweep->clustered)
-        return (Heading){sweep->unclustered.count, "Snippets", "Snippets", ""};
-    return headings[part];
-}
-
-static void explain_ranking(const Sweep *sweep)
-{
-    html_notes("A row shows one snippet of its class: the most used one of the first group, or the "
-               "one that the filter found.",
-               sweep->ranked ? SCORE_TERM : "");
-}
-
-static void write_cards(const Sweep *sweep, const PointSets *sets, Verdict standing, bool packed)
-{
-    const size_t plain = packed ? PLAIN_CARDS : SIZE_MAX;
-    size_t written = 0;
-    Pack pack;
-
-    for (const PointSet *set = sets->list; set < sets->list + sets->count; set++) {
-        if (sets == &sweep->classes && set->standing != standing)
-            continue;
-        if (written++ == plain)
-            html_pack_begin(&pack);
-        (sets == &sweep->classes ? html_class_card : html_cluster_card)(sweep, set);
-    }
-    if (written > plain)
-        html_pack_end(&pack);
-}
-
-static void write_part(const Sweep *sweep, Part part, bool packed)
-{
-    const Heading heading = part_heading(sweep, part);
-
-    html("<section id=\"%s:%s\"><h3>%s</h3>\n", sweep->id, heading.link, heading.title);
-    if (*heading.note)
-        html("<p class=note>%s</p>", heading.note);
-    switch (part) {
-    case CLASSES:
-        html_class_table(sweep);
-        explain_ranking(sweep);
-        break;
-    case CLUSTERS:
-        write_cards(sweep, &sweep->clusters, VERDICT_NONE, packed);
-        break;
-    case UNSTABLE:
-        html_unstable_table(sweep);
-        break;
-    case UNCLUSTERED:
-        html_unclustered_table(sweep);
-        break;
-    case UNKNOWN:
-    case FAILED:
-        html_message_groups(part == FAILED ? &sweep->failed : &sweep->unknown);
-        break;
-    default:
-        write_cards(sweep, &sweep->classes,
-                    part == FINDINGS    ? VERDICT_MISMATCH
-                    : part == SET_ASIDE ? VERDICT_SET_ASIDE
-                                        : VERDICT_OK,
-                    packed);
-    }
-    html("</section>\n");
-}
+} Part;
 
 static void write_worst(const Sweep *sweep)
 {
@@ -141,67 +24,60 @@ static void write_worst(const Sweep *sweep)
 
 static void write_answer(const Sweep *sweep)
 {
-    const size_t *counts = sweep->counts,
-                 measured = sweep->all.count - count_points(&sweep->failed);
+    const size_t wrong = sweep->standing[VERDICT_MISMATCH].count,
+                 aside = sweep->standing[VERDICT_SET_ASIDE].count,
+                 measured = sweep->all.count - sweep->counts[VERDICT_FAILED];
 
     html("<p class=lead>");
     if (sweep->classes.count)
-        html("The model disagrees with the measurements in %s of %s",
-             counted(counts[VERDICT_MISMATCH], "", "").text,
-             counted(sweep->classes.count, "scheduling class", "es").text);
+        html("The model disagrees with the measurements in %s of %s", with_commas(wrong).text,
+             counted(sweep->classes.count, "scheduling class").text);
     else if (sweep->unknown.count)
         html("Nothing could be judged against the model: %s",
              set_field(sweep->unknown.list, P_REASON));
     else if (sweep->clustered && measured)
         html("The measurements of %s fall into %s, with %s left over as noise",
-             counted(measured, "snippet", "s").text,
-             counted(sweep->clusters.count, "cluster", "s").text,
-             counted(sweep->unclustered.count, "", "").text);
+             counted(measured, "snippet").text, counted(sweep->clusters.count, "cluster").text,
+             with_commas(sweep->unclustered.count).text);
     else
-        html("%s of %s gave a measurement", counted(measured, "", "").text,
-             counted(sweep->all.count, "snippet", "s").text);
-    if (counts[VERDICT_MISMATCH])
+        html("%s of %s gave a measurement", with_commas(measured).text,
+             counted(sweep->all.count, "snippet").text);
+    if (wrong)
         write_worst(sweep);
     html(".</p>\n");
-    if (counts[VERDICT_SET_ASIDE])
+    if (aside)
         html("<p class=fact>Mismatches in %s are <a href=\"#%s:Aside\">set aside</a>, each with "
              "its reason.</p>\n",
-             counted(counts[VERDICT_SET_ASIDE], "more class", "es").text, sweep->id);
+             counted(aside, "more class").text, sweep->id);
 }
 
 static void write_tile(size_t count, const char *label)
 {
     if (count)
-        html("<div><dt>%s<dd>%s</div>", label, counted(count, "", "").text);
+        html("<div><dt>%s<dd>%s</div>", label, with_commas(count).text);
 }
 
 static void write_tiles(const Sweep *sweep)
 {
-    size_t states[VERDICT_COUNT] = {0};
-
-    for (size_t i = 0; i < sweep->all.count; i++)
-        states[sweep->all.points[i]->verdict]++;
     html("<dl class=tiles>");
     write_tile(sweep->all.count, "snippets");
-    write_tile(states[VERDICT_MISMATCH], "mismatch");
-    write_tile(states[VERDICT_SET_ASIDE], "set aside");
-    write_tile(states[VERDICT_OK], "match the model");
-    write_tile(states[VERDICT_UNKNOWN], "not judged");
-    write_tile(states[VERDICT_FAILED], "failed");
+    write_tile(sweep->counts[VERDICT_MISMATCH], "mismatch");
+    write_tile(sweep->counts[VERDICT_SET_ASIDE], "set aside");
+    write_tile(sweep->counts[VERDICT_OK], "match the model");
+    write_tile(sweep->counts[VERDICT_UNKNOWN], "not judged");
+    write_tile(sweep->counts[VERDICT_FAILED], "failed");
     write_tile(sweep->clusters.count, "clusters");
     write_tile(sweep->clustered ? sweep->unclustered.count : 0, "noise");
     write_tile(sweep->unstable.count, "unstable opcodes");
     html("</dl>\n");
 }
 
-static void write_toolbar(const Sweep *sweep)
+static void write_toolbar(const Sweep *sweep, const Part *parts, size_t count)
 {
     html("<div class=toolbar><nav>");
-    for (Part part = 0; part < NPARTS; part++) {
-        const char *link = part_heading(sweep, part).link;
-        if (part_heading(sweep, part).size)
-            html("<a href=\"#%s:%s\">%s</a> ", sweep->id, link, link);
-    }
+    for (const Part *part = parts; part < parts + count; part++)
+        if (part->sets.count)
+            html("<a href=\"#%s:%s\">%s</a> ", sweep->id, part->link, part->link);
     html("</nav><form class=filter data-unit=%s hidden><output></output>",
          sweep->classes.count ? "classes" : "clusters");
     html("<input type=search name=opcode placeholder=\"Opcode or assembly\" aria-label=\"Opcode or "
@@ -209,10 +85,60 @@ static void write_toolbar(const Sweep *sweep)
     if (sweep->classes.count) {
         html("<input type=search name=class placeholder=Class aria-label=Class autocomplete=off>");
         html("<select name=verdict aria-label=Verdict autocomplete=off><option value=\"\">Any "
-             "verdict"
-             "<option>mismatch<option>set aside<option>ok<option>unknown<option>error</select>");
+             "verdict<option>mismatch<option>set aside<option>ok<option>unknown<option>error"
+             "</select>");
     }
     html("</form></div>\n");
+}
+
+static void write_plots(const Sweep *sweep)
+{
+    html("<div class=\"columns plots\">");
+    if (sweep->classes.count && sweep->figures)
+        html_model_plot(sweep);
+    if (sweep->clustered && sweep->clusters.count + sweep->unclustered.count)
+        html_cluster_plot(sweep);
+    if (!sweep->classes.count && sweep->clusters.count)
+        html_cluster_table(sweep);
+    html("</div>\n");
+}
+
+static void write_parts(const Sweep *sweep)
+{
+    const char *rest = sweep->clustered ? "Noise" : "Snippets";
+    const Part parts[] = {
+        {sweep->classes, html_class_table, "Ranking",
+         sweep->ranked ? "Classes, most important first" : "Classes, worst first", ""},
+        {sweep->standing[VERDICT_MISMATCH], html_cards, "Findings",
+         "Classes that the model gets wrong",
+         "A class is a set of opcodes to which the model gives the same costs. Each row is a "
+         "group of its snippets that measured alike; a snippet shows its assembly on a click. "
+         "In small print, op1 -> op0 says that it times the way from operand 1 to operand 0."},
+        {sweep->standing[VERDICT_SET_ASIDE], html_cards, "Aside", "Set aside",
+         "These differ from the model too, but the measurement is no evidence against it."},
+        {sweep->classes.count ? (PointSets){0} : sweep->clusters, html_cards, "Clusters",
+         "Clusters", ""},
+        {sweep->unstable, html_unstable_table, "Unstable", "Unstable opcodes",
+         "Their snippets fell into different clusters, and were split off."},
+        {sweep->unclustered, html_unclustered_table, rest, rest,
+         sweep->clustered ? "Snippets with too few others near them to make a cluster." : ""},
+        {sweep->unknown, html_message_groups, "Unknown", "Not judged", ""},
+        {sweep->failed, html_message_groups, "Failed", "Failed runs", ""},
+        {sweep->standing[VERDICT_OK], html_cards, "Agreeing", "Classes that agree with the model",
+         "A snippet marked (destination) only looks for a false dependency. It is ok if it is "
+         "no slower than its opcode's measured throughput, whatever the model has for that."}};
+
+    write_toolbar(sweep, parts, COUNT(parts));
+    write_plots(sweep);
+    for (const Part *part = parts; part < parts + COUNT(parts); part++) {
+        if (!part->sets.count)
+            continue;
+        html("<section id=\"%s:%s\"><h3>%s</h3>\n", sweep->id, part->link, part->title);
+        if (*part->note)
+            html("<p class=note>%s</p>", part->note);
+        part->write(sweep, part->sets);
+        html("</section>\n");
+    }
 }
 
 static void write_setting(const Sweep *sweep, const char *label, PointField field)
@@ -225,7 +151,7 @@ static void write_setting(const Sweep *sweep, const char *label, PointField fiel
     }
 }
 
-static void write_sweep(const Sweep *sweep, bool packed)
+static void write_sweep(const Sweep *sweep)
 {
     html("<section class=sweep id=\"%s\"><h2>%s <small>%s</small></h2>\n", sweep->id, sweep->cpu,
          sweep_quantity(sweep));
@@ -243,18 +169,7 @@ static void write_sweep(const Sweep *sweep, bool packed)
                        : "snippet\ta few instructions that were timed");
     if (sweep->classes.count && !sweep->figures)
         html_notes("", "only:PORTS\tthe micro-ops that can go to no other ports than these");
-    write_toolbar(sweep);
-    html("<div class=\"columns plots\">");
-    if (sweep->classes.count && sweep->figures)
-        html_model_plot(sweep);
-    if (sweep->clustered && sweep->clusters.count + sweep->unclustered.count)
-        html_cluster_plot(sweep);
-    if (part_heading(sweep, CLUSTERS).size)
-        html_cluster_table(sweep);
-    html("</div>\n");
-    for (Part part = 0; part < NPARTS; part++)
-        if (part_heading(sweep, part).size)
-            write_part(sweep, part, packed);
+    write_parts(sweep);
     html("</section>\n");
 }
 
@@ -265,24 +180,16 @@ void html_sweeps(const Sweeps *sweeps)
         for (const Sweep *sweep = sweeps->list; sweep < sweeps->list + sweeps->count; sweep++) {
             html("<a href=\"#%s\">%s %s", sweep->id, sweep->cpu, sweep_quantity(sweep));
             if (sweep->classes.count)
-                html(": %s", counted(sweep->counts[VERDICT_MISMATCH], "wrong class", "es").text);
+                html(": %s", counted(sweep->standing[VERDICT_MISMATCH].count, "wrong class").text);
             html("</a> ");
         }
         html("</nav>\n");
     }
-    if (sweeps->findings.count) {
-        html("<section id=findings><h2>%s <small>most important first</small></h2>\n",
-             counted(sweeps->findings.count, "finding", "s").text);
-        html_finding_table(sweeps);
-        html_notes(
-            "Each is one cause, with the figures of one snippet that shows it. schedcheck -f "
-            "NUMBER -v tablegen writes its change.",
-            SCORE_TERM);
-        html("</section>\n");
-    }
+    if (sweeps->findings.count)
+        html_findings(sweeps);
     for (size_t i = 0; i < sweeps->count; i++)
         if (sweeps->list[i].probes.count)
             html_probes(&sweeps->list[i]);
         else
-            write_sweep(&sweeps->list[i], sweeps->packed);
+            write_sweep(&sweeps->list[i]);
 }

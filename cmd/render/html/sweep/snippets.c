@@ -1,9 +1,7 @@
 /* A snippet is shown by its opcodes, with its assembly on hover or on a click. */
 #include "sweep.h"
 
-#include <string.h>
-
-enum { OPCODES_NAMED = 2, CHAIN_NAMED = 6, SNIPPET_FOLD = 40 };
+enum { CHAIN_NAMED = 6, SNIPPET_FOLD = 40 };
 
 /* The length of the first of some instructions; `next` is set to the second. */
 static size_t take_instruction(const char *text, const char **next)
@@ -70,23 +68,21 @@ void html_snippets(const PointSet *set, bool values)
     for (size_t i = 0; i < set->count; i++) {
         if (folded && i == SNIPPET_FOLD)
             html("</ul><details class=more><summary>%s more</summary><ul data-verdict=\"%s\">",
-                 counted(set->count - i, "", "").text, verdict_words[usual]);
+                 with_commas(set->count - i).text, verdict_words[usual]);
         write_snippet(set->points[i], usual, values);
     }
     html(folded ? "</ul></details>" : "</ul>");
 }
 
-void html_opcodes(const PointSet *set)
+void html_distinct(const PointSet *set, PointField field, const char *separator, size_t most)
 {
-    Map seen = {0};
+    SCOPED(map_free) Map seen = {0};
 
     for (size_t i = 0; i < set->count; i++)
-        map_intern(&seen, set->points[i]->field[P_OPCODE]);
-    for (size_t i = 0; i < seen.count && i < OPCODES_NAMED; i++)
-        html("%s%s", i ? " " : "", seen.entries[i].key);
-    if (seen.count > OPCODES_NAMED)
-        html(" +%zu", seen.count - OPCODES_NAMED);
-    map_free(&seen);
+        if (map_is_new(&seen, TEXT_KEY(set->points[i]->field[field])) && seen.count <= most)
+            html("%s%s", i ? separator : "", set->points[i]->field[field]);
+    if (seen.count > most)
+        html(" +%zu", seen.count - most);
 }
 
 void html_verdict(Verdict verdict)
@@ -96,9 +92,15 @@ void html_verdict(Verdict verdict)
              verdict_words[verdict]);
 }
 
+void html_verdict_cell(Verdict verdict)
+{
+    html("<td class=brief>");
+    html_verdict(verdict);
+}
+
 Phrase range_of(const PointSet *set)
 {
-    const Phrase least = fixed(set->min), most = fixed(set->max);
+    const Phrase least = fixed(set->values.min), most = fixed(set->values.max);
     Phrase range;
 
     snprintf(range.text, sizeof range.text,

@@ -4,7 +4,7 @@
 
 #include "cmd/render/html/page/html.h"
 
-/* The columns of a sheet of points, in its order. */
+/* The columns of a table of points, in its order. */
 #define POINT_FIELDS(X)                                                                            \
     X(P_CPU, "cpu")                                                                                \
     X(P_MODE, "mode")                                                                              \
@@ -76,7 +76,7 @@ typedef enum {
 
 typedef struct {
     const char **field; /* by PointField */
-    double value, expected;
+    double value, expected, usage;
     Verdict verdict;
     const char *card, *label; /* of its class, if it was judged */
 } SweepPoint;
@@ -88,11 +88,11 @@ typedef struct {
     size_t count;
 } PointSets;
 
-/* Some points, never none, in the stream's order. A figure is NaN if no point has it. */
+/* Some points, never none, in the stream's order.  */
 struct PointSet {
     SweepPoint **points;
     size_t count;
-    double mean, min, max;
+    Sample values;
     const SweepPoint *lead; /* stands for the set: the point whose opcode real code uses most */
     Verdict standing;       /* by which sets are sorted first; that of schedcheck's group */
     double rank;            /* and then by this, rising */
@@ -101,6 +101,7 @@ struct PointSet {
     /* Of a class or a finding, by rank. The points of a row share their verdict and the model's
      * figures, so that all that it shows is true of each. */
     PointSets rows;
+    PointSets entries; /* of a class: one, unless a patch gives some of its opcodes their own */
 };
 
 /* Ports that were found without counters have no value. */
@@ -109,13 +110,15 @@ typedef enum { FIGURES_NONE, FIGURES_MEASURED, FIGURES_PATCHED } Figures;
 typedef struct {
     const char *id, *cpu, *mode;
     PointSet all;
-    PointSets classes;            /* by rank */
-    PointSets probes;             /* in the mode structure, which has nothing else */
-    size_t counts[VERDICT_COUNT]; /* of the classes, or of the probes' points */
+    size_t counts[VERDICT_COUNT];       /* of the points */
+    PointSets classes;                  /* by rank */
+    PointSets standing[VERDICT_OK + 1]; /* the same, by their standing */
+    PointSets probes;                   /* in the mode structure, which has nothing else */
     PointSets clusters, unstable, unclustered, unknown, failed;
     bool clustered;  /* if not, every point that has no class is unclustered; if so, the noise is */
     bool by_port;    /* points have several measurements */
     bool ranked;     /* schedcheck ranked the groups; if not, they go by their distance */
+    bool packed;     /* all but the first cards of each kind are compressed */
     Figures figures; /* the most that any point has */
 } Sweep;
 
@@ -123,32 +126,29 @@ typedef struct {
     Sweep *list;
     size_t count;
     PointSets findings; /* of all the sweeps, by rank */
-    bool packed;        /* all but the first cards of each kind are compressed */
-    Arena arena;
 } Sweeps;
 
-extern const char *const point_columns[P_COUNT];
-
-/* gather.c: sorts points into sweeps, classes and clusters. They point into the sheets.
- * With `pack`, a large page is packed. */
-void sweeps_gather(Sweeps *sweeps, const Sheet *sheets, size_t nsheets, Map *ids, bool pack);
+/* gather.c: sorts points into sweeps, classes and clusters. They are in the stream's arena. */
+Sweeps sweeps_gather(Stream *stream, Map *ids);
 /* A field of the set's first point. */
 const char *set_field(const PointSet *set, PointField field);
+/* The one that says why a point failed or was not judged. */
+PointField message_field(const SweepPoint *point);
 
 /* snippets.c */
 #define ASSEMBLY_BOX "<label class=reveal><input type=checkbox> assembly</label>"
 void html_snippets(const PointSet *set, bool values);
 /* A snippet's opcodes, and the operands that it times. */
 void html_label(const SweepPoint *point);
-/* The first few opcodes. */
-void html_opcodes(const PointSet *set);
+/* The first `most` of the different texts in a field, and how many more there are. */
+void html_distinct(const PointSet *set, PointField field, const char *separator, size_t most);
 void html_verdict(Verdict verdict);
+void html_verdict_cell(Verdict verdict);
 /* The least and the greatest value, or one of them if they look the same. */
 Phrase range_of(const PointSet *set);
 
-/* cards.c */
-void html_class_card(const Sweep *sweep, const PointSet *class);
-void html_cluster_card(const Sweep *sweep, const PointSet *cluster);
+/* cards.c: of classes, or of clusters if the sweep has no classes. */
+void html_cards(const Sweep *sweep, PointSets sets);
 /* The model's value, and perhaps that after the fix. */
 void html_model_cells(const SweepPoint *point, Figures figures);
 /* In brief: the change that is proposed for a row, or why there is none. */
@@ -167,12 +167,12 @@ const char *sweep_quantity(const Sweep *sweep);
 const char *sweep_unit(const Sweep *sweep);
 
 /* lists.c */
-void html_finding_table(const Sweeps *sweeps);
-void html_class_table(const Sweep *sweep);
+void html_findings(const Sweeps *sweeps);
+void html_class_table(const Sweep *sweep, PointSets classes);
 void html_cluster_table(const Sweep *sweep);
-void html_unstable_table(const Sweep *sweep);
-void html_unclustered_table(const Sweep *sweep);
-void html_message_groups(const PointSets *groups);
+void html_unstable_table(const Sweep *sweep, PointSets sets);
+void html_unclustered_table(const Sweep *sweep, PointSets sets);
+void html_message_groups(const Sweep *sweep, PointSets groups);
 
 /* probes.c */
 void html_probes(const Sweep *sweep);

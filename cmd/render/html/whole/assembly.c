@@ -1,70 +1,61 @@
 /* The hot instructions of each symbol. */
 #include "whole.h"
 
-#include "cmd/render/report/listing.h"
-#include "cmd/render/report/names.h"
-
 enum { GAP = 16 }; /* bytes; no instruction is so long */
 
-/* A line or a function leads to its hottest instruction. `anchors` is by the row of the sheet. */
-static void name_anchors(Annotator *annotator, Rows code, const char **anchors)
+/* A line or a function leads to its hottest instruction. `anchors` is by a row's cells. */
+static void name_anchors(Whole *whole, Map *ids, Rows code, Map *anchors)
 {
-    for (size_t row = 0; row < code.count; row++) {
-        const char *const keys[] = {rows_text(code, row, "source"),
-                                    rows_text(code, row, "function")};
-        const char **anchor = &anchors[code.pick[row]];
+    for (const Row *row = code.list; row != rows_end(code); row++) {
+        const char *const keys[] = {row_text(row, "source"), row_text(row, "function")};
         for (size_t i = 0; i < COUNT(keys); i++) {
-            if (!*keys[i] || *link_to(&annotator->links, keys[i]))
+            if (!*keys[i] || *link_to(whole, keys[i]))
                 continue;
-            if (!*anchor)
-                *anchor =
-                    html_id(annotator->ids, annotator->whole->cpu, rows_text(code, row, "address"));
-            map_add(&annotator->links, keys[i], strlen(keys[i]))->value = (void *)*anchor;
+            MapEntry *anchor = map_add(anchors, POINTERS(row->cells));
+            if (!anchor->value)
+                anchor->value = (void *)html_id(ids, whole->cpu, row_text(row, "address"));
+            map_add(&whole->links, TEXT_KEY(keys[i]))->value = anchor->value;
         }
     }
 }
 
-static Excerpt excerpt_of(Annotator *annotator, const Group *symbol, const char **anchors)
+static Excerpt excerpt_of(Whole *whole, Map *ids, const Group *symbol)
 {
-    Arena *arena = &annotator->wholes->arena;
-    const Rows code = rows_sorted(arena, symbol->rows, "address", RISING);
-    Sheet *sheet = sheet_of_type(arena, "assembly", 2 * code.count);
-    size_t to = 0;
+    const Rows code = rows_sorted(symbol->rows, "address", RISING);
+    Rows table = rows_of_type(code.sheet->arena, "assembly");
+    SCOPED(map_free) Map anchors = {0};
 
-    name_anchors(annotator, symbol->rows, anchors);
-    for (size_t row = 0; row < code.count; row++, to++) {
-        const char *place = rows_text(code, row, "source"), *anchor = anchors[code.pick[row]];
-        if (rows_number(code, row, "address") - rows_number(code, row - 1, "address") >= GAP)
-            sheet_set(sheet, to++, "hex_address", "⋮");
-        sheet_set(sheet, to, "anchor", anchor ? anchor : "");
-        sheet_set(sheet, to, "hex_address", hex_address(arena, code, row));
-        sheet_set(sheet, to, "text", rows_text(code, row, "text"));
-        sheet_set(sheet, to, "executions", count_cell(arena, rows_number(code, row, "executions")));
-        set_costs(arena, sheet, to, costs_of(code, row), annotator->whole->cycles,
-                  rows_number(symbol->rows, 0, "cycles"));
-        if (strcmp(place, rows_text(code, row - 1, "source")) != 0)
-            set_source(arena, annotator->wholes->files, sheet, to, place);
+    name_anchors(whole, ids, symbol->rows, &anchors);
+    for (const Row *from = code.list, *before = NULL; from != rows_end(code); before = from++) {
+        const char *place = row_text(from, "source"),
+                   *anchor = map_get(&anchors, POINTERS(from->cells));
+        if (row_number(from, "address") - row_number(before, "address") >= GAP)
+            row_set(add_row(&table), "hex_address", "⋮");
+        const Row *row = add_row(&table);
+        row_set(row, "anchor", anchor ? anchor : "");
+        row_set(row, "hex_address", hex_address(from));
+        row_set(row, "text", row_text(from, "text"));
+        row_set_count(row, "executions", row_number(from, "executions"));
+        set_costs(row, costs_of(from), whole->cycles, row_number(symbol->rows.list, "cycles"));
+        if (strcmp(place, row_text(before, "source")) != 0)
+            set_source(whole->stream, row, place);
     }
-    sheet->nrows = to;
-    return (Excerpt){short_name(arena, symbol->key), short_place(rows_text(code, 0, "file")),
-                     symbol->cycles, sheet_rows(sheet)};
+    return (Excerpt){short_name(code.sheet->arena, symbol->key),
+                     short_place(row_text(code.list, "file")), symbol->cycles, table};
 }
 
-Excerpts annotate_assembly(Annotator *annotator)
+Excerpts annotate_assembly(Whole *whole, Map *ids, size_t row_limit)
 {
-    Arena *arena = &annotator->wholes->arena;
-    const Rows code = annotator->whole->code;
-    const Groups symbols = rows_grouped(arena, code, "symbol");
-    const char **anchors = arena_alloc(arena, code.count ? code.sheet->nrows : 0, sizeof *anchors);
-    Excerpts excerpts = {arena_alloc(arena, symbols.count, sizeof(Excerpt)), 0};
+    const Groups symbols = rows_grouped(whole->code, "symbol");
+    Excerpts excerpts = {0};
 
     SORT_FALLING(symbols.list, symbols.count, cycles);
-    for (size_t room = annotator->row_limit; excerpts.count < symbols.count && room;
-         excerpts.count++) {
-        Group *symbol = &symbols.list[excerpts.count];
-        symbol->rows.count = symbol->rows.count < room ? symbol->rows.count : room;
-        room -= symbol->rows.count;
-        excerpts.list[excerpts.count] = excerpt_of(annotator, symbol, anchors);
+    for (size_t i = 0; i < symbols.count && row_limit; i++) {
+        Group *symbol = &symbols.list[i];
+        symbol->rows.count = MIN(symbol->rows.count, row_limit);
+        row_limit -= symbol->rows.count;
+        APPEND(&whole->stream->arena, excerpts.list, excerpts.count,
+               excerpt_of(whole, ids, symbol));
     }
     return excerpts;
 }

@@ -2,8 +2,6 @@
  * by its callees, and the style places them by their start, width and depth. */
 #include "whole.h"
 
-#include "cmd/render/report/names.h"
-
 typedef struct {
     double point; /* the cycles in a percent */
     double least_share;
@@ -20,7 +18,7 @@ static size_t count_frames(const Flame *flame, const Frame *frame, size_t depth,
 {
     size_t count = 1;
 
-    *deepest = depth > *deepest ? depth : *deepest;
+    *deepest = MAX(*deepest, depth);
     for (const Frame *callee = frame->child; is_drawn(flame, callee); callee = callee->next)
         count += count_frames(flame, callee, depth + 1, deepest);
     return count;
@@ -50,23 +48,20 @@ void html_flame_graph(const Whole *whole, const char *id, size_t frame_limit)
 
     while (count_frames(&flame, &whole->root, 0, &deepest) > frame_limit)
         flame.least_share *= 1.5, deepest = 0;
-    html(
-        "<section id=\"%s\"><h2>Flame graph</h2><form class=flame-search hidden><input type=search "
-        "name=words placeholder=\"Find a function\" aria-label=\"Find a function\" "
-        "autocomplete=off>"
-        "<input type=hidden name=zoom autocomplete=off><output></output></form><div class=\"panel "
-        "flame\">"
-        "<div style=\"--rows:%zu\" role=group aria-label=\"Flame graph\">",
-        id, deepest + 1);
+    html("<section id=\"%s\"><h2>Flame graph</h2><form class=flame-search hidden>"
+         "<input type=search name=words placeholder=\"Find a function\" "
+         "aria-label=\"Find a function\" autocomplete=off>"
+         "<input type=hidden name=zoom autocomplete=off><output></output></form>"
+         "<div class=\"panel flame\">"
+         "<div style=\"--rows:%zu\" role=group aria-label=\"Flame graph\">",
+         id, deepest + 1);
     draw_frame(&flame, &whole->root, 0, 0);
     html("</div></div><p class=\"note legend\">");
     for (const Cause *cause = causes; cause < causes + CAUSE_COUNT; cause++)
         html("<span><i class=\"key %s\"></i>%s</span>", cause->column, cause->words);
     html("</p><p class=note>A function stands above those that it calls, is as wide as its cycles "
-         "with "
-         "theirs, and has the colour of their main cause. A click or Enter zooms in, Escape zooms "
-         "out, "
-         "and the arrow keys move. Frames under %s%% are left out.</p></section>\n",
+         "with theirs, and has the colour of their main cause. A click or Enter zooms in, Escape "
+         "zooms out, and the arrow keys move. Frames under %s%% are left out.</p></section>\n",
          real(flame.least_share, 2).text);
     arena_free(&flame.names);
 }

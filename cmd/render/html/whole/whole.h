@@ -17,23 +17,15 @@ typedef struct {
     size_t count;
 } Excerpts;
 
-/* What makes the excerpts of one CPU. Each adds to `links` the places and functions that it shows,
+/* assembly.c and source.c. Each adds to the whole's `links` the places and functions that it shows,
  * and the source, if it is made second, leads to the assembly. */
-typedef struct {
-    Wholes *wholes;
-    const Whole *whole;
-    size_t row_limit;
-    Map *ids, links;
-} Annotator;
-
-/* assembly.c and source.c */
-Excerpts annotate_assembly(Annotator *annotator);
-Excerpts annotate_source(Annotator *annotator);
+Excerpts annotate_assembly(Whole *whole, Map *ids, size_t row_limit);
+Excerpts annotate_source(Whole *whole, Map *ids, size_t row_limit);
 
 /* flame.c: the narrowest frames are left out, so that at most `frame_limit` remain. */
 void html_flame_graph(const Whole *whole, const char *id, size_t frame_limit);
 
 /* sections.c */
-void html_wholes(Wholes *wholes, Map *ids, bool all);
+void html_wholes(Wholes wholes, Map *ids);
 
 #endif

@@ -1,12 +1,7 @@
 /* Where a whole run's cycles go, and what would save some. */
 #include "whole.h"
 
-#include "cmd/render/report/listing.h"
-#include "cmd/render/report/names.h"
-#include "cmd/render/report/phrases.h"
-
 #include <ctype.h>
-#include <math.h>
 
 /* The rows that are shown at first. With these the report in a terminal stays under 150 lines. */
 enum { GAIN_ROWS = 4, OWN_ROWS = 8, WHAT_IF_ROWS = 6, FUNCTION_ROWS = 20, LINE_ROWS = 12 };
@@ -16,138 +11,112 @@ static const double least_share = 0.5;
 enum { PIECES_OF_ADVICE = 3, UNADVISED_PLACES = 2 };
 enum { COSTLY = 15 }; /* percent of the run, in a line of which the reader expects a word */
 
-typedef struct {
-    Arena *arena;
-    const Wholes *wholes;
-    const Whole *whole;
-    Room room;
-} Maker;
-
-static const char *share_cell(Arena *arena, double cycles, double total)
+const char *link_to(const Whole *whole, const char *key)
 {
-    return number_cell(arena, 100 * cycles / total, 6);
+    const char *link = *key ? map_get(&whole->links, TEXT_KEY(key)) : NULL;
+    return link ? link : "";
 }
 
-void set_costs(Arena *arena, Sheet *sheet, size_t row, Costs costs, double total, double longest)
+static size_t first_rows(Room room, size_t usual)
 {
-    const Cause *cause = main_cause(costs);
-    Buf bar = {0};
-
-    sheet_set(sheet, row, "time", share_cell(arena, costs.cycles, total));
-    if (!(costs.cycles > 0))
-        return;
-    for (size_t i = 0; i < CAUSE_COUNT; i++)
-        buf_printf(&bar, "%.3g ", 100 * costs.causes[i] / longest);
-    sheet_set(sheet, row, "causes", arena_strdup(arena, buf_text(&bar)));
-    sheet_set(sheet, row, "mostly", cause->words);
-    for (size_t i = 0; i < EVENT_COUNT; i++)
-        sheet_set(sheet, row, event_columns[i], count_cell(arena, costs.events[i]));
-    buf_free(&bar);
+    return (usual + room.divisor - 1) / room.divisor;
 }
 
-const char *link_to(const Map *links, const char *key)
+/* Of `count` rows, only those within the room were made. */
+static Section end_table(Rows table, size_t count, Room room, size_t fold)
 {
-    const MapEntry *entry = links && *key ? map_find(links, key, strlen(key)) : NULL;
-    return entry ? entry->value : "";
-}
+    const char *share = rows_find(table, "inclusive") >= 0 ? "inclusive" : "time";
+    Section section = section_of(table, first_rows(room, fold));
 
-static Sheet *start_table(const Maker *maker, const char *type, Rows rows)
-{
-    const size_t limit = maker->room.row_limit;
-    return sheet_of_type(maker->arena, type, rows.count < limit ? rows.count : limit);
-}
-
-static Section end_table(const Maker *maker, Sheet *sheet, Rows rows, size_t fold)
-{
-    Section section = {.id = sheet->type->name, .title = sheet->type->title};
-
-    if (sheet->nrows < rows.count)
-        section.left_out = rows.count - sheet->nrows;
-    fold = (fold + maker->room.divisor - 1) / maker->room.divisor;
-    section = with_rows(section, sheet, fold);
-    const char *share = rows_find(section.rows, "inclusive") >= 0 ? "inclusive" : "time";
+    section.left_out = count - MIN(count, room.row_limit);
     while (section.fold > LEAST_ROWS &&
-           rows_number(section.rows, section.fold - 1, share) < least_share)
+           row_number(&table.list[section.fold - 1], share) < least_share)
         section.fold--;
     return section;
 }
 
-static void set_place(const Maker *maker, Sheet *sheet, size_t row, const char *function,
-                      const char *place)
-{
-    const char *link = link_to(maker->room.links, place);
+/* Adds the row that shows one of the stream's. */
+typedef void RowMaker(const Whole *whole, Rows *table, const Row *from);
 
-    sheet_set(sheet, row, "function", short_name(maker->arena, function));
-    set_source(maker->arena, maker->wholes->files, sheet, row, place);
-    sheet_set(sheet, row, "link", *link ? link : link_to(maker->room.links, function));
+static Section make_table(const Whole *whole, Room room, const char *type, Rows rows, RowMaker *add,
+                          size_t fold)
+{
+    Rows table = rows_of_type(&whole->stream->arena, type);
+
+    for (size_t i = 0; i < rows.count && i < room.row_limit; i++)
+        add(whole, &table, &rows.list[i]);
+    return end_table(table, rows.count, room, fold);
+}
+
+static const Row *add_place(const Whole *whole, Rows *table, const char *function,
+                            const char *place)
+{
+    const Row *row = add_row(table);
+
+    row_set(row, "function", short_name(&whole->stream->arena, function));
+    set_source(whole->stream, row, place);
+    row_set(row, "link", link_to(whole, *link_to(whole, place) ? place : function));
+    return row;
 }
 
 /* The user's own frame if the row has one, and else the row's function and line. */
-static const char *own_text(Rows rows, size_t row, const char *column)
+static const char *own_text(const Row *row, const char *column)
 {
-    const char *own = rows_text(rows, row, column);
-    return *rows_text(rows, row, "own_function") ? own
-                                                 : rows_text(rows, row, column + strlen("own_"));
+    return row_text(row, *row_text(row, "own_function") ? column : past_prefix(column, "own_"));
 }
 
-static const char *gain_sentence(Arena *arena, Rows rows, size_t row)
+static double saves(const Whole *whole, const Row *change)
 {
-    const char *function = rows_text(rows, row, "function"),
-               *advice = rows_text(rows, row, "advice");
+    return 100 * row_number(change, "saving") / whole->cycles;
+}
+
+static const char *gain_sentence(Arena *arena, const Row *tip)
+{
+    const char *function = row_text(tip, "function"), *advice = row_text(tip, "advice");
 
     advice = *advice ? advice : "no advice";
-    if (strcmp(function, own_text(rows, row, "own_function")) != 0)
-        return cell_printf(arena, "In %s, %s.", short_name(arena, function), advice);
-    return cell_printf(arena, "%c%s.", toupper((unsigned char)*advice), advice + 1);
+    if (strcmp(function, own_text(tip, "own_function")) != 0)
+        return arena_printf(arena, "In %s, %s.", short_name(arena, function), advice);
+    return arena_printf(arena, "%c%s.", toupper((unsigned char)*advice), advice + 1);
 }
 
-static void set_gain(const Maker *maker, Sheet *sheet, size_t gain, size_t row)
+static void add_gain(const Whole *whole, Rows *table, const Row *tip)
 {
-    const Rows rows = maker->whole->advice;
-    const char *own = own_text(rows, row, "own_function");
+    const char *own = own_text(tip, "own_function");
+    const Row *row = add_place(whole, table, own, own_text(tip, "own_source"));
 
-    set_place(maker, sheet, gain, own, own_text(rows, row, "own_source"));
     if (!*own)
-        sheet_set(sheet, gain, "function", "the whole program");
-    sheet_set(sheet, gain, "saves",
-              share_cell(maker->arena, rows_number(rows, row, "saving"), maker->whole->cycles));
-    sheet_set(sheet, gain, "advice", gain_sentence(maker->arena, rows, row));
+        row_set(row, "function", "the whole program");
+    row_set_number(row, "saves", saves(whole, tip));
+    row_set(row, "advice", gain_sentence(&whole->stream->arena, tip));
     for (const Cause *cause = causes; cause < causes + CAUSE_COUNT; cause++) {
-        if (strcmp(cause->column, rows_text(rows, row, "cause")) != 0)
+        if (strcmp(cause->column, row_text(tip, "cause")) != 0)
             continue;
-        sheet_set(sheet, gain, "cause", cause->words);
-        sheet_set(sheet, gain, "class", cause->column);
+        row_set(row, "cause", cause->words);
+        row_set(row, "class", cause->column);
     }
 }
 
-/* The user's function and line. */
-static const char *own_key(Arena *arena, Rows rows, size_t row)
-{
-    return cell_printf(arena, "%s\t%s", own_text(rows, row, "own_function"),
-                       own_text(rows, row, "own_source"));
-}
-
 /* A small gain must not seem to be the whole answer, so costly lines without advice are named. */
-static void say_unadvised(const Maker *maker, Buf *out)
+static void say_unadvised(Buf *out, const Whole *whole)
 {
-    const Whole *whole = maker->whole;
     const Rows rows = whole->own.count ? whole->own : whole->functions;
     size_t named = 0;
 
-    for (size_t row = 0; row < rows.count && named < UNADVISED_PLACES; row++) {
-        const Costs costs = costs_of(rows, row);
-        const char *function = own_text(rows, row, "own_function"),
-                   *place = short_place(rows_text(rows, row, "own_source"));
+    for (const Row *row = rows.list; row != rows_end(rows) && named < UNADVISED_PLACES; row++) {
+        const Costs costs = costs_of(row);
+        const char *function = own_text(row, "own_function"),
+                   *place = short_place(row_text(row, "own_source"));
         bool advised = false;
 
         if (!(100 * costs.cycles >= COSTLY * whole->cycles))
             break;
-        for (size_t tip = 0; tip < whole->advice.count; tip++)
-            advised |= !strcmp(function, own_text(whole->advice, tip, "own_function")) ||
-                       !strcmp(rows_text(whole->advice, tip, "kind"), "loader");
+        for (const Row *tip = whole->advice.list; tip != rows_end(whole->advice); tip++)
+            advised |= !strcmp(function, own_text(tip, "own_function")) ||
+                       !strcmp(row_text(tip, "kind"), "loader");
         if (!advised)
             buf_printf(out, "%s %s%s%s (%s, mostly %s)", named++ ? " or" : "There is no advice for",
-                       short_name(maker->arena, function), *place ? " at " : "", place,
+                       short_name(&whole->stream->arena, function), *place ? " at " : "", place,
                        percent(100 * costs.cycles / whole->cycles).text, main_cause(costs)->words);
     }
     if (named || !whole->advice.count)
@@ -158,146 +127,115 @@ static void say_unadvised(const Maker *maker, Buf *out)
 }
 
 /* Each place comes once, with its best piece of advice and then the next best, a line each. */
-static Section gains(const Maker *maker)
+static Section gains(const Whole *whole, Room room)
 {
-    const Rows rows = maker->whole->advice;
-    Sheet *sheet = start_table(maker, "gains", rows);
-    size_t *pieces = arena_alloc(maker->arena, rows.count, sizeof *pieces);
-    Map places = {0};
+    Arena *arena = &whole->stream->arena;
+    Rows table = rows_of_type(arena, "gains");
+    size_t *pieces = arena_alloc(arena, whole->advice.count, sizeof *pieces);
+    SCOPED(map_free) Map places = {0};
 
-    for (size_t row = 0; row < rows.count; row++) {
-        const size_t gain = map_intern(&places, own_key(maker->arena, rows, row));
-        const double saves = 100 * rows_number(rows, row, "saving") / maker->whole->cycles;
+    for (const Row *tip = whole->advice.list; tip != rows_end(whole->advice); tip++) {
+        const char *place = arena_printf(arena, "%s\t%s", own_text(tip, "own_function"),
+                                         own_text(tip, "own_source"));
+        const size_t gain = map_intern(&places, place);
 
-        if (gain >= sheet->nrows)
+        if (gain >= room.row_limit)
             continue;
         if (!pieces[gain]++)
-            set_gain(maker, sheet, gain, row);
-        else if (pieces[gain] <= PIECES_OF_ADVICE || maker->room.row_limit == SIZE_MAX)
-            sheet_set(sheet, gain, "advice",
-                      cell_printf(maker->arena, "%s\n%s That alone saves %s.",
-                                  rows_text(sheet_rows(sheet), gain, "advice"),
-                                  gain_sentence(maker->arena, rows, row), percent(saves).text));
+            add_gain(whole, &table, tip);
+        else if (pieces[gain] <= PIECES_OF_ADVICE || whole->stream->all)
+            row_set(&table.list[gain], "advice",
+                    arena_printf(arena, "%s\n%s That alone saves %s.",
+                                 row_text(&table.list[gain], "advice"), gain_sentence(arena, tip),
+                                 percent(saves(whole, tip)).text));
     }
-    sheet->nrows = places.count < sheet->nrows ? places.count : sheet->nrows;
-    Section section = end_table(maker, sheet, (Rows){.count = places.count}, GAIN_ROWS);
-    if (maker->wholes->advised)
-        say_unadvised(maker, &section.answer.facts);
-    map_free(&places);
+    Section section = end_table(table, places.count, room, GAIN_ROWS);
+    if (whole->advised)
+        say_unadvised(&section.answer.facts, whole);
     return section;
 }
 
-static Section own_lines(const Maker *maker)
+static void add_own_line(const Whole *whole, Rows *table, const Row *line)
 {
-    const Rows rows = maker->whole->own;
-    Sheet *sheet = start_table(maker, "own-lines", rows);
-    size_t filled = 0;
+    const char *callee = row_text(line, "callee"), *place = row_text(line, "own_source");
 
-    for (size_t row = 0; row < sheet->nrows; row++) {
-        const char *callee = rows_text(rows, row, "callee");
-        if (!*rows_text(rows, row, "own_source"))
-            continue;
-        set_place(maker, sheet, filled, rows_text(rows, row, "own_function"),
-                  rows_text(rows, row, "own_source"));
-        sheet_set(sheet, filled, "callee", *callee ? short_name(maker->arena, callee) : "");
-        set_costs(maker->arena, sheet, filled++, costs_of(rows, row), maker->whole->cycles,
-                  costs_of(rows, 0).cycles);
-    }
-    const Rows own = {.count = rows.count - (sheet->nrows - filled)};
-    sheet->nrows = filled;
-    return end_table(maker, sheet, own, OWN_ROWS);
+    if (!*place)
+        return;
+    const Row *row = add_place(whole, table, row_text(line, "own_function"), place);
+    row_set(row, "callee", *callee ? short_name(&whole->stream->arena, callee) : "");
+    set_costs(row, costs_of(line), whole->cycles, row_amount(whole->own.list, "cycles"));
 }
 
-static Section what_ifs(const Maker *maker)
+static void add_what_if(const Whole *whole, Rows *table, const Row *change)
 {
-    const Rows rows = maker->whole->what_if;
-    Sheet *sheet = start_table(maker, "ideals", rows);
+    const Row *row = add_row(table);
 
-    for (size_t row = 0; row < sheet->nrows; row++) {
-        sheet_set(
-            sheet, row, "if",
-            rows_text(rows, row, *rows_text(rows, row, "description") ? "description" : "what_if"));
-        sheet_set(sheet, row, "saves",
-                  share_cell(maker->arena, rows_number(rows, row, "saving"), maker->whole->cycles));
-        sheet_set(sheet, row, "cycles", count_cell(maker->arena, rows_number(rows, row, "cycles")));
-    }
-    return end_table(maker, sheet, rows, WHAT_IF_ROWS);
+    row_set(row, "if",
+            row_text(change, *row_text(change, "description") ? "description" : "what_if"));
+    row_set_number(row, "saves", saves(whole, change));
+    row_set_count(row, "cycles", row_number(change, "cycles"));
 }
 
 /* The first `count` rows are taken in turn from those with the most cycles of their own, and from
  * the user's functions with the most in all. They go by the latter, and so do the others. */
-static Rows ranked_functions(Arena *arena, const Whole *whole, size_t count)
+static Rows ranked_functions(const Whole *whole, size_t count)
 {
-    const Rows by_self = whole->functions,
-               by_all = rows_sorted(arena, by_self, "inclusive", FALLING);
-    size_t *pick = arena_alloc(arena, by_self.count, sizeof *pick), picked = 0;
-    bool *first = arena_alloc(arena, by_self.count ? by_self.sheet->nrows : 0, sizeof *first);
-    Map own = {0};
+    const Rows by_self = whole->functions, by_all = rows_sorted(by_self, "inclusive", FALLING);
+    const Row *self = by_self.list, *all = by_all.list;
+    SCOPED(map_free) Map own = {0}, first = {0};
+    Rows ranked = {.sheet = by_self.sheet};
 
-    for (size_t row = 0; row < whole->own.count; row++)
-        if (*rows_text(whole->own, row, "own_source"))
-            map_intern(&own, rows_text(whole->own, row, "own_function"));
-    for (size_t self = 0, all = 0, taken = 0; self < by_self.count && taken < count;) {
-        const bool inclusive = taken % 2 && all < by_all.count;
-        const char *function = rows_text(by_all, all, "function");
-        const bool wanted =
-            own.count ? map_find(&own, function, strlen(function)) != NULL
-                      : 100 * rows_number(by_all, all, "inclusive") < MERE_CALLER * whole->cycles;
-        const size_t row = inclusive ? by_all.pick[all++] : by_self.pick[self++];
-        if ((wanted || !inclusive) && !first[row])
-            first[row] = true, taken++;
+    for (const Row *row = whole->own.list; row != rows_end(whole->own); row++)
+        if (*row_text(row, "own_source"))
+            map_intern(&own, row_text(row, "own_function"));
+    while (self != rows_end(by_self) && first.count < count) {
+        const bool inclusive = first.count % 2 && all != rows_end(by_all);
+        const Row *row = inclusive ? all++ : self++;
+        const bool wanted = own.count
+                                ? map_find(&own, TEXT_KEY(row_text(row, "function"))) != NULL
+                                : 100 * row_number(row, "inclusive") < MERE_CALLER * whole->cycles;
+        if (wanted || !inclusive)
+            map_add(&first, POINTERS(row->cells));
     }
     for (int part = 1; part >= 0; part--)
-        for (size_t row = 0; row < by_all.count; row++)
-            if (first[by_all.pick[row]] == part)
-                pick[picked++] = by_all.pick[row];
-    map_free(&own);
-    return (Rows){by_self.sheet, pick, picked};
+        for (const Row *row = by_all.list; row != rows_end(by_all); row++)
+            if ((map_find(&first, POINTERS(row->cells)) != NULL) == part)
+                share_row(&ranked, row);
+    return ranked;
 }
 
-static Section functions(const Maker *maker)
+static void add_function(const Whole *whole, Rows *table, const Row *function)
 {
-    const Whole *whole = maker->whole;
-    const size_t first = (FUNCTION_ROWS + maker->room.divisor - 1) / maker->room.divisor;
-    const Rows rows = ranked_functions(maker->arena, whole, first);
-    Sheet *sheet = start_table(maker, "hot-functions", rows);
+    const char *place = row_text(function, "defined_at");
+    const double inclusive = row_number(function, "inclusive");
+    const Costs costs = costs_of(function);
+    const Row *row = add_place(whole, table, row_text(function, "function"), "");
 
-    for (size_t row = 0; row < sheet->nrows; row++) {
-        const char *function = rows_text(rows, row, "function"),
-                   *place = rows_text(rows, row, "defined_at");
-        sheet_set(sheet, row, "function", short_name(maker->arena, function));
-        sheet_set(sheet, row, "link", link_to(maker->room.links, function));
-        sheet_set(sheet, row, "from", short_place(*place ? place : rows_text(rows, row, "file")));
-        sheet_set(sheet, row, "inclusive",
-                  share_cell(maker->arena, rows_number(rows, row, "inclusive"), whole->cycles));
-        sheet_set(sheet, row, "cycles", count_cell(maker->arena, rows_number(rows, row, "cycles")));
-        sheet_set(sheet, row, "calls", count_cell(maker->arena, rows_number(rows, row, "calls")));
-        set_costs(maker->arena, sheet, row, costs_of(rows, row), whole->cycles,
-                  costs_of(whole->functions, 0).cycles);
-        /* The causes are those of its own cycles, which say little if its callees have most. */
-        if (10 * costs_of(rows, row).cycles < rows_number(rows, row, "inclusive"))
-            sheet_set(sheet, row, "mostly", "");
-    }
-    return end_table(maker, sheet, rows, FUNCTION_ROWS);
+    row_set(row, "from", short_place(*place ? place : row_text(function, "file")));
+    row_set_number(row, "inclusive", 100 * inclusive / whole->cycles);
+    row_set_count(row, "cycles", costs.cycles);
+    row_set_count(row, "calls", row_number(function, "calls"));
+    set_costs(row, costs, whole->cycles, row_amount(whole->functions.list, "cycles"));
+    /* The causes are those of its own cycles, which say little if its callees have most. */
+    if (10 * costs.cycles < inclusive)
+        row_set(row, "mostly", "");
 }
 
-static Section lines(const Maker *maker)
+static void add_line(const Whole *whole, Rows *table, const Row *line)
 {
-    const Rows rows = maker->whole->lines;
-    Sheet *sheet = start_table(maker, "hot-lines", rows);
+    const Row *row = add_place(whole, table, row_text(line, "function"), row_text(line, "source"));
 
-    for (size_t row = 0; row < sheet->nrows; row++) {
-        set_place(maker, sheet, row, rows_text(rows, row, "function"),
-                  rows_text(rows, row, "source"));
-        set_costs(maker->arena, sheet, row, costs_of(rows, row), maker->whole->cycles,
-                  costs_of(rows, 0).cycles);
-    }
-    Section section = end_table(maker, sheet, rows, LINE_ROWS);
+    set_costs(row, costs_of(line), whole->cycles, row_amount(whole->lines.list, "cycles"));
+}
+
+static Section lines(const Whole *whole, Room room)
+{
+    Section section = make_table(whole, room, "hot-lines", whole->lines, add_line, LINE_ROWS);
     double unplaced = 0;
-    for (size_t row = 0; row < rows.count; row++)
-        unplaced += *rows_text(rows, row, "source")
-                        ? 0
-                        : 100 * costs_of(rows, row).cycles / maker->whole->cycles;
+
+    for (const Row *line = whole->lines.list; line != rows_end(whole->lines); line++)
+        if (!*row_text(line, "source"))
+            unplaced += 100 * row_amount(line, "cycles") / whole->cycles;
     if (unplaced > 50)
         buf_printf(
             &section.answer.cautions,
@@ -306,13 +244,15 @@ static Section lines(const Maker *maker)
     return section;
 }
 
-void sections_of_whole(Wholes *wholes, const Whole *whole, Room room,
-                       Section sections[WHOLE_SECTIONS])
+Sections sections_of_whole(const Whole *whole, Room room)
 {
-    static Section (*const make[WHOLE_SECTIONS])(const Maker *) = {gains, own_lines, what_ifs,
-                                                                   functions, lines};
-    const Maker maker = {&wholes->arena, wholes, whole, room};
+    const Rows functions = ranked_functions(whole, first_rows(room, FUNCTION_ROWS));
 
-    for (size_t i = 0; i < WHOLE_SECTIONS; i++)
-        sections[i] = make[i](&maker);
+    return (Sections){
+        {gains(whole, room),
+         make_table(whole, room, "own-lines", whole->own, add_own_line, OWN_ROWS),
+         make_table(whole, room, "ideals", whole->what_if, add_what_if, WHAT_IF_ROWS),
+         make_table(whole, room, "hot-functions", functions, add_function, FUNCTION_ROWS),
+         lines(whole, room)},
+        MOST_SECTIONS};
 }

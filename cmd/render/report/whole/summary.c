@@ -1,9 +1,6 @@
 /* How a whole run's report opens: what the run takes, and why. */
 #include "whole.h"
 
-#include "cmd/render/report/names.h"
-#include "cmd/render/report/phrases.h"
-
 #include <math.h>
 
 enum { NAMED_CALLEES = 3, CPU_FUNCTIONS = 8 };
@@ -12,17 +9,16 @@ enum { MOSTLY = 60 }; /* percent of a function */
 
 static const char *command_of(Arena *arena, const Whole *whole)
 {
-    const char *command = rows_text(whole->total, 0, "recording");
+    const char *command = row_text(whole->total.list, "recording");
     return *command ? clipped(arena, command, NAME_LIMIT) : "the program";
 }
 
 static void say_pace(Arena *arena, Buf *out, const Whole *whole)
 {
-    const double instructions = rows_number(whole->total, 0, "instructions");
-    const char *function = rows_text(whole->total, 0, "counted");
+    const double instructions = row_number(whole->total.list, "instructions");
+    const char *function = row_text(whole->total.list, "counted");
 
-    if (*whole->cpu)
-        buf_printf(out, "On %s, ", cpu_title(whole->cpu));
+    say_cpu(out, whole->cpu);
     buf_printf(out, "`%s` takes %s cycles", command_of(arena, whole), in_words(whole->cycles).text);
     if (*function)
         buf_printf(out, " in %s", short_name(arena, function));
@@ -65,15 +61,14 @@ static void say_division(Arena *arena, Buf *out, const Whole *whole)
     buf_puts(out, caller->function || count ? ".\n" : "");
 }
 
-static void say_kernel(Buf *out, Rows total)
+static void say_kernel(Buf *out, const Row *total)
 {
-    const double calls = rows_number(total, 0, "system_calls"),
-                 pages = rows_number(total, 0, "pages");
+    const double calls = row_number(total, "system_calls"), pages = row_number(total, "pages");
 
     if (calls + pages > 0)
         buf_printf(out, "The kernel's time for %s and %s of memory is not counted.\n",
-                   counted((size_t)fmin(fmax(calls, 0), 1e18), "system call", "s").text,
-                   counted((size_t)fmin(fmax(pages, 0), 1e18), "new page", "s").text);
+                   counted((size_t)fmin(fmax(calls, 0), 1e18), "system call").text,
+                   counted((size_t)fmin(fmax(pages, 0), 1e18), "new page").text);
 }
 
 /* What a cause means, with the parts of it that matter in this run. */
@@ -94,94 +89,91 @@ static const char *explain_cause(Arena *arena, const Whole *whole, size_t cause)
     const char *text = meanings[cause], *separator = ":";
 
     for (size_t i = 0; i < COUNT(parts); i++) {
-        const double share = 100 * rows_number(whole->total, 0, parts[i][1]) / whole->cycles;
+        const double share = 100 * row_number(whole->total.list, parts[i][1]) / whole->cycles;
         if (strcmp(parts[i][0], causes[cause].column) != 0 || !(share >= 1))
             continue;
-        text = cell_printf(arena, "%s%s %s %s", text, separator, parts[i][2], percent(share).text);
+        text = arena_printf(arena, "%s%s %s %s", text, separator, parts[i][2], percent(share).text);
         separator = ",";
     }
     return text;
 }
 
-Section section_of_whole(Wholes *wholes, const Whole *whole)
+Section section_of_whole(const Whole *whole)
 {
-    Arena *arena = &wholes->arena;
-    Section section = {.id = "run"};
-    const Costs costs = costs_of(whole->total, 0);
-    Sheet *sheet = sheet_of_type(arena, "causes", CAUSE_COUNT);
+    Arena *arena = &whole->stream->arena;
+    const Row *total = whole->total.list;
+    Rows table = rows_of_type(arena, "causes");
+    Answer answer = {0};
 
     if (!(whole->cycles > 0))
-        return section;
-    say_pace(arena, &section.answer.facts, whole);
-    say_division(arena, &section.answer.facts, whole);
-    say_kernel(&section.answer.facts, whole->total);
-    say_assumptions(&section.answer.cautions, rows_text(whole->total, 0, "assumes"));
-    say_ending(&section.answer.cautions, rows_text(whole->total, 0, "ended"));
-    if (!whole->total.count)
-        return section;
-    for (size_t i = 0; i < CAUSE_COUNT; i++) {
-        sheet_set(sheet, i, "cause", causes[i].words);
-        sheet_set(sheet, i, "time", number_cell(arena, 100 * costs.causes[i] / whole->cycles, 6));
-        sheet_set(sheet, i, "meaning", explain_cause(arena, whole, i));
+        return (Section){0};
+    say_pace(arena, &answer.facts, whole);
+    say_division(arena, &answer.facts, whole);
+    say_kernel(&answer.facts, total);
+    say_assumptions(&answer.cautions, row_text(total, "assumes"));
+    say_ending(&answer.cautions, row_text(total, "ended"));
+    for (size_t i = 0; total && i < CAUSE_COUNT; i++) {
+        const Row *row = add_row(&table);
+        row_set(row, "cause", causes[i].words);
+        row_set_number(row, "time", 100 * row_amount(total, causes[i].column) / whole->cycles);
+        row_set(row, "meaning", explain_cause(arena, whole, i));
     }
-    return with_rows(section, sheet, CAUSE_COUNT);
+    return (Section){.answer = answer, .rows = total ? table : (Rows){0}, .fold = table.count};
 }
 
-Section section_of_cpus(Wholes *wholes)
+Section section_of_cpus(Wholes wholes)
 {
-    Arena *arena = &wholes->arena;
-    Section section = {.id = "cpus", .title = "CPUs side by side"};
-    Sheet *sheet = sheet_of_type(arena, "cpus", wholes->count);
-    const Whole *fewest = wholes->list, *most = wholes->list;
+    const Whole *fewest = wholes.list, *most = wholes.list, *const end = wholes.list + wholes.count;
+    Arena *arena = &fewest->stream->arena;
+    Rows table = rows_of_type(arena, "cpus");
 
-    for (const Whole *whole = wholes->list; whole < wholes->list + wholes->count; whole++) {
+    for (const Whole *whole = wholes.list; whole < end; whole++) {
         fewest = whole->cycles < fewest->cycles ? whole : fewest;
         most = whole->cycles > most->cycles ? whole : most;
     }
-    for (size_t row = 0; row < wholes->count; row++) {
-        const Whole *whole = &wholes->list[row];
-        const Costs costs = costs_of(whole->total, 0);
-        sheet_set(sheet, row, "cpu", whole->cpu);
-        sheet_set(sheet, row, "cycles", count_cell(arena, whole->cycles));
-        set_costs(arena, sheet, row, costs, whole->cycles, most->cycles);
-        for (size_t i = 0; i < CAUSE_COUNT && whole->total.count; i++)
-            sheet_set(sheet, row, causes[i].column, count_cell(arena, costs.causes[i]));
+    for (const Whole *whole = wholes.list; whole < end; whole++) {
+        const Costs costs = costs_of(whole->total.list);
+        const Row *row = add_row(&table);
+        row_set(row, "cpu", whole->cpu);
+        row_set(row, "link", whole->link ? whole->link : "");
+        row_set_count(row, "cycles", whole->cycles);
+        set_costs(row, costs, whole->cycles, most->cycles);
+        for (size_t i = 0; i < CAUSE_COUNT; i++)
+            row_set_count(row, causes[i].column, costs.causes[i]);
     }
+    Section section = section_of(table, table.count);
     buf_printf(&section.answer.facts,
-               "Across %zu CPUs, `%s` takes from %s cycles on %s to %s on %s.\n", wholes->count,
+               "Across %zu CPUs, `%s` takes from %s cycles on %s to %s on %s.\n", wholes.count,
                command_of(arena, fewest), in_words(fewest->cycles).text, fewest->cpu,
                in_words(most->cycles).text, most->cpu);
-    return with_rows(section, sheet, wholes->count);
+    return section;
 }
 
-Section section_of_cpu_functions(Wholes *wholes, Room room)
+Section section_of_cpu_functions(Wholes wholes, size_t row_limit)
 {
-    Arena *arena = &wholes->arena;
-    const char **names = arena_alloc(arena, 1 + wholes->count, sizeof *names);
-    Map functions = {0};
+    Arena *arena = &wholes.list->stream->arena;
+    Rows table = rows_of_type(arena, "cpu-functions");
+    SCOPED(map_free) Map cells_of = {0}; /* each function's row */
 
+    add_column(table, "function");
+    for (size_t i = 0; i < wholes.count; i++)
+        add_column(table, wholes.list[i].cpu);
     /* Each CPU's hottest comes first, then each one's second, and so on. */
-    for (size_t row = 0; row < wholes->list->functions.count; row++)
-        for (size_t i = 0; i < wholes->count && functions.count < room.row_limit; i++)
-            if (row < wholes->list[i].functions.count)
-                map_intern(&functions, rows_text(wholes->list[i].functions, row, "function"));
-    for (size_t i = 0; i <= wholes->count; i++)
-        names[i] = i ? wholes->list[i - 1].cpu : "function";
-    Sheet *sheet = sheet_new(arena, "cpu-functions", names, 1 + wholes->count, functions.count);
-    for (size_t i = 0; i < wholes->count; i++) {
-        const Rows rows = wholes->list[i].functions;
-        for (size_t row = 0; row < rows.count; row++) {
-            const char *function = rows_text(rows, row, "function");
-            const MapEntry *entry = map_find(&functions, function, strlen(function));
-            if (!entry)
-                continue;
-            const char **cells =
-                sheet->cells + (size_t)(entry - functions.entries) * sheet->ncolumns;
-            cells[0] = *cells[0] ? cells[0] : short_name(arena, function);
-            cells[1 + i] = count_cell(arena, rows_number(rows, row, "cycles"));
+    for (size_t rank = 0; rank < wholes.list->functions.count; rank++)
+        for (size_t i = 0; i < wholes.count && cells_of.count < row_limit; i++)
+            if (rank < wholes.list[i].functions.count)
+                map_intern(&cells_of, row_text(&wholes.list[i].functions.list[rank], "function"));
+    for (size_t i = 0; i < cells_of.count; i++) {
+        cells_of.entries[i].value = add_row(&table)->cells;
+        table.list[i].cells[0] = short_name(arena, cells_of.entries[i].key);
+    }
+    for (size_t i = 0; i < wholes.count; i++) {
+        const Rows rows = wholes.list[i].functions;
+        for (const Row *row = rows.list; row != rows_end(rows); row++) {
+            const char **cells = map_get(&cells_of, TEXT_KEY(row_text(row, "function")));
+            if (cells)
+                cells[1 + i] = count_cell(arena, row_number(row, "cycles"));
         }
     }
-    map_free(&functions);
-    return with_rows((Section){.id = "cpu-functions", .title = sheet->type->title}, sheet,
-                     CPU_FUNCTIONS);
+    return section_of(table, CPU_FUNCTIONS);
 }
