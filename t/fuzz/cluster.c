@@ -2,7 +2,7 @@
 #include "harness.h"
 
 #include "cmd/cluster/cloud.h"
-#include "cmd/render/csv/clusters.h"
+#include "cmd/render/csv/writers.h"
 
 typedef struct {
     char *path;

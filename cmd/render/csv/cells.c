@@ -1,14 +1,7 @@
-#include "cells.h"
+#include "writers.h"
 
 #include <csv.h>
 #include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
-Cells cells_open(void)
-{
-    return (Cells){.terminal = isatty(STDOUT_FILENO)};
-}
 
 static bool looks_like_formula(const char *text)
 {
@@ -32,11 +25,8 @@ void cells_put(Cells *cells, const char *text)
     if (cells->in_row)
         putchar_unlocked(',');
     cells->in_row = true;
-    if (looks_like_formula(text)) {
-        buf_clear(&cells->guarded);
-        buf_printf(&cells->guarded, "'%s", text);
-        text = cells->guarded.data;
-    }
+    if (looks_like_formula(text))
+        text = buf_format(&cells->guarded, "'%s", text);
     const size_t length = strlen(text);
     if (needs_quotes(text, length)) {
         Buf *quoted = &cells->quoted;

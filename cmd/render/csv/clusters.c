@@ -1,11 +1,11 @@
-#include "clusters.h"
+#include "writers.h"
 
 #include "lib/map.h"
+#include "lib/order.h"
 #include "lib/text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct {
     int64_t cluster;
@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     Member *list;
-    size_t count, capacity;
+    size_t count;
     Map key_lists; /* of every measured row, noise included */
     Arena arena;
     Buf keys;
@@ -69,8 +69,7 @@ static void read_members(Tsv *in, Members *all)
         member.snippet = arena_strdup(&all->arena, snippet);
         member.config = arena_strdup(&all->arena, tsv_get(in, config));
         member.class = arena_strdup(&all->arena, tsv_get(in, class));
-        RESERVE(all->list, all->capacity, all->count + 1);
-        all->list[all->count++] = member;
+        PUSH(all->list, all->count, member);
     }
 }
 
@@ -78,20 +77,18 @@ static int by_cluster(const void *left, const void *right)
 {
     const Member *a = left, *b = right;
 
-    if (a->cluster != b->cluster)
-        return a->cluster < b->cluster ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    ORDER_BY(a->cluster, b->cluster);
+    return COMPARE(a->order, b->order);
 }
 
 static void write_header(Cells *out, const char *keys)
 {
-    Buf names = {0};
+    SCOPED(buf_free) Buf names = {0};
 
     buf_printf(&names, "cluster_id opcode_name config sched_class %s", keys);
     for (char *rest = names.data, *name; (name = next_word(&rest, " "));)
         cells_put(out, name);
     cells_end(out);
-    buf_free(&names);
 }
 
 static void write_member(Cells *out, const Member *member)

@@ -1,6 +1,6 @@
 /* render-csv: any stream as CSV, or clustered points as the clusters file of llvm-exegesis. */
-#include "clusters.h"
 #include "lib/cli.h"
+#include "writers.h"
 
 static const Cli cli = {"render-csv", "c", "[-c] [file ...]",
                         "Writes a stream as CSV.\n"
@@ -35,10 +35,9 @@ int main(int argc, char *argv[])
         clusters_file = true;
 
     Tsv in;
-    Cells out = cells_open();
+    SCOPED(cells_close) Cells out = {.terminal = isatty(STDOUT_FILENO)};
     tsv_open(&in, argv + optind, argc - optind);
     (clusters_file ? write_clusters_file : write_tables)(&in, &out);
-    cells_close(&out);
     tsv_close(&in);
     return finish(STATUS_DONE);
 }

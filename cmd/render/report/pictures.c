@@ -146,8 +146,7 @@ WaitLevel wait_level(const Row *row, const Column *column)
     const double wait = number_of(row->cells[column->at]);
     const double size = row_number(row, buffer);
 
-    if (!(wait > 0) || rows_find((Rows){.sheet = row->sheet}, buffer) < 0 ||
-        !*row_text(row, "index"))
+    if (!(wait > 0) || find_column(row->sheet, buffer) < 0 || !*row_text(row, "index"))
         return WAIT_SHORT;
     if (!(size > 0))
         return WAIT_UNBUFFERED;

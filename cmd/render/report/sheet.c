@@ -97,7 +97,7 @@ Rows row_unpack(const Row *summary, const char *view)
     return rows;
 }
 
-static int find_column(const Sheet *sheet, const char *name)
+int find_column(const Sheet *sheet, const char *name)
 {
     for (size_t i = 0; sheet && i < sheet->ncolumns; i++)
         if (sheet->names[i][0] == name[0] && !strcmp(sheet->names[i], name))
@@ -127,11 +127,6 @@ void row_set_count(const Row *row, const char *name, double count)
     row_set(row, name, count_cell(row->sheet->arena, count));
 }
 
-int rows_find(Rows rows, const char *name)
-{
-    return find_column(rows.sheet, name);
-}
-
 const char *row_text(const Row *row, const char *name)
 {
     const int column = row ? find_column(row->sheet, name) : -1;
@@ -151,7 +146,7 @@ double row_amount(const Row *row, const char *name)
 
 size_t rows_count(Rows rows, const char *name, const char *text)
 {
-    const int column = rows_find(rows, name);
+    const int column = find_column(rows.sheet, name);
     size_t count = 0;
 
     for (const Row *row = rows.list; row != rows_end(rows); row++)

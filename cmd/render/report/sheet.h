@@ -97,8 +97,8 @@ void row_set(const Row *row, const char *name, const char *text);
 void row_set_number(const Row *row, const char *name, double value);
 void row_set_count(const Row *row, const char *name, double count);
 
-/* A column's position, or -1. */
-int rows_find(Rows rows, const char *name);
+/* A column's position, or -1. The sheet may be NULL. */
+int find_column(const Sheet *sheet, const char *name);
 /* A cell; "" if there is no such column, or the row is NULL. */
 const char *row_text(const Row *row, const char *name);
 double row_number(const Row *row, const char *name);
@@ -107,8 +107,7 @@ double row_amount(const Row *row, const char *name);
 /* How many rows have this text in that column. */
 size_t rows_count(Rows rows, const char *name, const char *text);
 
-/* order.c: sorting, grouping and summing up. Ties keep their order, so a report is always the same.
- */
+/* order.c: sorting, grouping and sums. Ties keep their order, so a report is always the same. */
 /* Sorts an array of structs by a member that is a double, the highest first and NaN last. */
 #define SORT_FALLING(list, count, member)                                                          \
     ((count) ? sort_falling(list, count, sizeof *(list), &(list)->member, sizeof *(list)) : (void)0)
@@ -132,8 +131,7 @@ typedef struct {
 /* In the order of their first rows. */
 Groups rows_grouped(Rows rows, const char *column);
 
-/* Of some values. Start from {0}. NaN does not count, and is what a sample of nothing else gives.
- */
+/* Of some values. Start from {0}. NaN does not count; if all were NaN, so are the figures. */
 typedef struct {
     size_t count;
     double sum, mean, min, max;

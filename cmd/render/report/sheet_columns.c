@@ -106,8 +106,8 @@ Columns rows_columns(Rows rows, bool tidy)
 
     tidy = tidy && rows.count && sheet->type->kind != SHEET_PLAIN;
     for (const char *list = sheet->type->order; take_word(&list, word);)
-        if (rows_find(rows, word) >= 0)
-            offer_column(rows, tidy, rows_find(rows, word), &columns);
+        if (find_column(rows.sheet, word) >= 0)
+            offer_column(rows, tidy, find_column(rows.sheet, word), &columns);
     for (size_t i = 0; i < sheet->ncolumns; i++)
         if (!has_word(sheet->type->order, sheet->names[i]))
             offer_column(rows, tidy, (int)i, &columns);
@@ -133,7 +133,7 @@ const char *column_text(const Row *row, const Column *column, char out[SHOWN_SIZ
 double bar_scale(Rows rows)
 {
     const char *name = rows.sheet->type->bar;
-    const int column = rows_find(rows, name);
+    const int column = find_column(rows.sheet, name);
     double most = column >= 0 && !strcmp(name, "percent") ? 100 : 0;
 
     for (size_t i = 0; column >= 0 && i < rows.count; i++)

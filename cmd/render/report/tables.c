@@ -77,13 +77,14 @@ static Answer answer_table(Rows rows)
         say_sides(out, rows, "old_cpu", "cpu");
         say_sides(out, rows, "old_file", "file");
     } else if (has_word("cyclediff run-verdicts", table)) {
-        buf_printf(out, "Of %zu %s%s", rows.count, rows_find(rows, "region") < 0 ? "run" : "region",
+        buf_printf(out, "Of %zu %s%s", rows.count,
+                   find_column(rows.sheet, "region") < 0 ? "run" : "region",
                    rows.count == 1 ? "" : "s");
         say_if_constant(out, rows, "cpu", " on");
         buf_puts(out, ": ");
         say_counts(out, rows, "verdict",
                    "slower faster same incomparable remainder appeared vanished error", 2);
-    } else if (has_word("points classes", table) && rows_find(rows, "verdict") >= 0) {
+    } else if (has_word("points classes", table) && find_column(rows.sheet, "verdict") >= 0) {
         say_verdicts(out, rows);
     }
     check_points(&answer, rows);

@@ -9,7 +9,7 @@ Rows upgraded_summary(Rows summary)
     OWNED const LoopFigures **loops = NULL;
     size_t count = 0;
 
-    if (rows_find(summary, "loop_cycles") >= 0)
+    if (find_column(summary.sheet, "loop_cycles") >= 0)
         return summary;
     summary = rows_widened(summary, "loop_cycles loop_weight loop_share");
     for (const Row *row = summary.list; row != rows_end(summary); row++) {
@@ -40,7 +40,7 @@ Rows upgraded_view(Rows view, const char *bound)
     const SheetKind kind = view.sheet->type->kind;
     const char *added = kind == SHEET_LISTING ? "sets_pace" : "binding";
 
-    if ((kind != SHEET_LISTING && kind != SHEET_CRITICAL) || rows_find(view, added) >= 0)
+    if ((kind != SHEET_LISTING && kind != SHEET_CRITICAL) || find_column(view.sheet, added) >= 0)
         return view;
     view = rows_widened(view, added);
     for (const Row *row = view.list; row != rows_end(view); row++) {

@@ -128,9 +128,13 @@ static size_t least_width(const Terminal *term, const Layout *layout, const Colu
     return MIN(least, 1 + term->width / 3);
 }
 
-/* Takes characters off the widest columns of text until the table fits; false if it cannot. */
+/* Takes characters off the widest columns of text until the table fits. If it cannot, the widths
+ * stay as they were. */
 static bool narrow(const Terminal *term, Layout *layout)
 {
+    const size_t size = layout->count * sizeof *layout->widths;
+    OWNED size_t *saved = memcpy(xcalloc(size, 1), layout->widths, size);
+
     while (width_of(layout, layout->count) > term->width) {
         size_t *widest = NULL, most = 0;
         for (size_t i = 0; i < layout->count; i++) {
@@ -138,8 +142,10 @@ static bool narrow(const Terminal *term, Layout *layout)
             if (layout->columns[i].style < STYLE_NUMBER && layout->widths[i] > least + most)
                 widest = &layout->widths[i], most = *widest - least;
         }
-        if (!widest)
+        if (!widest) {
+            memcpy(layout->widths, saved, size);
             return false;
+        }
         --*widest;
     }
     return true;
@@ -159,28 +165,19 @@ static void fit(const Terminal *term, Layout *layout)
     }
     place_source(term, layout);
     /* Each region says these again. */
-    for (const char *spare = !strcmp(type->name, "overview") ? "per_flop per_byte" : "";
-         width_of(layout, layout->count) > term->width && take_word(&spare, name);)
+    const char *spare = !strcmp(type->name, "overview") ? "per_flop per_byte" : "";
+    while (width_of(layout, layout->count) > term->width && take_word(&spare, name))
         drop_column(layout, name);
     /* A listing is of little use in bands, and the view info has these. */
-    for (const char *spare = type->kind == SHEET_LISTING ? "uops fusion hex_address"
-                             : is_costs(layout)
-                                 ? "calls from mostly source_text l2_misses l1_misses"
-                                 : "";
-         ;) {
-        memcpy(saved, layout->widths, size);
-        if (narrow(term, layout))
-            break;
-        memcpy(layout->widths, saved, size);
-        if (take_word(&spare, name)) {
-            drop_column(layout, name);
-            continue;
-        }
-        for (size_t i = 0; i < layout->count; i++)
-            if (layout->columns[i].style < STYLE_NUMBER && saved[i] > third)
-                layout->widths[i] = third;
-        break;
-    }
+    spare = type->kind == SHEET_LISTING ? "uops fusion hex_address"
+            : is_costs(layout)          ? "calls from mostly source_text l2_misses l1_misses"
+                                        : "";
+    bool fits;
+    while (!(fits = narrow(term, layout)) && take_word(&spare, name))
+        drop_column(layout, name);
+    for (size_t i = 0; !fits && i < layout->count; i++)
+        if (layout->columns[i].style < STYLE_NUMBER)
+            layout->widths[i] = MIN(layout->widths[i], third);
 }
 
 static size_t next_column(const Layout *layout, size_t column)
@@ -316,7 +313,7 @@ void text_table(Terminal *term, Rows rows, const Run *run)
 
     layout.wraps = rows.sheet->type->kind != SHEET_PLAIN && term->width != SIZE_MAX;
     measure_cells(&layout, rows, true);
-    if (rows.sheet->type->kind == SHEET_INSTRUCTIONS && rows_find(rows, "ports") >= 0)
+    if (rows.sheet->type->kind == SHEET_INSTRUCTIONS && find_column(rows.sheet, "ports") >= 0)
         drop_column(&layout, "resources"); /* the same, with every group that holds those ports */
     if (is_costs(&layout))
         drop_column(&layout, "causes"); /* a bar in colours */

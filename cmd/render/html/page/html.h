@@ -38,7 +38,7 @@ typedef struct {
     size_t count, fold, written;
 } SortedTable;
 
-void sorted_table_begin(const SortedTable *table, bool search);
+SortedTable sorted_table_begin(size_t count, size_t fold, bool search);
 /* The filter finds the row by these words too, which are not shown. */
 void sorted_table_row(SortedTable *table, const char *keywords);
 void sorted_table_end(const SortedTable *table);

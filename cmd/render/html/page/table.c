@@ -5,13 +5,14 @@
 
 enum { TABLE_FOLD = 100, SEARCH_FROM = 5, SEARCH_COSTS_FROM = 12 }; /* rows */
 
-void sorted_table_begin(const SortedTable *table, bool search)
+SortedTable sorted_table_begin(size_t count, size_t fold, bool search)
 {
     html("<div class=table>");
-    if (search && table->count >= SEARCH_FROM)
+    if (search && count >= SEARCH_FROM)
         html("<form class=search hidden><input type=search name=words placeholder=\"Filter rows\" "
              "aria-label=\"Filter rows\" autocomplete=off><output></output></form>");
     html("<div class=scroll><table class=sort><thead><tr>");
+    return (SortedTable){count, fold, 0};
 }
 
 void sorted_table_row(SortedTable *table, const char *keywords)
@@ -73,7 +74,7 @@ static Layout start_layout(Rows rows, bool named, double scale)
     const Columns all = rows_columns(rows, true);
     Layout layout = {rows, {all.list, 0}, .scale = fmax(scale, bar_scale(rows))};
 
-    layout.bar = layout.scale > 0 ? rows_find(rows, rows.sheet->type->bar) : -1;
+    layout.bar = layout.scale > 0 ? find_column(rows.sheet, rows.sheet->type->bar) : -1;
     for (size_t i = 0; i < all.count; i++)
         if (!named || !has_word("iteration index text", all.list[i].name))
             layout.columns.list[layout.columns.count++] = all.list[i];
@@ -120,9 +121,9 @@ static const char *linked_column(const Row *row)
 {
     if (row->sheet->type->kind != SHEET_COSTS)
         return row->sheet->type->kind == SHEET_RESULTS ? "region" : "";
-    return *row_text(row, "place")                         ? "place"
-           : has_word(row->sheet->type->order, "function") ? "function"
-                                                           : row->sheet->names[0];
+    return *row_text(row, "place")                    ? "place"
+           : find_column(row->sheet, "function") >= 0 ? "function"
+                                                      : row->sheet->names[0];
 }
 
 static void write_cell(const Row *row, const Column *column)
@@ -167,11 +168,10 @@ static void write_cells(const Layout *layout, const Row *row, bool binds)
 
 void html_table(Rows rows, size_t fold, bool search)
 {
-    SortedTable table = {.count = rows.count,
-                         .fold = fold && fold < TABLE_FOLD ? fold : TABLE_FOLD};
+    SortedTable table =
+        sorted_table_begin(rows.count, fold && fold < TABLE_FOLD ? fold : TABLE_FOLD, search);
     Layout layout = start_layout(rows, false, 0);
 
-    sorted_table_begin(&table, search);
     write_headings(&layout);
     for (const Row *row = rows.list; row != rows_end(rows); row++) {
         sorted_table_row(&table, rows.sheet->type->kind ? row_text(row, "keywords") : "");

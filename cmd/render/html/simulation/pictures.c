@@ -103,7 +103,7 @@ static void describe_stages(const Row *row)
 void html_timeline(Rows rows, long end, const Run *run)
 {
     const long step = (long)fmax(CYCLE_LEAST, fmin(CYCLE_MOST, TIMELINE_WIDTH / (double)end));
-    const bool waits = rows_find(rows, "producer") >= 0;
+    const bool waits = find_column(rows.sheet, "producer") >= 0;
     SCOPED(buf_free) Buf wait = {0};
 
     draw_legend();

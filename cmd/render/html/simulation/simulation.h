@@ -8,9 +8,6 @@
 void html_heat_map(Pressure *grid, const char *about, const Run *run);
 void html_timeline(Rows rows, long end, const Run *run);
 
-/* panels.c: a region's views, with those of several CPUs side by side. */
-void html_panels(const Region *region);
-
 /* regions.c: the overview, and a section for each loop. It sets the regions' links. */
 void html_runs(Runs *runs, Map *ids, Stream *stream);
 

@@ -40,7 +40,6 @@ static void write_classes(const PointSet *finding)
 
 void html_findings(const Sweeps *sweeps)
 {
-    SortedTable table = {.count = sweeps->findings.count, .fold = FINDING_FOLD};
     Figures figures = FIGURES_NONE;
     bool one_cpu = true;
 
@@ -49,8 +48,8 @@ void html_findings(const Sweeps *sweeps)
         figures = sweep->figures ? FIGURES_PATCHED : figures;
     }
     html("<section id=findings><h2>%s <small>most important first</small></h2>\n",
-         counted(table.count, "finding").text);
-    sorted_table_begin(&table, true);
+         counted(sweeps->findings.count, "finding").text);
+    SortedTable table = sorted_table_begin(sweeps->findings.count, FINDING_FOLD, true);
     html("<th class=n>finding<th>cause, and the classes that it explains<th class=n>score");
     write_lead_headings(figures);
     for (const PointSet *finding = sweeps->findings.list; table.written < table.count; finding++) {
@@ -74,9 +73,8 @@ void html_findings(const Sweeps *sweeps)
 
 void html_class_table(const Sweep *sweep, PointSets classes)
 {
-    SortedTable table = {.count = classes.count, .fold = RANKED_FOLD};
+    SortedTable table = sorted_table_begin(classes.count, RANKED_FOLD, false);
 
-    sorted_table_begin(&table, false);
     html(sweep->ranked ? "<th class=n>rank<th>class<th class=n>score"
                        : "<th class=n>rank<th>class");
     write_lead_headings(sweep->figures);
@@ -107,9 +105,8 @@ void html_class_table(const Sweep *sweep, PointSets classes)
 
 void html_cluster_table(const Sweep *sweep)
 {
-    SortedTable table = {.count = sweep->clusters.count, .fold = CLUSTER_FOLD};
+    SortedTable table = sorted_table_begin(sweep->clusters.count, CLUSTER_FOLD, false);
 
-    sorted_table_begin(&table, false);
     html("<th class=n>cluster<th class=opcodes>opcodes<th class=n>snippets<th class=n>mean"
          "<th class=n>min<th class=n>max");
     for (size_t i = 0; i < table.count; i++) {
@@ -140,17 +137,16 @@ static void write_judgement(const PointSet *set)
     html_verdict_cell(worst);
 }
 
-static void begin_snippet_table(const SortedTable *table)
+static SortedTable begin_snippet_table(PointSets sets)
 {
     html("<div class=listed>" ASSEMBLY_BOX);
-    sorted_table_begin(table, false);
+    return sorted_table_begin(sets.count, LIST_FOLD, false);
 }
 
 void html_unstable_table(const Sweep *sweep, PointSets sets)
 {
-    SortedTable table = {.count = sets.count, .fold = LIST_FOLD};
+    SortedTable table = begin_snippet_table(sets);
 
-    begin_snippet_table(&table);
     html("<th>snippets<th>clusters<th class=n>min<th class=n>max<th class=n>spread");
     if (sweep->classes.count)
         html("<th>class<th class=brief>verdict");
@@ -173,12 +169,11 @@ void html_unstable_table(const Sweep *sweep, PointSets sets)
 
 void html_unclustered_table(const Sweep *sweep, PointSets sets)
 {
-    SortedTable table = {.count = sets.count, .fold = LIST_FOLD};
+    SortedTable table = begin_snippet_table(sets);
     bool predicted = false;
 
     for (size_t i = 0; i < table.count; i++)
         predicted = predicted || *set_field(&sets.list[i], P_PREDICTED);
-    begin_snippet_table(&table);
     html("<th>snippet<th class=n>measured");
     if (sweep->classes.count || predicted)
         html("<th class=n>model<th class=n>gap");

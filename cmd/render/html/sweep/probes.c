@@ -7,9 +7,8 @@ enum { PROBE_FOLD = 10 };
 
 static void write_table(const Sweep *sweep)
 {
-    SortedTable table = {.count = sweep->all.count, .fold = PROBE_FOLD};
+    SortedTable table = sorted_table_begin(sweep->all.count, PROBE_FOLD, true);
 
-    sorted_table_begin(&table, true);
     html("<th>probe<th class=n>amount<th class=n>measured<th class=n>model"
          "<th class=brief>verdict<th>note");
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {

@@ -25,7 +25,7 @@ static size_t first_rows(Room room, size_t usual)
 /* Of `count` rows, only those within the room were made. */
 static Section end_table(Rows table, size_t count, Room room, size_t fold)
 {
-    const char *share = rows_find(table, "inclusive") >= 0 ? "inclusive" : "time";
+    const char *share = find_column(table.sheet, "inclusive") >= 0 ? "inclusive" : "time";
     Section section = section_of(table, first_rows(room, fold));
 
     section.left_out = count - MIN(count, room.row_limit);

@@ -1,10 +1,8 @@
-/* Writes CSV to stdout, a cell at a time. */
-#ifndef RENDER_CSV_CELLS_H
-#define RENDER_CSV_CELLS_H
+/* The parts of render-csv. Both write to stdout. */
+#ifndef RENDER_CSV_WRITERS_H
+#define RENDER_CSV_WRITERS_H
 
-#include "lib/mem.h"
-
-#include <stdbool.h>
+#include "lib/tsv.h"
 
 typedef struct {
     bool terminal; /* control characters are then shown as \xNN */
@@ -12,11 +10,14 @@ typedef struct {
     Buf guarded, quoted;
 } Cells;
 
-Cells cells_open(void);
+/* cells.c */
 /* Quotes the text if it needs that, and keeps a spreadsheet from taking it for a formula. */
 void cells_put(Cells *cells, const char *text);
 /* Ends the row. A write error is fatal. */
 void cells_end(Cells *cells);
 void cells_close(Cells *cells);
+
+/* clusters.c: the clusters file of llvm-exegesis, from a stream of clustered points. */
+void write_clusters_file(Tsv *in, Cells *out);
 
 #endif
