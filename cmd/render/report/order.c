@@ -50,7 +50,7 @@ Groups rows_grouped(Rows rows, const char *column)
     for (const Row *row = rows.list; row != rows_end(rows); row++) {
         const char *key = row_text(row, column);
         const size_t number = map_intern(&keys, key);
-        if (number == groups.count)
+        if (number >= groups.count)
             APPEND(rows.sheet->arena, groups.list, groups.count,
                    (Group){key, .rows.sheet = rows.sheet});
         share_row(&groups.list[number].rows, row);

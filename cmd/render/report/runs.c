@@ -37,7 +37,7 @@ static Region *sort_into_regions(Stream *stream, size_t *count)
 {
     SCOPED(map_free) Map names = {0}, repeats = {0}, region_numbers = {0}, run_numbers = {0};
     Arena *arena = &stream->arena;
-    Region *regions = NULL;
+    Region *regions = arena_alloc(arena, 0, sizeof *regions);
 
     for (Rows *table = stream->tables; table < stream->tables + stream->count; table++) {
         const SheetKind kind = table->sheet->type->kind;

@@ -18,6 +18,7 @@ void stream_open(Stream *stream, char *const paths[], int npaths)
 
     if (stream->folder && (stat(stream->folder, &status) || !S_ISDIR(status.st_mode)))
         die("-S takes a folder, and \"%s\" is none", stream->folder);
+    stream->tables = arena_alloc(&stream->arena, 0, sizeof(Rows));
     tsv_open(&stream->in, paths, npaths);
     stream->in.several = true;
 }
@@ -83,13 +84,15 @@ void stream_read(Stream *stream)
 
 void stream_forget(Stream *stream)
 {
-    stream->count = 0;
     map_free(&stream->sources);
-    arena_free(&stream->arena);
+    arena_reset(&stream->arena);
+    stream->tables = arena_alloc(&stream->arena, 0, sizeof(Rows));
+    stream->count = 0;
 }
 
 void stream_close(Stream *stream)
 {
-    stream_forget(stream);
+    map_free(&stream->sources);
+    arena_free(&stream->arena);
     tsv_close(&stream->in);
 }

@@ -66,12 +66,12 @@ static void write_row(const Region *region, const SheetType *type, size_t nth)
 /* Writes the rows of the views that no earlier CPU has: either the advice, or the others. */
 static void write_rows(const Region *region, const Run *run, bool advice)
 {
-    for (const Rows *view = run->views; view < run->views + run->nviews; view++) {
-        const SheetType *type = view->sheet->type;
+    for (size_t i = 0; i < run->nviews; i++) {
+        const SheetType *type = run->views[i].sheet->type;
         const Run *first = region->runs;
         size_t nth = 0;
-        for (const Rows *before = run->views; before < view; before++)
-            nth += before->sheet->type == type;
+        for (size_t before = 0; before < i; before++)
+            nth += run->views[before].sheet->type == type;
         while (!nth_view(first, type, nth).count)
             first++;
         if (first == run && (type->kind == SHEET_ADVICE) == advice)
