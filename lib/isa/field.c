@@ -22,12 +22,15 @@ int64_t cursor_int(const Cursor *cursor, const char *text, int64_t min, int64_t 
 int need_name(RowPlace from, const char *name, const char *const names[], size_t count,
               const char *what)
 {
+    enum { CASE_BIT = 'a' - 'A' }; /* most names differ in the first letter, which spares a call */
+
+    for (size_t i = 0; i < count; i++)
+        if ((*name | CASE_BIT) == (*names[i] | CASE_BIT) && !strcasecmp(name, names[i]))
+            return (int)i;
+
     Nearest nearest = {.word = name};
     Buf hint = {0};
 
-    for (size_t i = 0; i < count; i++)
-        if (!strcasecmp(name, names[i]))
-            return (int)i;
     for (size_t i = 0; i < count; i++)
         nearest_offer(&nearest, names[i], strlen(names[i]));
     nearest_suggest(&nearest, &hint);

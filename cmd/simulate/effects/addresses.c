@@ -53,8 +53,9 @@ typedef struct Tracer {
     Stored *stored;
     uint32_t *buckets; /* 1 + the newest Stored of each */
     size_t nstored, stored_capacity, nbuckets, buckets_capacity;
-    Formulas computed[SHORT]; /* evaluated, by instruction; a longer region reuses them */
-    uint32_t pass;            /* the present one, and in the end the last */
+    Formulas *computed; /* evaluated, for each of SHORT instructions; a longer region reuses them */
+    size_t computed_capacity;
+    uint32_t pass; /* the present one, and in the end the last */
 } Tracer;
 
 void tracer_free(Tracer *tracer)
@@ -64,6 +65,7 @@ void tracer_free(Tracer *tracer)
         free(tracer->accesses);
         free(tracer->stored);
         free(tracer->buckets);
+        free(tracer->computed);
     }
     free(tracer);
 }
@@ -414,6 +416,7 @@ void trace_addresses(Effects *effects, const Plan *plan)
     const Instruction *first = plan->instructions, *last = first + plan->ninstructions - 1;
     const uint64_t bytes = last->address + (uint64_t)last->size - first->address;
     values_forget(&tracer->values);
+    RESERVE(tracer->computed, tracer->computed_capacity, MIN(plan->ninstructions, SHORT));
     for (tracer->pass = 0;; tracer->pass++) {
         tracer->values.code_shift = effects->run_as == RUN_UNROLLED ? tracer->pass * bytes : 0;
         run_pass(tracer, plan, tracer->pass);
