@@ -118,6 +118,9 @@ void nearest_offer(Nearest *nearest, const char *name, size_t length)
     if (distance < nearest->distance)
         nearest->count = 0;
     nearest->distance = distance;
+    for (size_t i = 0; i < nearest->count; i++)
+        if (!strncmp(nearest->names[i], name, length) && !nearest->names[i][length])
+            return;
     if (nearest->count < NEAREST_COUNT)
         snprintf(nearest->names[nearest->count++], NEAREST_NAME_SIZE, "%.*s", (int)length, name);
 }

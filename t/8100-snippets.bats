@@ -61,6 +61,12 @@ op4 op0 address  VMOVPQIto64rr XOR64rr XOR64rr'
     done
 }
 
+@test "a mnemonic of several opcodes is suggested once" {
+    run -2 --separate-stderr snippets -m znver3 addd
+    contains "$stderr" 'did you mean'
+    same "$(grep -ow 'add[a-z]*' <<<"$stderr" | sort | uniq -d)" ''
+}
+
 @test "a pattern that selects nothing says why, and the others are kept" {
     run -2 --separate-stderr snippets -m haswell VADDPSZrr imull64 JMP_1 NEG64r
     # shellcheck disable=SC2154 # run sets it
