@@ -84,6 +84,14 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     return memset(arena_take(arena, bytes), 0, bytes);
 }
 
+void *room_in_arena(Arena *arena, void *array, size_t count, size_t size)
+{
+    if (!count)
+        return arena_alloc(arena, 1, size);
+    return count & (count - 1) ? array
+                               : memcpy(arena_alloc(arena, 2 * count, size), array, count * size);
+}
+
 void *arena_copy(Arena *arena, const void *data, size_t size)
 {
     char *copy = arena_take(arena, size + 1);

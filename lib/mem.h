@@ -43,6 +43,11 @@ void *arena_alloc(Arena *arena, size_t count, size_t size) NON_NULL;
 void *arena_copy(Arena *arena, const void *data, size_t size) NON_NULL;
 char *arena_strdup(Arena *arena, const char *text) NON_NULL;
 char *arena_printf(Arena *arena, const char *fmt, ...) PRINTF_LIKE(2, 3) NON_NULL;
+/* As PUSH, for an array in an arena. */
+#define ARENA_PUSH(arena, array, count, ...)                                                       \
+    ((array) = room_in_arena(arena, array, count, sizeof *(array)),                                \
+     (array)[count] = (__VA_ARGS__), (void)(count)++)
+void *room_in_arena(Arena *arena, void *array, size_t count, size_t size) NON_NULL;
 /* Forgets every object but keeps the newest block, for an arena that is reused per record. */
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -93,7 +93,7 @@ typedef struct {
     bool optimizable_move;
     bool supplied;           /* a row of the user's on this opcode has changed its class */
     bool call;               /* on RISC-V that depends on the operands */
-    int traits[TRAIT_COUNT]; /* from the architecture's facts and from patches; see trait.h */
+    int traits[TRAIT_COUNT]; /* from the architecture's facts and from patches; see params.h */
 } Resolved;
 
 typedef struct {
@@ -138,6 +138,8 @@ Resolved model_resolve_encoded(Model *model, const Insn *insn, const char *hints
 
 /* Whether a patch gives the opcode another latency or other ports for some operands. */
 bool model_has_cases(Model *model, const Opcode *opcode);
+/* Whether a byte at the start of an instruction comes before its opcode, as the patches say. */
+bool model_is_prefix(const Model *model, unsigned byte);
 
 /* A class by its number, with the patches on classes applied; never NULL. */
 const SchedClass *model_class(Model *model, uint16_t id);

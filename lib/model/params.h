@@ -91,7 +91,7 @@ enum { CONDITIONS_ON_FLAGS = 0xf };
 enum { TICKS = 12 }; /* in a cycle, for times that are averages */
 
 /* What patches say of instructions, for the simulator's effects: X(constant, name, form, words).
- * They default to 0. trait.h has the forms; the enums below follow the order of the words. */
+ * They default to 0. trait.c has the forms; the enums below follow the order of the words. */
 #define OPCODE_TRAITS(X)                                                                           \
     X(TRAIT_IDIOM, "idiom", FORM_IDIOM, "")                                                        \
     X(TRAIT_FIT, "fit", FORM_CHOICE, "all faster latency ports nothing")                           \

@@ -1,5 +1,3 @@
-#include "lib/model/trait.h"
-
 #include "lib/model/store.h"
 
 /* How a trait's value is written. */

@@ -86,7 +86,7 @@ void gather_loops(Arena *arena, Runs *runs, const Region *regions, size_t count)
         /* A second file may use the name again; its first path is then called as the first was. */
         if (!*name || !loop || !strcmp(loop->paths->runs->region, regions[i].runs->region))
             loop = entry->value = &runs->loops[runs->nloops++];
-        APPEND(arena, loop->paths, loop->npaths, regions[i]);
+        ARENA_PUSH(arena, loop->paths, loop->npaths, regions[i]);
     }
     for (Loop *loop = runs->loops; loop < runs->loops + runs->nloops; loop++) {
         make_whole(arena, loop);

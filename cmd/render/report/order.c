@@ -51,8 +51,8 @@ Groups rows_grouped(Rows rows, const char *column)
         const char *key = row_text(row, column);
         const size_t number = map_intern(&keys, key);
         if (number >= groups.count)
-            APPEND(rows.sheet->arena, groups.list, groups.count,
-                   (Group){key, .rows.sheet = rows.sheet});
+            ARENA_PUSH(rows.sheet->arena, groups.list, groups.count,
+                       (Group){key, .rows.sheet = rows.sheet});
         share_row(&groups.list[number].rows, row);
         groups.list[number].cycles += row_amount(row, "cycles");
     }

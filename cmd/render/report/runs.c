@@ -27,7 +27,7 @@ static void add_to_run(Arena *arena, Run *run, Row *row)
         return;
     }
     if (!run->nviews || run->views[run->nviews - 1].sheet != row->sheet)
-        APPEND(arena, run->views, run->nviews, (Rows){.sheet = row->sheet});
+        ARENA_PUSH(arena, run->views, run->nviews, (Rows){.sheet = row->sheet});
     share_row(&run->views[run->nviews - 1], row);
 }
 
@@ -50,13 +50,13 @@ static Region *sort_into_regions(Stream *stream, size_t *count)
                 kind == SHEET_SUMMARY ? (*number_for(&repeats, name_id, cpu_id))++ : 0;
             size_t *nth_region = number_for(&region_numbers, name_id, repeat);
             if (!*nth_region) {
-                APPEND(arena, regions, *count, (Region){0});
+                ARENA_PUSH(arena, regions, *count, (Region){0});
                 *nth_region = *count;
             }
             Region *region = &regions[*nth_region - 1];
             size_t *nth_run = number_for(&run_numbers, *nth_region, cpu_id);
             if (!*nth_run) {
-                APPEND(arena, region->runs, region->count, (Run){.region = name, .cpu = cpu});
+                ARENA_PUSH(arena, region->runs, region->count, (Run){.region = name, .cpu = cpu});
                 *nth_run = region->count;
             }
             add_to_run(arena, &region->runs[*nth_run - 1], row);
@@ -133,7 +133,7 @@ static void add_packed(Run *run, Arena *arena, const char *name, SheetKind kind)
 
     if (!rows.count)
         return;
-    APPEND(arena, run->views, run->nviews, rows);
+    ARENA_PUSH(arena, run->views, run->nviews, rows);
     memmove(run->views + 1, run->views, (run->nviews - 1) * sizeof rows);
     run->views[0] = rows;
 }
@@ -158,7 +158,7 @@ static void add_totals(Run *run, Arena *arena, bool alone)
     const bool asked = run->nviews && run->views[run->nviews - 1].sheet->type->kind > SHEET_LISTING;
 
     if ((alone || asked) && *row_text(run->summary, "total_cycles"))
-        APPEND(arena, run->views, run->nviews, (Rows){run->summary->sheet, run->summary, 1});
+        ARENA_PUSH(arena, run->views, run->nviews, (Rows){run->summary->sheet, run->summary, 1});
 }
 
 Runs runs_gather(Stream *stream)

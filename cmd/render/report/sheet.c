@@ -4,14 +4,6 @@
 
 enum { PACKED_COLUMN_LIMIT = 32, DECIMALS = 6 };
 
-void *room_in_arena(Arena *arena, void *array, size_t count, size_t size)
-{
-    if (!count)
-        return arena_alloc(arena, 1, size);
-    return count & (count - 1) ? array
-                               : memcpy(arena_alloc(arena, 2 * count, size), array, count * size);
-}
-
 Rows rows_new(Arena *arena, const SheetType *type)
 {
     return (Rows){.sheet = arena_copy(arena, &(Sheet){type, .arena = arena}, sizeof(Sheet))};
@@ -28,7 +20,7 @@ Rows rows_of_type(Arena *arena, const char *type)
 
 void add_column(Rows rows, const char *name)
 {
-    APPEND(rows.sheet->arena, rows.sheet->names, rows.sheet->ncolumns, name);
+    ARENA_PUSH(rows.sheet->arena, rows.sheet->names, rows.sheet->ncolumns, name);
 }
 
 void add_columns(Rows rows, const char *list)
@@ -49,7 +41,7 @@ const Row *add_row(Rows *rows)
 
 void share_row(Rows *rows, const Row *row)
 {
-    APPEND(rows->sheet->arena, rows->list, rows->count, *row);
+    ARENA_PUSH(rows->sheet->arena, rows->list, rows->count, *row);
 }
 
 Rows rows_widened(Rows rows, const char *list)

@@ -65,12 +65,6 @@ static inline Row *rows_end(Rows rows)
     return rows.list ? rows.list + rows.count : NULL;
 }
 
-/* As PUSH, for an array in an arena. */
-#define APPEND(arena, array, count, ...)                                                           \
-    ((array) = room_in_arena(arena, array, count, sizeof *(array)),                                \
-     (array)[count] = (__VA_ARGS__), (void)(count)++)
-void *room_in_arena(Arena *arena, void *array, size_t count, size_t size) NON_NULL;
-
 /* sheet_type.c */
 /* The type of that name, which must exist. */
 const SheetType *sheet_type_named(const char *name);

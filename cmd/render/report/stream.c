@@ -59,7 +59,7 @@ Rows stream_rows(Stream *stream, const SheetType *type, size_t limit)
 
     for (size_t i = 0; wanted ? wanted[i] != NULL : i < in->ncolumns; i++) {
         add_column(rows, wanted ? wanted[i] : make_name(sheet, in->names[i]));
-        APPEND(sheet->arena, source, width, wanted ? tsv_find(in, wanted[i]) : (int)i);
+        ARENA_PUSH(sheet->arena, source, width, wanted ? tsv_find(in, wanted[i]) : (int)i);
     }
     for (const char **above = NULL; rows.count < limit && tsv_row(in);) {
         const char **cells = arena_alloc(sheet->arena, width, sizeof *cells);
@@ -77,8 +77,8 @@ Rows stream_rows(Stream *stream, const SheetType *type, size_t limit)
 void stream_read(Stream *stream)
 {
     do
-        APPEND(&stream->arena, stream->tables, stream->count,
-               stream_rows(stream, stream_type(stream), SIZE_MAX));
+        ARENA_PUSH(&stream->arena, stream->tables, stream->count,
+                   stream_rows(stream, stream_type(stream), SIZE_MAX));
     while (tsv_next_table(&stream->in));
 }
 

@@ -45,7 +45,7 @@ static void take_table(Terminal *term, Stream *stream)
     const Rows rows = stream_rows(stream, type, whole ? SIZE_MAX : limit);
 
     if (whole || rows.count < limit) {
-        APPEND(&stream->arena, stream->tables, stream->count, rows);
+        ARENA_PUSH(&stream->arena, stream->tables, stream->count, rows);
         return;
     }
     text_report(term, stream);

@@ -2,8 +2,6 @@
  * (IISWC 2023). */
 #include "passes.h"
 
-#include "lib/model/trait.h"
-
 enum { DECODER_LIMIT = 16 }; /* the greatest decode_width */
 
 /* The predecoder marks where instructions end, in one aligned block of bytes at a time. */

@@ -54,8 +54,8 @@ Excerpts annotate_assembly(Whole *whole, Map *ids, size_t row_limit)
         Group *symbol = &symbols.list[i];
         symbol->rows.count = MIN(symbol->rows.count, row_limit);
         row_limit -= symbol->rows.count;
-        APPEND(&whole->stream->arena, excerpts.list, excerpts.count,
-               excerpt_of(whole, ids, symbol));
+        ARENA_PUSH(&whole->stream->arena, excerpts.list, excerpts.count,
+                   excerpt_of(whole, ids, symbol));
     }
     return excerpts;
 }

@@ -103,8 +103,8 @@ Excerpts annotate_source(Whole *whole, Map *ids, size_t row_limit)
         }
     }
     for (size_t i = 0; i < files.count; i++)
-        APPEND(&whole->stream->arena, excerpts.list, excerpts.count,
-               excerpt_of(whole, ids, &places, files.entries[i].key, files.entries[i].value));
+        ARENA_PUSH(&whole->stream->arena, excerpts.list, excerpts.count,
+                   excerpt_of(whole, ids, &places, files.entries[i].key, files.entries[i].value));
     link_functions(whole);
     return excerpts;
 }
