@@ -1,10 +1,15 @@
 #include "lib/isa/reader.h"
 
+const Decoder *decoder_of_arch(const char *arch)
+{
+    return !strcmp(arch, "x86_64")    ? &x86_decoder
+           : !strcmp(arch, "aarch64") ? &aarch64_decoder
+                                      : &riscv_decoder;
+}
+
 void insn_reader_open(InsnReader *reader, const char *arch)
 {
-    const Decoder *decoder = !strcmp(arch, "x86_64")    ? &x86_decoder
-                             : !strcmp(arch, "aarch64") ? &aarch64_decoder
-                                                        : &riscv_decoder;
+    const Decoder *decoder = decoder_of_arch(arch);
 
     *reader = (InsnReader){.decoder = decoder, .state = decoder->open(NULL), .isa = isa_open(arch)};
     reader->facts = facts_open(reader->isa);

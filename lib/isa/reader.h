@@ -14,6 +14,7 @@ typedef struct {
 } InsnReader;
 
 /* `arch` is as arch_of_triple() gives it. */
+const Decoder *decoder_of_arch(const char *arch);
 void insn_reader_open(InsnReader *reader, const char *arch);
 void insn_reader_close(InsnReader *reader);
 /* False if the code does not start with an instruction. */

@@ -299,7 +299,7 @@ static void read_table(Body *body, const Listing *listing, const Jump *jump, con
         if (to == NONE || to == 0 || last_jump_to[to] == jump->step + 1)
             continue;
         last_jump_to[to] = jump->step + 1;
-        PUSH(body->cases, body->ncases, (Case){jump->step, to});
+        ARENA_PUSH(body->arena, body->cases, body->ncases, (Case){jump->step, to});
     }
 }
 
@@ -348,8 +348,4 @@ void jump_tables_read(Body *body, Listing *listing)
         if (first->sharers <= SHARER_LIMIT || first == &jumps[i])
             read_table(body, listing, &jumps[i], &tables, last_jump_to);
     }
-
-    OWNED Case *grown = body->cases;
-
-    body->cases = arena_copy(body->arena, grown, body->ncases * sizeof *grown);
 }

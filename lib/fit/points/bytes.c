@@ -1,14 +1,14 @@
 #include "snippet.h"
 
 #include "lib/isa/decode/hex.h"
+#include "lib/isa/reader.h"
 
 #include <stdlib.h>
 
 static void choose_decoder(SnippetDecoder *d, const char *arch)
 {
-    const Decoder *wanted = !strcmp(arch, "x86_64")    ? &x86_decoder
-                            : !strcmp(arch, "aarch64") ? &aarch64_decoder
-                                                       : &riscv_decoder;
+    const Decoder *wanted = decoder_of_arch(arch);
+
     if (d->decoder == wanted)
         return;
     if (d->decoder)
