@@ -1,5 +1,7 @@
 #include "lib/demangle.h"
 
+#include "lib/text.h"
+
 #include <setjmp.h>
 
 /* libiberty declares a function of this name too. The two demanglers called here never use it. */
@@ -107,4 +109,19 @@ const char *abridge_name(Buf *name, const char *text)
         at += kept > 1 && !strncmp(at, " <", 2); /* the space before the types of operator< */
     }
     return buf_text(name);
+}
+
+size_t clone_suffix_at(const char *at)
+{
+    static const char *const kinds[] = {".constprop.", ".isra.",   ".part.",  ".lto_priv.",
+                                        ".llvm.",      ".__uniq.", ".clone.", ".specialized."};
+
+    for (size_t i = 0; *at == '.' && i < COUNT(kinds); i++) {
+        const char *number = past_prefix(at, kinds[i]);
+        const size_t digits = number ? strspn(number, "0123456789") : 0;
+
+        if (digits > 0)
+            return (size_t)(number - at) + digits;
+    }
+    return 0;
 }

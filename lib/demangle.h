@@ -14,5 +14,8 @@ const char *demangle(Buf *name, const char *symbol, NameForm form, bool is_mach_
 /* Such names run to lines. This gives one without its types, "std::map::operator[]", in the same
  * way. */
 const char *abridge_name(Buf *name, const char *text);
+/* The length of the suffix by which a compiler numbers its copy of a function, such as ".isra.0",
+ * if one starts here; else 0. */
+size_t clone_suffix_at(const char *at);
 
 #endif

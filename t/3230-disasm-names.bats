@@ -33,6 +33,13 @@ picks() {
     picks plain plain.constprop.0
 }
 
+@test "-s takes clang's copies of a function too, but not a Go function that looks like a copy" {
+    for name in f.specialized.1 f.__uniq.123 f.part; do
+        printf '.globl %s\n%s: ret\n' $name $name
+    done | as -o f.o
+    same "$(disasm -s f f.o | columns region | xargs)" 'f.specialized.1 f.__uniq.123'
+}
+
 @test "a symbol of exactly that name is the only one taken" {
     picks sum sum
 }

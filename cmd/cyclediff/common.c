@@ -1,13 +1,13 @@
 #include "common.h"
 
+#include "lib/demangle.h"
 #include "lib/text.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 
-#define DIGITS "0123456789"
-#define HEX DIGITS "abcdef"
+#define HEX "0123456789abcdef"
 #define BASE62 HEX "ghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 SourceLine source_line(const char *source)
@@ -43,19 +43,6 @@ double read_amount(const Tsv *in, int column, double unknown)
         return amount;
     fail_at(in->at, "%s is \"%s\", which is not an amount", in->names[column], text);
     return unknown;
-}
-
-static size_t clone_suffix_at(const char *at)
-{
-    static const char *const suffixes[] = {".constprop.", ".isra.",   ".part.",  ".lto_priv.",
-                                           ".llvm.",      ".__uniq.", ".clone.", ".specialized."};
-
-    for (size_t i = 0; *at == '.' && i < COUNT(suffixes); i++) {
-        const size_t size = strlen(suffixes[i]);
-        if (!strncmp(at, suffixes[i], size) && strspn(at + size, DIGITS))
-            return size + strspn(at + size, DIGITS);
-    }
-    return 0;
 }
 
 /* Rust's older mangling ends a path in "17h", 16 hex digits and "E". The newer one gives each

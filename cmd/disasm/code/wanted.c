@@ -24,7 +24,7 @@ static char *without_suffix(char *name)
 {
     name[strcspn(name, "@")] = '\0';
     for (char *dot = name; (dot = strchr(dot, '.')); dot++)
-        if (word_in(dot + 1, strcspn(dot + 1, "."), "constprop isra part lto_priv llvm"))
+        if (clone_suffix_at(dot))
             *dot = '\0';
     return name + (name[0] == '?');
 }

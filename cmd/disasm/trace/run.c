@@ -2,6 +2,7 @@
  * table is copied, so the result is cut off just where the input is. */
 #include "cmd/disasm/input.h"
 #include "fields.h"
+#include "lib/demangle.h"
 
 #include <inttypes.h>
 
@@ -57,13 +58,10 @@ static bool decode(RunReader *reader, Listing *listing, const Span *code)
 /* A compiler's copies and parts of a function are that function, as its inlined copies are. */
 static size_t length_without_clone(const char *symbol)
 {
-    for (const char *dot = symbol; (dot = strchr(dot, '.')); dot++) {
-        const size_t length = strcspn(dot + 1, ".");
-
+    for (const char *dot = symbol; (dot = strchr(dot, '.')); dot++)
         if (dot > symbol &&
-            word_in(dot + 1, length, "cold part isra constprop lto_priv llvm specialized __uniq"))
+            (clone_suffix_at(dot) || word_in(dot + 1, strcspn(dot + 1, "."), "cold")))
             return (size_t)(dot - symbol);
-    }
     return strlen(symbol);
 }
 
