@@ -56,8 +56,9 @@ void machine_load(Machine *machine, const char *cpu)
 
     if (strcmp(arch, target->arch) != 0)
         die("%s is %s, and there are snippets only for x86_64 and aarch64", model->cpu, arch);
-    *machine = (Machine){target, model, extensions_open(model->isa, model->core),
-                         .reader = {target->decoder, target->decoder->open(NULL), model->isa}};
+    *machine = (Machine){target, model, .extensions = extensions_open(model->isa, model->core)};
+    machine->reader = (InsnReader){
+        .decoder = target->decoder, .state = target->decoder->open(NULL), .isa = model->isa};
     machine->units = arena_alloc(&machine->arena, isa_register_count(model->isa), sizeof(Units));
     for (File file = 0; file < FILE_COUNT; file++)
         mark_file(machine, file);
@@ -66,7 +67,7 @@ void machine_load(Machine *machine, const char *cpu)
 
 void machine_unload(Machine *machine)
 {
-    machine->reader.isa = NULL;
+    machine->reader.isa = NULL; /* the model closes it */
     insn_reader_close(&machine->reader);
     extensions_close(machine->extensions);
     model_close(machine->model);
