@@ -242,7 +242,8 @@ void fit_mixes(Parent parent, Forms *forms, Blocks *blocks)
     OWNED Mix *mixes = xcalloc(blocks->count, sizeof *mixes);
     size_t count = 0;
 
-    for (Block *block = blocks->items; block < blocks->items + blocks->count; block++) {
+    for (size_t i = 0; i < blocks->count; i++) {
+        Block *block = &blocks->items[i];
         if (block->spent)
             continue;
         chosen[count] = block;
