@@ -64,7 +64,7 @@ op4 op0 address  VMOVPQIto64rr XOR64rr XOR64rr'
 @test "a mnemonic of several opcodes is suggested once" {
     run -2 --separate-stderr snippets -m znver3 addd
     contains "$stderr" 'did you mean'
-    same "$(grep -ow 'add[a-z]*' <<<"$stderr" | sort | uniq -d)" ''
+    empty "$(grep -ow 'add[a-z]*' <<<"$stderr" | sort | uniq -d)"
 }
 
 @test "a pattern that selects nothing says why, and the others are kept" {
