@@ -89,12 +89,10 @@ static bool open_names(Table *table, int which)
 static const char *look_up(int which, const char *cpu, Arena *arena)
 {
     SCOPED(table_close) Table table = {0};
-    char *fields[2];
 
     if (strchr(cpu, '\t') || !open_names(&table, which))
         return NULL;
-    Cursor row = table_find(&table, cpu);
-    return cursor_next(&row, arena, fields, COUNT(fields)) ? fields[1] : NULL;
+    return table_value(&table, cpu, arena);
 }
 
 static Heading read_heading(const char *path, Arena *arena)

@@ -61,7 +61,7 @@ static const Edit *parse_edit(const Patcher *patcher, char *row[], bool of_class
     edit->kind = field < EDIT_TRAIT ? (EditKind)field : EDIT_TRAIT;
     edit->trait = (Trait)(field - (int)edit->kind);
     if (of_class && *row[PATCH_WHEN] &&
-        (strncmp(row[PATCH_WHEN], "class=", 6) != 0 || strchr(row[PATCH_WHEN], ' ')))
+        (!past_prefix(row[PATCH_WHEN], "class=") || strchr(row[PATCH_WHEN], ' ')))
         REJECT(patcher->from, "the only condition on a class is class=NUMBER");
     edit->shipped = patcher->shipped;
     if (edit->kind == EDIT_TRAIT)

@@ -1,3 +1,4 @@
+/* The values of traits, as patches write them. */
 #include "lib/model/store.h"
 
 /* How a trait's value is written. */
@@ -37,10 +38,12 @@ static int64_t parse_idiom(RowPlace from, char *text)
         IDIOM_ZERO | IDIOM_BREAKS, IDIOM_BREAKS, IDIOM_MOVE, IDIOM_CALL, 0, 0};
     int64_t answer = 0;
 
-    for (const char *word; (word = next_word(&text, " "));)
-        answer |= !strncmp(word, "reads=", 6)
-                      ? need_int(from, word + 6, 0, UINT32_MAX) << IDIOM_READS_SHIFT
-                      : bits[need_word(from, word, "zero breaks move call reads=MASK none")];
+    for (const char *word; (word = next_word(&text, " "));) {
+        const char *mask = past_prefix(word, "reads=");
+
+        answer |= mask ? need_int(from, mask, 0, UINT32_MAX) << IDIOM_READS_SHIFT
+                       : bits[need_word(from, word, "zero breaks move call reads=MASK none")];
+    }
     return answer;
 }
 

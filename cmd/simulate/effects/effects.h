@@ -100,7 +100,6 @@ bool can_fill_slow_scheduler(const Plan *plan);
 /* Adds cycles to the edges that a full scheduler delays; returns whether there are any. */
 bool delay_wakeups(Plan *plan, int cycles);
 
-const Stages *effects_stages(const Effects *effects);
 /* The bytes that an instruction loads or stores, at all its addresses; 0 if they are unknown. */
 int access_width(const Plan *plan, size_t instruction);
 /* The name of a register, or of a part of the flags; "" for one inside an instruction. */

@@ -98,11 +98,6 @@ void effects_link(Effects *effects, Plan *plan)
     link_memory_accesses(effects, plan);
 }
 
-const Stages *effects_stages(const Effects *effects)
-{
-    return &effects->stages;
-}
-
 int access_width(const Plan *plan, size_t instruction)
 {
     return trait_of(plan, instruction, TRAIT_WIDTH) *

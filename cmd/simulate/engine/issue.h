@@ -121,7 +121,7 @@ static inline Queue **best_queue(Queue **first, Queue **end)
         const int64_t other = (*first)->line.next->rank;
 
         best = other < rank ? first : best;
-        rank = other < rank ? other : rank;
+        rank = MIN(other, rank);
     }
     return best;
 }

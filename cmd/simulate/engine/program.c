@@ -306,7 +306,7 @@ void program_compile(Program *program, const Plan *plan)
     Step *step = program->steps;
     for (uint32_t round = 0; round < rounds; round++)
         for (uint32_t op = 0; op < plan->nops; op++)
-            make_step(step++, plan, op, round < plan->passes ? round : plan->passes - 1);
+            make_step(step++, plan, op, MIN(round, plan->passes - 1));
     step[-1].next = step - plan->nops * copies;
 
     index_edges(program, plan);

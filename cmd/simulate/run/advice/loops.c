@@ -74,7 +74,7 @@ static void advise_on_trip(Survey *survey, const Trip *trip, double trips, Tips 
     const System *system = survey->system;
     const Site *site = &trip->codes[0]->block->sites[trip->codes[0]->block->nsites - 1];
     Figures figures = {0};
-    Findings findings = {0};
+    SCOPED(findings_free) Findings findings = {0};
 
     for (size_t i = 0; i < trip->count; i++)
         figures_add_code(&figures, system, trip->codes[i]);
@@ -96,7 +96,6 @@ static void advise_on_trip(Survey *survey, const Trip *trip, double trips, Tips 
                 gain * fmin(own, trips * steady),
                 arena_strdup(&survey->arena, buf_text(&findings.list->text)));
     }
-    findings_free(&findings);
     free(region.rows);
 }
 

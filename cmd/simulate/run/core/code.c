@@ -421,8 +421,8 @@ static bool is_of_cache(const Stage *stage)
 static double pace_of_port_choice(Lowering *lowering)
 {
     Plan *plan = &lowering->plan;
-    const Stages *stages = effects_stages(lowering->effects);
-    DependencyGraph graph = {0};
+    const Stages *stages = &lowering->effects->stages;
+    SCOPED(graph_free) DependencyGraph graph = {0};
 
     if (!plan->assigns_ports || !plan->machine->assigned)
         return 0;
@@ -430,7 +430,6 @@ static double pace_of_port_choice(Lowering *lowering)
     effects_link(lowering->effects, plan);
     const double steady = engine_run(lowering->engine, plan, &(Run){.steady = true}).steady;
     double other = find_recurrence(&graph, plan, false).cycles;
-    graph_free(&graph);
     for (const Stage *stage = stages->list; stage < stages->list + stages->count; stage++)
         other = is_of_cache(stage) ? fmax(other, stage->cycles) : other;
     return steady > other * NOTABLE_EXCESS ? steady : 0;
@@ -438,7 +437,7 @@ static double pace_of_port_choice(Lowering *lowering)
 
 void lower_as_loop(Lowering *lowering, Code *code)
 {
-    const Stages *stages = effects_stages(lowering->effects);
+    const Stages *stages = &lowering->effects->stages;
 
     resolve_block(lowering, code);
     lower_ops(lowering, code, true);
