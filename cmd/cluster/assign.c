@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* That is the order of LLVM's opcode numbers. */
+/* The order of names is that of LLVM's opcode numbers. */
 static int by_name(const void *a, const void *b)
 {
     return strcmp((*(Family *const *)a)->name, (*(Family *const *)b)->name);
@@ -21,8 +21,10 @@ void assign_by_density(Cloud *cloud, Space *space, double epsilon, size_t min_po
 
         if (labels[i] == DBSCAN_NOISE)
             continue;
-        family->is_unstable |= family->count++ > 0 && family->cluster != labels[i] && *family->name;
+        if (family->count > 0 && family->cluster != labels[i] && *family->name)
+            family->is_unstable = true;
         family->cluster = labels[i];
+        family->count++;
     }
     qsort(space->families, space->nfamilies, sizeof *space->families, by_name);
     for (size_t i = 0; i < space->nfamilies; i++)

@@ -9,8 +9,9 @@
 /* The points of a space that should agree. */
 typedef struct {
     const char *name; /* an opcode, a tab, and a config or a class; "" for none */
-    size_t count, cluster;
-    double *sums; /* of their coordinates */
+    size_t count;     /* of its points that are not noise */
+    size_t cluster;   /* its own; under DBSCAN, until it has one, the label of its last point */
+    double *sums;     /* of their coordinates */
     bool is_unstable;
 } Family;
 

@@ -1,5 +1,5 @@
 /*
- * A k-d tree that answers DBSCAN's two questions: has this point enough
+ * DBSCAN, on a k-d tree that answers its two questions: has this point enough
  * neighbours, and which of its neighbours has no cluster taken yet?
  *
  * Two points are neighbours when the sum of their squared differences, added
@@ -226,7 +226,8 @@ static size_t count_below(const KdTree *t, size_t node, const double *p, size_t 
     return found;
 }
 
-/* Each point looks in its own leaf first, and further out only while it has too few. */
+/* Sets the counts, before any point is taken. Each point looks in its own leaf first, and further
+ * out only while it has too few. */
 static void count_outwards(const KdTree *t, size_t node, size_t enough)
 {
     const KdNode *n = &t->nodes[node];

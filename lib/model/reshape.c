@@ -204,7 +204,8 @@ static void set_roles(Model *model, RowPlace from, const char *pattern, char *wo
 
     if (!set)
         set = UINT64_C(1) << model_need_resource(model, from, pattern);
-    for (const int roles = need_words(from, words, RESOURCE_ROLES); set;)
+    const int roles = need_words(from, words, RESOURCE_ROLES);
+    while (set)
         model->resources[take_resource(&set)].roles = roles;
 }
 

@@ -21,8 +21,8 @@ typedef enum { ENTRY_PORT, ENTRY_MINOR_PORT, ENTRY_VECTOR, ENTRY_WIDER } EntryKi
  * the vector counterpart of some instructions. */
 typedef struct {
     EntryKind kind;
-    const char
-        *opcodes;      /* of a port: one; else patterns, with a NUL after each and two at the end */
+    /* Of a port: one. Else patterns, with a NUL after each and two at the end. */
+    const char *opcodes;
     const char *value; /* what the port is for, or the counterpart's opcode */
     int factor;        /* how many times the work the counterpart does */
 } GlossaryEntry;

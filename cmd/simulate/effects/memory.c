@@ -128,30 +128,32 @@ static void add_memory_edge(Plan *plan, uint32_t from, uint32_t to, uint32_t dis
     plan_add_edge(plan, edge);
 }
 
-/* The cycles after an instruction starts until the next of its kind can; 0 if it is of no such
- * kind. Atomic instructions run one at a time, whatever their addresses. A load that stalls waits
- * for the stores before it to reach the cache, so two of those cannot overlap either. */
-static int serial_cycles(const Effects *effects, const Plan *plan, size_t instruction, bool atomic)
+/* Instructions that run one at a time, whatever their addresses. A load that stalls does, since it
+ * waits for the stores before it to reach the cache. */
+typedef enum { SERIAL_STALLS, SERIAL_ATOMICS } Serial;
+
+/* The cycles after an instruction starts until the next of the kind can; 0 if it is not of it. */
+static int serial_cycles(const Effects *effects, const Plan *plan, size_t instruction, Serial kind)
 {
-    if (atomic)
+    if (kind == SERIAL_ATOMICS)
         return trait_of(plan, instruction, TRAIT_ATOMIC);
     return effects->notes[instruction].stalls ? effects->params[PARAM_FORWARDING_STALL] : 0;
 }
 
 /* Chains the first ops of those instructions that cannot overlap, across iterations too. */
-static void serialise(const Effects *effects, Plan *plan, bool atomic)
+static void serialise(const Effects *effects, Plan *plan, Serial kind)
 {
     size_t previous = plan->ninstructions;
 
-    while (previous > 0 && !serial_cycles(effects, plan, previous - 1, atomic))
+    while (previous > 0 && !serial_cycles(effects, plan, previous - 1, kind))
         previous--;
     if (previous-- == 0)
         return;
     for (size_t i = 0; i < plan->ninstructions; i++) {
-        if (!serial_cycles(effects, plan, i, atomic))
+        if (!serial_cycles(effects, plan, i, kind))
             continue;
         add_memory_edge(plan, effects->notes[previous].first_op, effects->notes[i].first_op,
-                        previous >= i, serial_cycles(effects, plan, previous, atomic) * TICKS);
+                        previous >= i, serial_cycles(effects, plan, previous, kind) * TICKS);
         previous = i;
     }
 }
@@ -185,8 +187,8 @@ void link_memory_accesses(const Effects *effects, Plan *plan)
         else
             effects->notes[forward->load].stalls = true;
     }
-    serialise(effects, plan, false);
-    serialise(effects, plan, true);
+    serialise(effects, plan, SERIAL_STALLS);
+    serialise(effects, plan, SERIAL_ATOMICS);
 }
 
 /* A load whose base comes straight from another load starts its look-up before the addition. */

@@ -77,6 +77,7 @@ static const Annotation *read_annotation(RegionReader *reader, const Annotation 
         keep(reader, COLUMN_HAZARD),   keep(reader, COLUMN_FILE_ADDRESS)};
     if (reader->region.count < SHORT_REGION)
         return arena_copy(reader->arena, &annotation, sizeof annotation);
+    /* The map's copy of a key is aligned, and stays where it is. */
     return (const void *)map_add(&reader->texts, VALUE_KEY(annotation))->key;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
     Arena arena;
 } Survey;
 
+/* It warns if the figures rest on instructions that the model lacks. */
 void survey_open(Survey *survey, const Playback *playback, System *system, Simulator *simulator);
 void survey_close(Survey *survey);
 /* Sums and ranks the Spots, which the total does not need, unless that has been done. */
