@@ -97,6 +97,14 @@ op4 op0 address  VMOVPQIto64rr XOR64rr XOR64rr'
     contains "$(code neoverse-v2 latency FMLAv4f32)" 'op3 -> op0: fmla v0.4s, v2.4s, v1.4s; fmla v1.4s, v2.4s, v0.4s'
 }
 
+@test "SVE's vectors are set up in full, and none is a base address" {
+    # fmov z0.s, #1.0625, and the same for v0.4s
+    contains "$(snippets -m neoverse-v2 -k inverse_throughput FADD_ZZZ_S | columns snippet)" 20ceb925
+    contains "$(snippets -m neoverse-v2 -k inverse_throughput FADDv4f32 | columns snippet)" 20f6034f
+    same "$(snippets -m neoverse-v2 -k inverse_throughput GLD1D GLD1D_IMM 2>err | columns opcode)" GLD1D
+    contains "$(cat err)" 'has no snippets'
+}
+
 @test "x86-64's snippets run, and go on to schedcheck" {
     [[ $(uname -m) == x86_64 ]] || skip 'the code is for x86-64'
     snippets -m x86-64 IDIV16r IDIV32m IDIV64r IDIV8m DIV64r PUSH64r MOVSB BTS64mr ADD_F32m ST_FP64m MMX_PADDBrr CVTSD2SIrm_Int >points.tsv

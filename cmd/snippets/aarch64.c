@@ -111,6 +111,12 @@ static bool find_word(Form *form, Encoding *encoding, Insn *insn)
     return false;
 }
 
+/* A vector of SVE, or a tuple of them. */
+static bool is_scalable(const Form *form, RegId reg)
+{
+    return isa_register(form->machine->model->isa, reg)->name[0] == 'Z';
+}
+
 static void list_choices(Form *form, size_t operand)
 {
     const Encoding *encoding = form->encoding;
@@ -124,10 +130,9 @@ static void list_choices(Form *form, size_t operand)
             field->choices[value] = insn.operands[operand].reg;
     if (!(form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE)))
         return;
-    const char kind = isa_register(form->machine->model->isa, field->choices[0])->name[0];
     if (mask == 31U << BASE_BIT)
         field->holds = HOLDS_ADDRESS;
-    else if (mask == 31U << OFFSET_BIT && kind == 'Z')
+    else if (mask == 31U << OFFSET_BIT && is_scalable(form, field->choices[0]))
         field->holds = HOLDS_ZERO;
 }
 
@@ -141,20 +146,24 @@ static bool find_form(Form *form)
     if (!form->encoding || !find_word(form, form->encoding, &insn) || decoded->has_target ||
         (decoded->flow != FLOW_NEXT && decoded->flow != FLOW_NOP))
         return false;
-    /* A vector of addresses cannot be set up. */
-    const char *text = buf_text(&decoded->text);
-    if (strstr(text, " [z"))
-        return false;
-    form->vector_bytes = strstr(text, " z") ? 256 : 16;
+    form->vector_bytes = 16;
     form->data = name_matches(name, "*f64* F*Dr* *_D *_D_*")   ? DATA_DOUBLES
                  : name_matches(name, "*f16* F*Hr* *_H *_H_*") ? DATA_HALVES
                                                                : DATA_SINGLES;
     form->depends_on_data = name_matches(name, "*DIV* FSQRT* GLD* SST*");
     for (size_t i = 0; i < form->opcode->noperands; i++) {
-        if (form->field_of[i] != NO_FIELD)
+        const RegId reg = insn.operands[i].reg;
+        const int field = form->field_of[i];
+
+        if (field != NO_FIELD)
             list_choices(form, i);
-        else if (!isa_register(form->machine->model->isa, insn.operands[i].reg)->constant)
-            form->fixed[i] = insn.operands[i].reg;
+        else if (!isa_register(form->machine->model->isa, reg)->constant)
+            form->fixed[i] = reg;
+        if (!is_scalable(form, reg))
+            continue;
+        if (field != NO_FIELD && form->fields[field].holds == HOLDS_ADDRESS)
+            return false; /* a vector of addresses cannot be set up */
+        form->vector_bytes = 256;
     }
     return true;
 }
@@ -231,7 +240,7 @@ const Target aarch64_target = {
     .scratch = 0,
     .harmless = "CAS* SWP* LDADD* LDCLR* LDEOR* LDSET* LD[SU]M[AI][XN]* LDAR? LDAPR* "
                 "LDAPUR* STLR? STLUR* LDNP* STNP* LDTR* STTR* NOP PRFM* PRFUMi",
-    .unfit = "ADR ADRP CPY* SET* MOPS* MOVPRFX* LDRA[AB]*",
+    .unfit = "ADR* CPY* SET* MOPS* MOVPRFX* LDRA[AB]*",
     .list_encodings = list_encodings,
     .find_form = find_form,
     .encode = encode,
