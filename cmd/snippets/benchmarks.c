@@ -7,9 +7,6 @@ enum { MOST_COPIES = 12 };
 /* Enough for a latency of 1 beside a store that is forwarded in 8. */
 enum { UPDATED_PLACES = 8 };
 
-#define EACH_PORT(port, form)                                                                      \
-    for (const Port *(port) = (form)->ports; (port) < (form)->ports + (form)->nports; (port)++)
-
 static void begin(Benchmark *benchmark)
 {
     const Target *target = benchmark->form->machine->target;
@@ -49,10 +46,10 @@ static bool needs_breaker(const Benchmark *benchmark, const Port *result)
 
     if (result->field != NO_FIELD)
         return form->clears_mask && result->holds == HOLDS_ONES;
-    EACH_PORT(source, form)
-    is_read |= !source->is_result && source->field == NO_FIELD &&
-               source->fixed.file == result->fixed.file &&
-               source->fixed.numbers == result->fixed.numbers;
+    for (EACH_PORT(source, form))
+        is_read |= !source->is_result && source->field == NO_FIELD &&
+                   source->fixed.file == result->fixed.file &&
+                   source->fixed.numbers == result->fixed.numbers;
     return is_read && !(benchmark->on_chain[result->fixed.file] & result->fixed.numbers);
 }
 
@@ -60,8 +57,8 @@ static void add_copy(Benchmark *benchmark, const Choice *choice, unsigned place)
 {
     const Form *form = benchmark->form;
 
-    EACH_PORT(port, form)
-    set_up(benchmark, form, units_of_port(form, choice, port), port->holds);
+    for (EACH_PORT(port, form))
+        set_up(benchmark, form, units_of_port(form, choice, port), port->holds);
     form->machine->target->encode(form, choice->values, place, &benchmark->body);
     end_part(benchmark, PART_SUBJECT);
 }
@@ -70,8 +67,7 @@ static void add_breakers(Benchmark *benchmark, const Choice *choice)
 {
     const Form *form = benchmark->form;
 
-    EACH_PORT(port, form)
-    {
+    for (EACH_PORT(port, form)) {
         if (!port->is_result || !needs_breaker(benchmark, port))
             continue;
         form->machine->target->set(form, first_unit(units_of_port(form, choice, port)), port->holds,
@@ -139,9 +135,9 @@ static void add_blocker(Benchmark *benchmark, const Choice *choice, unsigned pla
 {
     const Form *form = benchmark->blocker;
 
-    EACH_PORT(port, form)
-    set_up(benchmark, form, units_of_port(form, choice, port),
-           port->fixed.file == FILE_VECTOR ? HOLDS_ZERO : port->holds);
+    for (EACH_PORT(port, form))
+        set_up(benchmark, form, units_of_port(form, choice, port),
+               port->fixed.file == FILE_VECTOR ? HOLDS_ZERO : port->holds);
     form->machine->target->encode(form, choice->values, place, &benchmark->body);
     end_part(benchmark, PART_BLOCKER);
 }
@@ -297,8 +293,7 @@ static void write_same_register(const Form *form, const Port *result, PointWrite
     Choice choice = {0};
     bool possible = choose_all(form, result->field, NO_FIELD, &choice);
 
-    EACH_PORT(port, form)
-    {
+    for (EACH_PORT(port, form)) {
         if (port->is_result || port->field == NO_FIELD)
             continue;
         possible = possible && port->holds == HOLDS_DATA &&
@@ -315,9 +310,9 @@ static void write_destination(const Form *form, const Port *result, PointWriter 
 {
     Choice choice = {0};
 
-    EACH_PORT(port, form)
-    if (!port->is_result && (port->field == result->field || port->holds == HOLDS_ADDRESS))
-        return;
+    for (EACH_PORT(port, form))
+        if (!port->is_result && (port->field == result->field || port->holds == HOLDS_ADDRESS))
+            return;
     if (choose_all(form, NO_FIELD, NO_FIELD, &choice))
         write_single(form, &choice, result->name, result->name, "destination", writer);
 }
@@ -348,12 +343,11 @@ void write_latencies(const Form *form, PointWriter *writer)
 
     if (!choose_all(form, NO_FIELD, NO_FIELD, &choice))
         return;
-    EACH_PORT(from, form)
-    {
+    for (EACH_PORT(from, form)) {
         has_address |= from->holds == HOLDS_ADDRESS && from->field != NO_FIELD;
-        EACH_PORT(to, form)
-        if (is_pair(form, from, to))
-            write_pair(form, from, to, writer);
+        for (EACH_PORT(to, form))
+            if (is_pair(form, from, to))
+                write_pair(form, from, to, writer);
     }
     if (form->variety)
         return;

@@ -55,14 +55,9 @@ static int filled_resource(Model *model, Model *core, const Opcode *opcode)
     return found;
 }
 
-static bool accesses_memory(const Form *form)
-{
-    return form->opcode->flags & (OPCODE_LOAD | OPCODE_STORE);
-}
-
 static bool reads_fixed_register(const Form *form)
 {
-    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
+    for (EACH_PORT(port, form))
         if (port->field == NO_FIELD && !port->is_result)
             return true;
     return false;
@@ -73,11 +68,11 @@ static bool reads_fixed_register(const Form *form)
 static double merit(const Form *form, double usage)
 {
     if (!form->nfields || reads_fixed_register(form) || form->depends_on_data ||
-        (accesses_memory(form) &&
+        (opcode_access(form->opcode) &&
          form->ports->fixed.file + form->ports[form->nports - 1].fixed.file != FILE_GENERAL) ||
         name_matches(form->opcode->name, "LEA* BT* *MXCSR *CVT* *RCP* *RSQRT*"))
         return 0;
-    for (const Port *port = form->ports; port < form->ports + form->nports; port++) {
+    for (EACH_PORT(port, form)) {
         if (port->field == NO_FIELD ? port->fixed.file != FILE_FLAGS
                                     : port->fixed.file > FILE_VECTOR)
             return 0;
@@ -166,9 +161,9 @@ static bool may_need_memory_ports(const Form *form)
 {
     unsigned files = 0;
 
-    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
+    for (EACH_PORT(port, form))
         files |= 1U << port->fixed.file;
-    return accesses_memory(form) || (files >> FILE_GENERAL & files >> FILE_VECTOR & 1);
+    return opcode_access(form->opcode) || (files >> FILE_GENERAL & files >> FILE_VECTOR & 1);
 }
 
 /* A core schedules some mixes badly, so each set gets several: with other blockers, and in another
@@ -183,7 +178,7 @@ static void write_mixes(const Model *model, const Blocker list[], const Form *fo
             if (!set->resource || (inner && !resource_contains(model, r, inner->number) &&
                                    !is_rival(model, set, list, inner->number)))
                 continue;
-            if (accesses_memory(&set->form) && !may_need_memory_ports(form))
+            if (opcode_access(set->form.opcode) && !may_need_memory_ports(form))
                 continue;
             const double least = set->ports > MANY_PORTS ? LEAST_CYCLES - 1 : LEAST_CYCLES;
             const unsigned each = (unsigned)fmin(fmax(least, ceil(cycles)), MOST_CYCLES);

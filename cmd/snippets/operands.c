@@ -118,7 +118,7 @@ static void add_implicit(Form *form, RegList list, bool is_result)
         bool known = !units.numbers || units.file == FILE_X87 ||
                      (units.file == FILE_GENERAL && units.numbers & machine->target->reserved);
 
-        for (const Port *port = form->ports; port < form->ports + form->nports; port++)
+        for (EACH_PORT(port, form))
             known |= port->field == NO_FIELD && port->fixed.file == units.file &&
                      port->fixed.numbers == units.numbers &&
                      (port->is_result == is_result || port->holds == HOLDS_ADDRESS);
@@ -163,8 +163,8 @@ bool form_vary(Form *form, Variety variety)
 
 bool field_is_written(const Form *form, int field)
 {
-    for (size_t i = 0; i < form->nports; i++)
-        if (form->ports[i].field == field && form->ports[i].is_result)
+    for (EACH_PORT(port, form))
+        if (port->field == field && port->is_result)
             return true;
     return false;
 }
@@ -215,7 +215,7 @@ bool choose_all(const Form *form, int first, int second, Choice *choice)
     const Units scratch = {FILE_GENERAL, 1U << form->machine->target->scratch};
     bool chosen = true;
 
-    for (const Port *port = form->ports; port < form->ports + form->nports; port++)
+    for (EACH_PORT(port, form))
         if (port->field == NO_FIELD)
             choice->taken[port->fixed.file] |= port->fixed.numbers;
     /* Sources come before results, since some can name only the lowest registers. */

@@ -12,6 +12,13 @@ typedef struct {
     uint32_t taken[FILE_COUNT];
 } Choice;
 
+/* For a `for` statement. NOLINTBEGIN(bugprone-macro-parentheses): `port` is declared */
+#define EACH_PORT(port, form)                                                                      \
+    const Port *port = (form)->ports;                                                              \
+    (port) < (form)->ports + (form)->nports;                                                       \
+    (port)++
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* It is fatal if the CPU is unknown, or of an architecture without snippets. */
 void machine_load(Machine *machine, const char *cpu);
 void machine_unload(Machine *machine);
