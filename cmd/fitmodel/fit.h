@@ -29,7 +29,7 @@ typedef struct {
 
 /* A CPU's model, with or without its fitted rows. */
 typedef struct {
-    const char *cpu;
+    const char *cpu; /* as -m takes it */
     bool fitted;
 } Parent;
 

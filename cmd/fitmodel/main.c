@@ -1,5 +1,4 @@
 /* fitmodel: turns timings into the rows of a patch that make a core's model agree with them. */
-
 #include "lib/cli.h"
 #include "structure/structure.h"
 

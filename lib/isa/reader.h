@@ -13,7 +13,7 @@ typedef struct {
     Decoded decoded; /* of the instruction read last: its size, flow and text */
 } InsnReader;
 
-/* `arch` is as arch_of_triple() gives it. */
+/* For both, `arch` is as arch_of_triple() gives it. */
 const Decoder *decoder_of_arch(const char *arch);
 void insn_reader_open(InsnReader *reader, const char *arch);
 void insn_reader_close(InsnReader *reader);

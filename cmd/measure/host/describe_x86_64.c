@@ -83,9 +83,9 @@ static int highest_register(const Description *description, const char *kind)
     for (size_t i = 0; i < insn->noperands; i++) {
         const char *name =
             isa_register(description->describer->reader.isa, insn->operands[i].reg)->name;
+        const char *digits = past_prefix(name, kind);
 
-        if (!strncmp(name, kind, strlen(kind)) &&
-            parse_int(name + strlen(kind), highest, VECTOR_REGISTERS, &number))
+        if (digits && parse_int(digits, highest, VECTOR_REGISTERS, &number))
             highest = number;
     }
     return (int)highest;

@@ -247,7 +247,7 @@ static Timing time_round(Timer *timer, const Trial trials[], size_t ntrials, Eff
         const Fault fault = sandbox_run(&job);
 
         if (fault.cause)
-            return (Timing){fault.cause, .crashed = true};
+            return (Timing){.failure = fault.cause, .crashed = true};
         if (timer->results->extraordinary)
             return (Timing){.failure = BAD_X87};
         if (timer->results->rough_cycles > 0)

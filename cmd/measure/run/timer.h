@@ -5,8 +5,7 @@
 #include "sampler.h"
 #include "sandbox.h"
 
-/* ---- trial.c: code that is ready to run, with the registers and memory that it starts from ----
- */
+/* ---- trial.c: code that is ready to run, with its registers and memory ---- */
 
 enum { POKE_LIMIT = 64, POKE_WIDTH = 64 };
 

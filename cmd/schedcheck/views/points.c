@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { CELL_LIMIT = 40 };
+enum { CELL_LIMIT = 40 }; /* at least as many as fill_row() adds */
 
 /* A row's own cells with their columns, and the room for those that are made for it. */
 typedef struct {

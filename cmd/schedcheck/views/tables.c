@@ -106,7 +106,9 @@ static void put_figure(TsvOut *out, const RunSummary *run, double figure)
 static void put_difference(TsvOut *out, const Difference *d, Buf *topic)
 {
     static const char *const outcome_names[OUTCOME_COUNT] = {
-        "broke", "mended", "worse", "better", "moved", "doubtful", "new", "gone", "same"};
+        [OUTCOME_BROKE] = "broke",   [OUTCOME_MENDED] = "mended", [OUTCOME_WORSE] = "worse",
+        [OUTCOME_BETTER] = "better", [OUTCOME_MOVED] = "moved",   [OUTCOME_DOUBTFUL] = "doubtful",
+        [OUTCOME_NEW] = "new",       [OUTCOME_GONE] = "gone",     [OUTCOME_SAME] = "same"};
     const ClassEntry *entry = d->point ? d->point->snippet.entry : NULL;
 
     tsv_put(out, d->new.points && * d->new.cpu ? d->new.cpu : d->old.points ? d->old.cpu : "");

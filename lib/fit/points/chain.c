@@ -98,14 +98,13 @@ Chain chain_implicit(const Opcode *opcode, Chain chain)
 /* PLACE_LIMIT if there is none. */
 static size_t parse_place(Isa *isa, Side side, const char *word, size_t length)
 {
-    SCOPED(buf_free) Buf why = {0};
     RegId reg = 0;
 
     if (!strncasecmp(word, "op", 2) && isdigit((unsigned char)word[2])) {
         const size_t place = strtoul(word + 2, NULL, 10) - side.first;
         return place < side.nexplicit ? place : PLACE_LIMIT;
     }
-    const bool known = isa_parse_register(isa, word, length, &reg, &why);
+    const bool known = isa_parse_register(isa, word, length, &reg, NULL);
     for (size_t place = side.nexplicit; known && place < side.count; place++)
         if (overlap(isa, side.implicit[place - side.nexplicit], reg))
             return place;

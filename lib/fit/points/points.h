@@ -77,8 +77,9 @@ typedef struct {
 
     Point *points;
     size_t count;
-    /* The fields of their rows, each with its NUL. With the snippets those are many times the size
-     * of what judging takes, so they wait in a temporary file. */
+    /* The fields of their rows, each with its NUL. A row's centroid is known only when all are
+     * read, and with their snippets they are many times the size of what judging takes, so they
+     * wait in a temporary file. */
     FILE *rows;
     /* From estimate_from_points(): the judged points, and their subjects. Both are by model, class
      * and opcode, whatever the order of the input. */
