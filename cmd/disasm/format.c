@@ -1,6 +1,5 @@
 #include "format.h"
 #include "assembly/read.h"
-#include "assembly/syntax/scan.h"
 #include "binaries/container.h"
 #include "listings/disassembly.h"
 #include "object/open.h"
@@ -147,7 +146,7 @@ static void add_plain_line(Buf *all, const char *line, size_t length)
         if ((line += plain) >= end)
             break;
         if (past_prefix(line, "\33[")) {
-            line += 2 + strspn(line + 2, "0123456789;");
+            line += 2 + strspn(line + 2, DIGITS ";");
             line += line < end;
         } else if (past_prefix(line, "\xc2\xa0")) {
             buf_putc(all, ' ');

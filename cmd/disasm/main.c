@@ -6,7 +6,6 @@
 
 #include "lib/cli.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>

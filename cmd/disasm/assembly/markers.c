@@ -1,6 +1,5 @@
 /* Compilers copy and move the comments of inline assembly, so a stray marker is only a warning. */
 #include "outline.h"
-#include "syntax/scan.h"
 
 #include <stdlib.h>
 #include <strings.h>

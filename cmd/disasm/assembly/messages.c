@@ -18,7 +18,7 @@ static Statement *statement_of_message(const Assembly *assembly, char **message)
     const size_t index = (strtoul(rest + 1, &rest, 10) - 1 - PREAMBLE_LINES) /
                          (assembly->dialect == DIALECT_NASM ? NASM_LINES_PER_STATEMENT : 1);
 
-    *message = rest + strspn(rest, "0123456789: ");
+    *message = rest + strspn(rest, DIGITS ": ");
     return index < assembly->count ? &assembly->statements[index] : NULL;
 }
 

@@ -1,5 +1,4 @@
 /* A block of hex on each line of a CSV file. Nothing is kept from one line to the next. */
-#include "cmd/disasm/assembly/syntax/scan.h"
 #include "cmd/disasm/input.h"
 #include "lib/isa/decode/hex.h"
 

@@ -1,7 +1,5 @@
 #include "words.h"
 
-#include <ctype.h>
-#include <string.h>
 #include <strings.h>
 
 size_t word_length(const char *text)

@@ -3,7 +3,6 @@
  * over, and an epilogue. The snippet is found as the part that repeats. Its text is capstone's,
  * with our tables filling in, or bytes if neither can read the architecture.
  */
-#include "cmd/disasm/assembly/syntax/scan.h"
 #include "cmd/disasm/input.h"
 #include "lib/isa/decode/hex.h"
 #include "lib/order.h"

@@ -8,9 +8,6 @@
  */
 #include "perf.h"
 
-#include "lib/text.h"
-
-#include <ctype.h>
 #include <stdlib.h>
 
 enum { ADDRESS_WIDTH = 16, COMPLAINT_LIMIT = 5, MAPPING_SEARCH_LIMIT = 256 };
@@ -210,12 +207,12 @@ static void read_line(PerfReader *reader, char *line)
         end_inlined(reader);
     if (record) {
         read_mapping(reader, record);
-    } else if (line[strspn(line, " \t")] == '\0') {
+    } else if (!*after_blanks(line)) {
         reader->weight = 1; /* a chain may follow, with no fields before it */
     } else if (*line != '#') {
         char *rest = *line == '\t' ? line : read_event(reader, line);
 
-        rest += strspn(rest, " \t");
+        rest += strspn(rest, BLANKS);
         if (*rest && reader->weight > 0)
             read_place(reader, rest);
     }

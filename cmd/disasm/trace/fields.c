@@ -1,7 +1,6 @@
 #include "fields.h"
 
 #include "lib/isa/decode/hex.h"
-#include "lib/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -45,8 +44,7 @@ bool fields_whole(TraceFields *fields, int column, uint64_t *number)
 
     errno = 0;
     *number = strtoull(text, NULL, 10);
-    return (errno == 0 && !text[strspn(text, "0123456789")] &&
-            (*text || column != fields->address)) ||
+    return (errno == 0 && !text[strspn(text, DIGITS)] && (*text || column != fields->address)) ||
            fields_refuse(fields, column, "a whole decimal number");
 }
 

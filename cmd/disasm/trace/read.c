@@ -3,8 +3,6 @@
 #include "cmd/disasm/input.h"
 #include "fields.h"
 
-#include "lib/text.h"
-
 #include <inttypes.h>
 
 enum { REGION_STEP_LIMIT = 4000000 };

@@ -3,7 +3,6 @@
 #define DISASM_STATEMENTS_H
 
 #include "cmd/disasm/code/target.h"
-#include "scan.h"
 
 #include "lib/map.h"
 
