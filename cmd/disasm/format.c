@@ -1,5 +1,4 @@
 #include "format.h"
-#include "assembly/read.h"
 #include "binaries/container.h"
 #include "listings/disassembly.h"
 #include "object/open.h"

@@ -6,8 +6,11 @@
 #include "cmd/disasm/object/contents.h"
 #include "cmd/disasm/output/rows.h"
 
-/* `text` ends in a NUL and holds no other. */
+/* For both, `text` ends in a NUL and holds no other. `shares` is NULL, or has a profile's
+ * percentage for each line, by its number. */
+void read_assembly(const Request *request, const char *text, const double *shares, Rows *rows);
 void read_disassembly(const Request *request, const char *text, Rows *rows);
+
 void read_blocks(const Request *request, Lines *lines, Rows *rows);
 void read_binary(const Request *request, Contents contents, Rows *rows);
 void read_trace(const Request *request, Tsv *in, Rows *rows);

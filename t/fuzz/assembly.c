@@ -2,7 +2,7 @@
 // seeds: t/cases/*.s t/data/disasm/*.s t/data/forms/*.s t/data/forms/*.[mn]asm
 #include "harness.h"
 
-#include "cmd/disasm/assembly/read.h"
+#include "cmd/disasm/input.h"
 #include "text.h"
 
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's name. */

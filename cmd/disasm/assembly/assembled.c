@@ -49,7 +49,7 @@ static const Object *open_object(Invocation *run)
 
     run->contents = contents_map(fileno(run->object));
     run->binary = binary_of(run->contents, run->assembly->file, &fault);
-    return run->binary ? binary_object(run->binary) : NULL;
+    return run->binary ? &run->binary->object : NULL;
 }
 
 bool assembled_open(Invocation *run)
@@ -119,9 +119,8 @@ void find_origins(const Invocation *run)
         const size_t index = statement_of(symbol);
 
         if (index < assembly->count) {
-            const Origin origin =
-                binary_image(again.binary)
-                    .origin(again.binary, &object->code.at[symbol->section].span, symbol->address);
+            const Origin origin = binary_origin(
+                again.binary, &object->code.at[symbol->section].span, symbol->address);
 
             assembly->statements[index].source_file = keep(assembly, origin.file);
             assembly->statements[index].callers = keep(assembly, origin.callers);

@@ -1,7 +1,5 @@
 #include "outline.h"
 
-#include "cmd/disasm/code/filler.h"
-
 #include "lib/demangle.h"
 #include "lib/order.h"
 

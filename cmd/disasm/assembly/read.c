@@ -1,7 +1,7 @@
 /* Assembles the text, then walks its statements and their bytes side by side. */
-#include "read.h"
 #include "assembler.h"
 #include "cmd/disasm/code/source_path.h"
+#include "cmd/disasm/input.h"
 #include "outline.h"
 
 #include <stdlib.h>
@@ -222,15 +222,14 @@ static void put_regions(const Request *request, const Invocation *run, const dou
                         Rows *rows)
 {
     Assembly *assembly = run->assembly;
-    const Object *object = binary_object(run->binary);
-    const Image image = binary_image(run->binary);
+    const Object *object = &run->binary->object;
     const char *isa = object->isa ? object->isa : assembly->syntax->llvm_mc_isa;
     Reader reader = {assembly, shares, .outline = outline_open(request, rows, object->target, isa)};
     Outline *outline = &reader.outline;
 
     outline->is_mach_o = assembly->is_mach_o;
     outline->has_functions = outline->listing.has_shares = shares != NULL;
-    outline->listing.image = (Image){.file = image.file, .span = image.span};
+    outline->listing.image = (Image){.file = run->binary, .span = binary_span};
     outline_start(outline, run->code);
     set_up_state(assembly, &outline->listing.hints);
     list_statements(&reader);

@@ -1,5 +1,4 @@
 /* Chooses the regions of a binary: symbols, ranges, marked code, or else every function. */
-#include "cmd/disasm/code/filler.h"
 #include "cmd/disasm/code/wanted.h"
 #include "cmd/disasm/input.h"
 #include "cmd/disasm/object/binary.h"

@@ -64,6 +64,11 @@ bool listing_decode(Listing *listing, const Step *step);
 /* After that: how far past its symbol the first relocated operand points. */
 int64_t listing_addend(const Listing *listing, const Step *step);
 
+/* Linkers and assemblers fill the gaps between functions with no-ops, traps or zeros. */
+bool is_filler(const Listing *listing, const Step *step);
+/* The end of the steps from `first` up to `end`, less the filler at their end. */
+size_t end_before_filler(const Listing *listing, size_t first, size_t end);
+
 /* Whether a function of this name is known not to return. */
 bool never_returns(const char *symbol);
 

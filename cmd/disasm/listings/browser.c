@@ -2,8 +2,6 @@
 #include "disassembly.h"
 #include "fields.h"
 
-#include "cmd/disasm/assembly/read.h"
-
 #include <inttypes.h>
 
 static size_t label_length(const char *text)

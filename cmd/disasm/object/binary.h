@@ -37,11 +37,6 @@ Binary *binary_of(Contents contents, const char *path, const char **fault);
 Binary *binary_open(const char *path);
 void binary_close(Binary *binary);
 
-static inline const Object *binary_object(const Binary *binary)
-{
-    return &binary->object;
-}
-
 Image binary_image(Binary *binary);
 /* The calls of that image, whose file is the Binary. */
 const Span *binary_span(void *file, size_t number, uint64_t address);
