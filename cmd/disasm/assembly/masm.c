@@ -45,7 +45,9 @@ static Word token_after(Word token)
 /* Compiler Explorer demangles names, so that one may hold anything. All up to `end`. */
 static Word whole_name(const char *text, const char *end)
 {
-    return word_between(text, MIN(back_over(text, end, SPACES), text + strcspn(text, "\"")));
+    const char *last = back_over(text, end, SPACES), *quote = text + strcspn(text, "\"");
+
+    return word_between(text, MIN(last, quote));
 }
 
 /* The word after a function's name: the second, or else the last. */
@@ -317,7 +319,7 @@ static void translate_lines(Translator *translator, const char *text)
 {
     SCOPED(buf_free) Buf line = {0};
 
-    buf_format(translator->out, ".intel_syntax noprefix; ");
+    buf_puts(translator->out, ".intel_syntax noprefix; ");
     for (; *text && !translator->ended; text = line_after(text)) {
         buf_clear(&line);
         buf_add(&line, text, strcspn(text, "\r\n"));
@@ -333,11 +335,13 @@ static void translate_lines(Translator *translator, const char *text)
     }
 }
 
+/* The first pass only finds the labels, and whether there is padding. */
 const char *masm_translate(Buf *out, const char *text)
 {
     Translator translator = {0};
 
     for (int pass = 0; pass < 2; pass++) {
+        buf_clear(out);
         translator = (Translator){out, translator.labels, .has_padding = translator.has_padding};
         translate_lines(&translator, text);
         map_free(&translator.equates);

@@ -33,7 +33,7 @@ typedef struct {
 /* Borrows the contents and the path, which leads to debug files and is used in warnings.
  * NULL, with the cause in *fault, for a file that cannot be used. */
 Binary *binary_of(Contents contents, const char *path, const char **fault);
-/* The same for a file that it maps itself. */
+/* The same for a file that it maps itself. It still borrows the path. */
 Binary *binary_open(const char *path);
 void binary_close(Binary *binary);
 

@@ -120,7 +120,8 @@ static void wrap_dwarf(Buf *elf, const Object *object)
     header.e_shnum = (Elf64_Half)(header.e_shstrndx + 1);
     add_section(elf, &headers, (Elf64_Shdr){.sh_type = SHT_STRTAB, .sh_size = names.length},
                 names.data);
-    buf_add(elf, (uint64_t[]){0}, -elf->length % sizeof(uint64_t));
+    while (elf->length % sizeof(uint64_t) != 0)
+        buf_putc(elf, '\0');
     header.e_shoff = elf->length;
     buf_add(elf, headers.data, headers.length);
     memcpy(elf->data, &header, sizeof header);

@@ -83,7 +83,7 @@ static Binary *open_vdso(Arena *arena)
 static TracedFile *file_named(TraceFields *fields, const char *path)
 {
     static const char mark[] = " (deleted)";
-    const size_t extra = has_suffix(path + 1, mark) ? strlen(mark) : 0;
+    const size_t extra = has_suffix(path, mark) && strcmp(path, mark) != 0 ? strlen(mark) : 0;
     MapEntry *entry = map_add(&fields->files, path, strlen(path) - extra);
 
     if (!entry->value) {

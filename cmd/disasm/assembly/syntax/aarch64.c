@@ -75,7 +75,7 @@ static bool read_arrangement(Word mnemonic, size_t stem, Arrangement *result)
 static bool write_apple_vector(const char *text, FILE *out)
 {
     const Word mnemonic = word_at(text);
-    const size_t stem = MIN(strcspn(text, "."), mnemonic.length);
+    const size_t dot = strcspn(text, "."), stem = MIN(dot, mnemonic.length);
     Arrangement result;
 
     if (!read_arrangement(mnemonic, stem, &result))

@@ -1,3 +1,4 @@
+/* Reads the kinds of field that summaries of loops and of whole runs share. */
 #include "common.h"
 
 #include "lib/demangle.h"
