@@ -88,7 +88,7 @@ typedef struct {
     size_t count;
 } PointSets;
 
-/* Some points, never none, in the stream's order.  */
+/* Some points, never none, in the stream's order. */
 struct PointSet {
     SweepPoint **points;
     size_t count;
