@@ -78,7 +78,8 @@ static void put_answer(Answer answer, bool heads)
 
 static void put_table(Rows rows, size_t shown)
 {
-    const Columns columns = rows_columns(rows, true);
+    SCOPED(arena_free) Arena scratch = {0};
+    const Columns columns = rows_columns(&scratch, rows, true);
     char number[SHOWN_SIZE];
 
     for (size_t line = 0; columns.count && line < shown + 2; line++) {

@@ -66,14 +66,21 @@ const char *clipped(Arena *arena, const char *text, size_t limit)
     return text[length] ? arena_printf(arena, "%.*s…", (int)length, text) : text;
 }
 
-const char *split_place(Arena *arena, const char *place, int64_t *line)
+size_t place_parts(const char *place, int64_t *line)
 {
     const char *colon = strrchr(place, ':');
 
     if (colon && parse_int(colon + 1, 0, INT32_MAX, line))
-        return arena_copy(arena, place, (size_t)(colon - place));
+        return (size_t)(colon - place);
     *line = 0;
-    return place;
+    return strlen(place);
+}
+
+const char *split_place(Arena *arena, const char *place, int64_t *line)
+{
+    const size_t length = place_parts(place, line);
+
+    return place[length] ? arena_copy(arena, place, length) : place;
 }
 
 const char *short_place(const char *place)

@@ -30,31 +30,45 @@ void sort_falling(void *list, size_t count, size_t size, const void *keys, size_
         memcpy((char *)list + i * size, copy + ranked[i].number * size, size);
 }
 
-Rows rows_sorted(Rows rows, const char *column, Direction direction)
+void sort_rows(Rows rows, const char *column, Direction direction)
 {
-    if (!rows.count)
-        return rows;
     OWNED double *keys = xcalloc(rows.count, sizeof *keys);
+
     for (size_t i = 0; i < rows.count; i++)
         keys[i] = (int)direction * row_number(&rows.list[i], column);
-    rows.list = arena_copy(rows.sheet->arena, rows.list, rows.count * sizeof(Row));
-    sort_falling(rows.list, rows.count, sizeof(Row), keys, sizeof *keys);
+    if (rows.count)
+        sort_falling(rows.list, rows.count, sizeof(Row), keys, sizeof *keys);
+}
+
+Rows rows_sorted(Rows rows, const char *column, Direction direction)
+{
+    if (rows.count)
+        rows.list = arena_copy(rows.sheet->arena, rows.list, rows.count * sizeof(Row));
+    sort_rows(rows, column, direction);
     return rows;
 }
 
 Groups rows_grouped(Rows rows, const char *column)
 {
+    if (!rows.count)
+        return (Groups){0};
+    OWNED size_t *numbers = xcalloc(rows.count, sizeof *numbers); /* of each row's group */
+    OWNED size_t *sizes = xcalloc(rows.count, sizeof *sizes);
     SCOPED(map_free) Map keys = {0};
-    Groups groups = {0};
 
-    for (const Row *row = rows.list; row != rows_end(rows); row++) {
-        const char *key = row_text(row, column);
-        const size_t number = map_intern(&keys, key);
-        if (number >= groups.count)
-            ARENA_PUSH(rows.sheet->arena, groups.list, groups.count,
-                       (Group){key, .rows.sheet = rows.sheet});
-        share_row(&groups.list[number].rows, row);
-        groups.list[number].cycles += row_amount(row, "cycles");
+    for (size_t i = 0; i < rows.count; i++) {
+        numbers[i] = map_intern(&keys, row_text(&rows.list[i], column));
+        sizes[numbers[i]]++;
+    }
+    const Groups groups = {arena_alloc(rows.sheet->arena, keys.count, sizeof(Group)), keys.count};
+    for (size_t i = 0; i < rows.count; i++) {
+        const Row *row = &rows.list[i];
+        Group *group = &groups.list[numbers[i]];
+        size_t *left = &sizes[numbers[i]];
+        if (!group->key)
+            *group = (Group){row_text(row, column), rows_counted(rows.sheet, *left), 0};
+        group->rows.list[group->rows.count - (*left)--] = *row;
+        group->cycles += row_amount(row, "cycles");
     }
     return groups;
 }

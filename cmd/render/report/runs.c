@@ -32,12 +32,12 @@ static void add_to_run(Arena *arena, Run *run, Row *row)
 }
 
 /* Two files may each have a region of one name. Their rows in the summary make two regions; those
- * in other views cannot be told apart, and go to the first. */
+ * in other views cannot be told apart, and go to the first. The caller frees the list. */
 static Region *sort_into_regions(Stream *stream, size_t *count)
 {
     SCOPED(map_free) Map names = {0}, repeats = {0}, region_numbers = {0}, run_numbers = {0};
     Arena *arena = &stream->arena;
-    Region *regions = arena_alloc(arena, 0, sizeof *regions);
+    Region *regions = NULL;
 
     for (Rows *table = stream->tables; table < stream->tables + stream->count; table++) {
         const SheetKind kind = table->sheet->type->kind;
@@ -49,13 +49,13 @@ static Region *sort_into_regions(Stream *stream, size_t *count)
             const size_t repeat =
                 kind == SHEET_SUMMARY ? (*number_for(&repeats, name_id, cpu_id))++ : 0;
             size_t *nth_region = number_for(&region_numbers, name_id, repeat);
-            if (!*nth_region) {
-                ARENA_PUSH(arena, regions, *count, (Region){0});
+            if (!regions || !*nth_region) {
+                PUSH(regions, *count, (Region){0});
                 *nth_region = *count;
             }
             Region *region = &regions[*nth_region - 1];
             size_t *nth_run = number_for(&run_numbers, *nth_region, cpu_id);
-            if (!*nth_run) {
+            if (!region->runs || !*nth_run) {
                 ARENA_PUSH(arena, region->runs, region->count, (Run){.region = name, .cpu = cpu});
                 *nth_run = region->count;
             }
@@ -164,7 +164,7 @@ static void add_totals(Run *run, Arena *arena, bool alone)
 Runs runs_gather(Stream *stream)
 {
     Runs runs = {0};
-    const Region *regions = sort_into_regions(stream, &runs.nregions);
+    OWNED const Region *regions = sort_into_regions(stream, &runs.nregions);
 
     for (size_t i = 0; i < runs.nregions; i++) {
         for (Run *run = regions[i].runs; run < regions[i].runs + regions[i].count; run++) {

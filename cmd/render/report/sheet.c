@@ -29,13 +29,23 @@ void add_columns(Rows rows, const char *list)
         add_column(rows, name);
 }
 
+Rows rows_counted(Sheet *sheet, size_t count)
+{
+    return (Rows){sheet, count ? arena_alloc(sheet->arena, count, sizeof(Row)) : NULL, count};
+}
+
+static Row empty_row(Sheet *sheet)
+{
+    const char **cells = arena_alloc(sheet->arena, sheet->ncolumns, sizeof *cells);
+
+    for (size_t i = 0; i < sheet->ncolumns; i++)
+        cells[i] = "";
+    return (Row){sheet, cells};
+}
+
 const Row *add_row(Rows *rows)
 {
-    const char **cells = arena_alloc(rows->sheet->arena, rows->sheet->ncolumns, sizeof *cells);
-
-    for (size_t i = 0; i < rows->sheet->ncolumns; i++)
-        cells[i] = "";
-    share_row(rows, &(Row){rows->sheet, cells});
+    ARENA_PUSH(rows->sheet->arena, rows->list, rows->count, empty_row(rows->sheet));
     return &rows->list[rows->count - 1];
 }
 
@@ -47,13 +57,15 @@ void share_row(Rows *rows, const Row *row)
 Rows rows_widened(Rows rows, const char *list)
 {
     const Sheet *given = rows.sheet;
-    Rows wider = rows_new(given->arena, given->type);
+    const Rows wider = rows_counted(rows_new(given->arena, given->type).sheet, rows.count);
 
     for (size_t i = 0; i < given->ncolumns; i++)
         add_column(wider, given->names[i]);
     add_columns(wider, list);
-    for (const Row *row = rows.list; row != rows_end(rows); row++)
-        memcpy(add_row(&wider)->cells, row->cells, given->ncolumns * sizeof *row->cells);
+    for (size_t i = 0; i < rows.count; i++) {
+        wider.list[i] = empty_row(wider.sheet);
+        memcpy(wider.list[i].cells, rows.list[i].cells, given->ncolumns * sizeof(const char *));
+    }
     return wider;
 }
 

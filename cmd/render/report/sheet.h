@@ -77,10 +77,13 @@ Rows rows_new(Arena *arena, const SheetType *type);
 Rows rows_of_type(Arena *arena, const char *type);
 void add_column(Rows rows, const char *name);
 void add_columns(Rows rows, const char *list);
-/* Its cells are empty. */
+/* These two are for rows that started as none and only grew this way. The first adds empty cells,
+ * and the second those of another row, which the two then share. */
 const Row *add_row(Rows *rows);
-/* The two then share the cells. */
 void share_row(Rows *rows, const Row *row);
+/* Room for just so many rows, which the caller fills in. A list that grows leaves its smaller
+ * copies in the arena, so those that may be as long as the input are made this way. */
+Rows rows_counted(Sheet *sheet, size_t count);
 /* A copy with more columns, which are empty. */
 Rows rows_widened(Rows rows, const char *list);
 /* The view that a summary's row holds in the field of that name, if any. */
@@ -108,6 +111,8 @@ size_t rows_count(Rows rows, const char *name, const char *text);
 void sort_falling(void *list, size_t count, size_t size, const void *keys, size_t key_stride);
 
 typedef enum { RISING = -1, FALLING = 1 } Direction;
+void sort_rows(Rows rows, const char *column, Direction direction);
+/* The same with a copy of the list. */
 Rows rows_sorted(Rows rows, const char *column, Direction direction);
 
 /* The rows that have one text in a column. */
@@ -149,8 +154,8 @@ typedef struct {
     size_t count;
 } Columns;
 
-/* The columns to show. `tidy` leaves out those that say nothing in these rows. */
-Columns rows_columns(Rows rows, bool tidy);
+/* The columns to show, in that arena. `tidy` leaves out those that say nothing in these rows. */
+Columns rows_columns(Arena *arena, Rows rows, bool tidy);
 /* A cell, rounded or spelt out as its column asks. */
 const char *column_text(const Row *row, const Column *column, char out[SHOWN_SIZE]);
 /* The value that a bar of full length stands for. */
@@ -158,7 +163,7 @@ double bar_scale(Rows rows);
 
 /* terms.c: the words for columns and cells. */
 /* Fills in the label and the meaning. */
-void label_column(const Sheet *sheet, Column *column);
+void label_column(Arena *arena, const Sheet *sheet, Column *column);
 /* Appends the terms in a table, a line each: the term, a tab, and what it means. */
 void explain_terms(Buf *out, Rows rows, Columns columns);
 /* The plain words for a cell that holds a keyword, or the cell as it is. */

@@ -92,16 +92,14 @@ static void offer_column(Rows rows, bool tidy, int at, Columns *columns)
         (type->kind > SHEET_SUMMARY && has_word("region cpu", column.name)) ||
         (tidy && is_redundant(rows, column.name)))
         return;
-    if (describe(rows, &column) || !tidy) {
-        label_column(rows.sheet, &column);
+    if (describe(rows, &column) || !tidy)
         columns->list[columns->count++] = column;
-    }
 }
 
-Columns rows_columns(Rows rows, bool tidy)
+Columns rows_columns(Arena *arena, Rows rows, bool tidy)
 {
     const Sheet *sheet = rows.sheet;
-    Columns columns = {arena_alloc(sheet->arena, sheet->ncolumns, sizeof(Column)), 0};
+    Columns columns = {arena_alloc(arena, sheet->ncolumns, sizeof(Column)), 0};
     char word[SHOWN_SIZE];
 
     tidy = tidy && rows.count && sheet->type->kind != SHEET_PLAIN;
@@ -111,6 +109,8 @@ Columns rows_columns(Rows rows, bool tidy)
     for (size_t i = 0; i < sheet->ncolumns; i++)
         if (!has_word(sheet->type->order, sheet->names[i]))
             offer_column(rows, tidy, (int)i, &columns);
+    for (size_t i = 0; i < columns.count; i++)
+        label_column(arena, sheet, &columns.list[i]);
     return columns;
 }
 

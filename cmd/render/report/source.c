@@ -93,13 +93,13 @@ static const char *find_line(Stream *stream, const char *place)
 {
     const size_t known = stream->sources.count;
     int64_t line;
-    const char *path = split_place(&stream->arena, place, &line);
+    const size_t length = place_parts(place, &line);
 
-    if (stream->no_source || !line || strlen(path) >= PATH_MAX)
+    if (stream->no_source || !line || length >= PATH_MAX)
         return NULL;
-    SourceFile *file = map_object(&stream->sources, TEXT_KEY(path), sizeof *file);
+    SourceFile *file = map_object(&stream->sources, place, length, sizeof *file);
     if (stream->sources.count > known)
-        *file = find_file(stream, path);
+        *file = find_file(stream, stream->sources.entries[known].key);
     return (size_t)line <= file->count ? file->lines[line - 1] : NULL;
 }
 

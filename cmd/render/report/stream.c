@@ -1,6 +1,7 @@
 #include "stream.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 void stream_option(Stream *stream, int option, const char *argument)
@@ -54,12 +55,12 @@ Rows stream_rows(Stream *stream, const SheetType *type, size_t limit)
     Rows rows = rows_new(&stream->arena, type);
     const Sheet *sheet = rows.sheet;
     Tsv *in = &stream->in;
-    int *source = NULL; /* each column's position in the stream, or -1 */
+    OWNED int *source = NULL; /* each column's position in the stream, or -1 */
     size_t width = 0;
 
     for (size_t i = 0; wanted ? wanted[i] != NULL : i < in->ncolumns; i++) {
         add_column(rows, wanted ? wanted[i] : make_name(sheet, in->names[i]));
-        ARENA_PUSH(sheet->arena, source, width, wanted ? tsv_find(in, wanted[i]) : (int)i);
+        PUSH(source, width, wanted ? tsv_find(in, wanted[i]) : (int)i);
     }
     for (const char **above = NULL; rows.count < limit && tsv_row(in);) {
         const char **cells = arena_alloc(sheet->arena, width, sizeof *cells);
@@ -68,9 +69,10 @@ Rows stream_rows(Stream *stream, const SheetType *type, size_t limit)
             const char *text = tsv_get(in, source[i]), *last = above ? above[i] : "";
             cells[i] = !strcmp(text, last) ? last : make_cell(sheet, sheet->names[i], text);
         }
-        share_row(&rows, &(Row){rows.sheet, cells});
+        PUSH(rows.list, rows.count, (Row){rows.sheet, cells});
         above = cells;
     }
+    ARENA_PUSH(&stream->arena, stream->lists, stream->nlists, rows.list);
     return rows;
 }
 
@@ -84,6 +86,8 @@ void stream_read(Stream *stream)
 
 void stream_forget(Stream *stream)
 {
+    while (stream->nlists)
+        free(stream->lists[--stream->nlists]);
     map_free(&stream->sources);
     arena_reset(&stream->arena);
     stream->tables = arena_alloc(&stream->arena, 0, sizeof(Rows));
@@ -92,7 +96,7 @@ void stream_forget(Stream *stream)
 
 void stream_close(Stream *stream)
 {
-    map_free(&stream->sources);
+    stream_forget(stream);
     arena_free(&stream->arena);
     tsv_close(&stream->in);
 }

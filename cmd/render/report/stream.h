@@ -21,6 +21,8 @@ typedef struct {
     Tsv in;
     Rows *tables; /* those that are held */
     size_t count;
+    Row **lists; /* of all that were read; they are on the heap, where they can grow in place */
+    size_t nlists;
     Map sources; /* the files read so far */
     Arena arena; /* has the tables and all that is made from them, until stream_forget() */
 } Stream;

@@ -115,7 +115,7 @@ static const char *const keywords[][3] = {
     {"fusion", "micro", "micro-fused"},
 };
 
-void label_column(const Sheet *sheet, Column *column)
+void label_column(Arena *arena, const Sheet *sheet, Column *column)
 {
     const Term *term = terms, *const end = terms + COUNT(terms);
 
@@ -129,7 +129,7 @@ void label_column(const Sheet *sheet, Column *column)
     if (term < end && term->label) {
         column->label = term->label;
     } else if (sheet->type->kind != SHEET_GRID) {
-        char *label = arena_strdup(sheet->arena, column->name);
+        char *label = arena_strdup(arena, column->name);
         for (char *c = label; (c = strchr(c, '_'));)
             *c = ' ';
         column->label = label;

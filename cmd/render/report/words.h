@@ -34,7 +34,8 @@ const char *short_name(Arena *arena, const char *function);
 void say_cpu(Buf *out, const char *cpu);
 /* At most `limit` bytes of the text, and an ellipsis if there were more. */
 const char *clipped(Arena *arena, const char *text, size_t limit);
-/* The file of FILE:LINE. The line is 0 if it has none. */
+/* The length of the file's name in FILE:LINE, or that name. The line is 0 if it has none. */
+size_t place_parts(const char *place, int64_t *line);
 const char *split_place(Arena *arena, const char *place, int64_t *line);
 /* A place without its folders. */
 const char *short_place(const char *place);

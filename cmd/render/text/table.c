@@ -44,14 +44,14 @@ static void widen(Layout *layout, size_t column, const char *text)
 }
 
 /* Columns only ever widen, so that a table drawn in parts stays in line. */
-static void measure_cells(Layout *layout, Rows rows, bool tidy)
+static void measure_cells(Arena *arena, Layout *layout, Rows rows, bool tidy)
 {
-    const Columns columns = rows_columns(rows, tidy);
+    const Columns columns = rows_columns(arena, rows, tidy);
 
     layout->rows = rows;
     layout->columns = columns.list;
     layout->count = layout->end = columns.count;
-    layout->cells = arena_alloc(rows.sheet->arena, columns.count, sizeof(Cell));
+    layout->cells = arena_alloc(arena, columns.count, sizeof(Cell));
     for (const Row *row = rows.list; row != rows_end(rows); row++)
         for (size_t i = 0; i < columns.count; i++)
             widen(layout, i, column_text(row, &columns.list[i], layout->cells[i].number));
@@ -307,12 +307,13 @@ static void draw_bands(Terminal *term, Layout *layout)
 
 void text_table(Terminal *term, Rows rows, const Run *run)
 {
-    OWNED size_t *widths = xcalloc(rows.sheet->ncolumns, sizeof *widths);
-    Layout layout = {.run = run, .widths = widths};
+    SCOPED(arena_free) Arena scratch = {0};
+    Layout layout = {.run = run,
+                     .widths = arena_alloc(&scratch, rows.sheet->ncolumns, sizeof(size_t))};
     SCOPED(buf_free) Buf terms = {0};
 
     layout.wraps = rows.sheet->type->kind != SHEET_PLAIN && term->width != SIZE_MAX;
-    measure_cells(&layout, rows, true);
+    measure_cells(&scratch, &layout, rows, true);
     if (rows.sheet->type->kind == SHEET_INSTRUCTIONS && find_column(rows.sheet, "ports") >= 0)
         drop_column(&layout, "resources"); /* the same, with every group that holds those ports */
     if (is_costs(&layout))
@@ -364,7 +365,7 @@ void text_stream(Terminal *term, Stream *stream, Rows rows)
     OWNED size_t *widths = xcalloc(rows.sheet->ncolumns, sizeof *widths);
     Layout layout = {.widths = widths};
 
-    measure_cells(&layout, rows, false);
+    measure_cells(&stream->arena, &layout, rows, false);
     measure_headings(&layout, true);
     draw_header(term, &layout);
     while (!ferror(stdout)) {
@@ -374,7 +375,7 @@ void text_stream(Terminal *term, Stream *stream, Rows rows)
             break;
         stream_forget(stream);
         rows = stream_rows(stream, type, limit);
-        measure_cells(&layout, rows, false);
+        measure_cells(&stream->arena, &layout, rows, false);
     }
     stream_forget(stream);
 }

@@ -69,9 +69,9 @@ typedef struct {
 } Layout;
 
 /* With `named`, the caller writes the cells that name an instruction. */
-static Layout start_layout(Rows rows, bool named, double scale)
+static Layout start_layout(Arena *arena, Rows rows, bool named, double scale)
 {
-    const Columns all = rows_columns(rows, true);
+    const Columns all = rows_columns(arena, rows, true);
     Layout layout = {rows, {all.list, 0}, .scale = fmax(scale, bar_scale(rows))};
 
     layout.bar = layout.scale > 0 ? find_column(rows.sheet, rows.sheet->type->bar) : -1;
@@ -170,7 +170,8 @@ void html_table(Rows rows, size_t fold, bool search)
 {
     SortedTable table =
         sorted_table_begin(rows.count, fold && fold < TABLE_FOLD ? fold : TABLE_FOLD, search);
-    Layout layout = start_layout(rows, false, 0);
+    SCOPED(arena_free) Arena scratch = {0};
+    const Layout layout = start_layout(&scratch, rows, false, 0);
 
     write_headings(&layout);
     for (const Row *row = rows.list; row != rows_end(rows); row++) {
@@ -216,7 +217,8 @@ void html_instruction(bool blamed, const char *classes, const char *iteration, c
 void html_view(Rows rows, const Run *run, double scale)
 {
     const bool named = has_word(rows.sheet->type->needs, "text");
-    Layout layout = start_layout(rows, named, scale);
+    SCOPED(arena_free) Arena scratch = {0};
+    const Layout layout = start_layout(&scratch, rows, named, scale);
     bool any_long = false;
 
     html("<div class=scroll><table class=\"view %s\"><thead><tr>", rows.sheet->type->name);

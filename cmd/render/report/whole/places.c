@@ -131,13 +131,13 @@ static Section gains(const Whole *whole, Room room)
 {
     Arena *arena = &whole->stream->arena;
     Rows table = rows_of_type(arena, "gains");
-    size_t *pieces = arena_alloc(arena, whole->advice.count, sizeof *pieces);
+    OWNED size_t *pieces = xcalloc(whole->advice.count, sizeof *pieces);
     SCOPED(map_free) Map places = {0};
+    SCOPED(buf_free) Buf place = {0};
 
     for (const Row *tip = whole->advice.list; tip != rows_end(whole->advice); tip++) {
-        const char *place = arena_printf(arena, "%s\t%s", own_text(tip, "own_function"),
-                                         own_text(tip, "own_source"));
-        const size_t gain = map_intern(&places, place);
+        buf_format(&place, "%s\t%s", own_text(tip, "own_function"), own_text(tip, "own_source"));
+        const size_t gain = map_intern(&places, place.data);
 
         if (gain >= room.row_limit)
             continue;
