@@ -32,10 +32,10 @@ typedef struct {
     Buf name, loop, run;
 } Writer;
 
-static Writer start_table(FILE *file, const Recording *recording)
+static Writer start_table(const Recording *recording)
 {
     const long cache_size = sysconf(_SC_LEVEL2_CACHE_SIZE);
-    Writer writer = {tsv_writer(file), recording,
+    Writer writer = {tsv_writer(stdout), recording,
                      .hazards = hazards_find(recording, cache_size > 0 ? (uint64_t)cache_size
                                                                        : USUAL_CACHE_SIZE)};
 
@@ -193,9 +193,9 @@ static void describe_run(Writer *writer, const HotRegions *hot, double user, con
     add_word(&writer->run, ending);
 }
 
-void table_write_profile(FILE *file, const Recording *recording, const char *ending)
+void table_write_profile(const Recording *recording, const char *ending)
 {
-    SCOPED(end_table) Writer writer = start_table(file, recording);
+    SCOPED(end_table) Writer writer = start_table(recording);
     double user = recording->unseen;
 
     for (size_t i = 0; i < recording->ninstructions; i++)
@@ -215,10 +215,9 @@ void table_write_profile(FILE *file, const Recording *recording, const char *end
         warn_at(NOWHERE, "no code ran long enough to be seen: %s", buf_text(&writer.run));
 }
 
-void table_write_call(FILE *file, const Recording *recording, const char *function,
-                      const char *ending)
+void table_write_call(const Recording *recording, const char *function, const char *ending)
 {
-    SCOPED(end_table) Writer writer = start_table(file, recording);
+    SCOPED(end_table) Writer writer = start_table(recording);
     const size_t length = recording->nbursts > 0 ? recording->nexecuted : 0;
     OWNED uint32_t *instructions = xcalloc(length, sizeof *instructions);
 

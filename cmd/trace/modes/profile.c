@@ -395,8 +395,7 @@ int profile_command(const Options *options)
     follow(&profiler);
     share_what_is_left(&profiler.recording, &profiler.holder.census);
     report_unseen(&profiler);
-    table_write_profile(stdout, &profiler.recording,
-                        command_describe_ending(&profiler.holder.command));
+    table_write_profile(&profiler.recording, command_describe_ending(&profiler.holder.command));
     map_free(&profiler.unstepped);
     code_reader_close(&profiler.code);
     recording_free(&profiler.recording);

@@ -140,7 +140,7 @@ void recorder_run(const Options *options)
     if (run.stream)
         stream_close(run.stream, run.is_partial ? "running" : ending);
     else
-        table_write_call(stdout, &call, options->function, ending);
+        table_write_call(&call, options->function, ending);
     recording_free(&call);
     map_free(&finder.files);
     blocks_free(&run.blocks);
