@@ -13,12 +13,12 @@ typedef struct {
     int output; /* becomes the command's standard output, and is closed */
 } Options;
 
-/* Samples the run, and steps short bursts at some of the samples. Closes the output, and returns
- * main's status. */
+/* modes/. Samples the run, and steps short bursts at some of the samples. Closes the output, and
+ * returns main's status. */
 int profile_command(const Options *options);
-/* Records all of an x86-64 command, or the first call of `function`. */
+/* recorder/. Records all of an x86-64 command, or the first call of `function`. */
 void recorder_run(const Options *options);
-/* Records all of a program under qemu-user, for architectures that the recorder lacks. */
+/* emulator/. Records all of a program under qemu-user, for the other architectures. */
 void emulator_run(const Options *options);
 /* The architecture of the program with that name, or NULL if it is a script or is not there. */
 const char *emulator_arch_of(const char *name);

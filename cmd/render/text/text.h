@@ -52,8 +52,7 @@ void term_answer(Terminal *term, Answer answer, bool block);
 void text_table(Terminal *term, Rows rows, const Run *run);
 void text_left_out(Terminal *term, size_t rows);
 void text_section(Terminal *term, Section section);
-/* Draws these first rows of a table, and the rest as many at a time. The stream forgets its tables.
- */
+/* Draws a table's first rows, and the rest as many at a time. The stream forgets its tables. */
 void text_stream(Terminal *term, Stream *stream, Rows rows);
 
 /* timeline.c */

@@ -97,10 +97,10 @@ Program program_find(Arena *arena, const char *name);
 /* QEMU's command line. Dies if something is missing. */
 char **program_emulator(Arena *arena, Program *program, const Options *options, char *plugin);
 
-/* pieces.c */
+/* pieces.c. Decodes a translation that is not yet `known`. */
 Piece *pieces_add(Emulation *run, Translation *translation);
 
-/* blocks.c */
+/* blocks.c: collects the accesses of a passage, and writes it as an event. */
 void passage_touch(Passage *passage, size_t site, uint64_t address, unsigned size, bool stores);
 void blocks_put(Emulation *run, const Passage *passage);
 

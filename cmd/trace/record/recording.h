@@ -57,7 +57,8 @@ void recording_start_burst(Recording *recording, int thread);
 bool recording_add_step(Recording *recording, Executed step);
 void recording_free(Recording *recording);
 
-/* A spot is an aligned kilobyte of code. This is a sum for the instruction's, which starts at 0. */
+/* Spots are aligned kilobytes of code, and show where the samples gather whatever the bursts have
+ * seen. This gives the seconds of the instruction's spot, which start at 0. */
 double *spot_seconds(Map *spots, const Instruction *instruction);
 /* Whether the 20 hottest spots have less than half of the samples' time. */
 bool recording_is_flat(const Recording *recording);

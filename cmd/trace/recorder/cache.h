@@ -65,8 +65,9 @@ typedef struct {
     uint32_t signature;
 } Sequence;
 
-/* Sets the target's `code` to a copy of its `block` that also writes the record, and heeds
- * `checks_bytes`. `committed` is the sequence that the block's last instruction ends, or NULL. */
+/* translate.c. Sets the target's `code` to a copy of its `block` that also writes the record, and
+ * heeds `checks_bytes`. `committed` is the sequence that the block's last instruction ends, or
+ * NULL. */
 void translate(Cache *cache, Target *target, const Sequence *committed);
 
 #endif

@@ -25,8 +25,10 @@ typedef struct {
     Arena arena;
 } HotRegions;
 
-/* Cuts the bursts into whole trips of loops, and gives each path that they took a region. */
+/* trips.c. Cuts the bursts into whole trips of loops, and gives each of their paths a region. */
 HotRegions trips_cut(const Recording *recording);
+
+/* regions.c */
 /* Divides the samples among those paths, and then among stretches of the other code. Places that
  * have less than `least_seconds` are left out. The hottest comes first, and the paths of one loop
  * stand together. */
@@ -35,8 +37,8 @@ void regions_choose(const Recording *recording, HotRegions *hot, double least_se
 HotRegion *regions_add(HotRegions *hot, const uint32_t instructions[], size_t length);
 void regions_free(HotRegions *hot);
 
-/* What the bursts show that a model of the core leaves out: branches that a predictor would miss,
- * memory operands that range over more than a cache holds, and subnormal numbers. */
+/* hazards.c. What the bursts show that a model of the core leaves out: branches that a predictor
+ * would miss, memory operands that range over more than a cache holds, and subnormal numbers. */
 typedef struct {
     bool is_unpredictable, reads_subnormals;
     int64_t stride;  /* bytes from one access to the next; or else */

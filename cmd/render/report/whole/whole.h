@@ -1,5 +1,4 @@
-/* The tables that simulate writes for a whole run, sorted by CPU. They are in the stream's arena.
- */
+/* The tables that simulate writes for a whole run, by CPU. They are in the stream's arena. */
 #ifndef RENDER_WHOLE_H
 #define RENDER_WHOLE_H
 
