@@ -69,7 +69,9 @@ void tsv_put_int(TsvOut *out, int64_t value)
     while (rest /= 10);
     if (value < 0)
         *--start = '-';
-    tsv_put(out, start);
+    tsv_put(out, "");
+    while (*start)
+        putc_unlocked(*start++, out->file);
 }
 
 void tsv_put_real(TsvOut *out, double value, int decimals)

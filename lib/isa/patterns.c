@@ -11,7 +11,7 @@ static bool is_literal(char c)
 bool name_matches(const char *name, const char *patterns)
 {
     for (const char *end; *patterns; patterns = end + (*end == ' ')) {
-        char pattern[64] = "";
+        char pattern[64];
         size_t same = 0;
 
         while (is_literal(patterns[same]) && patterns[same] == name[same])
@@ -22,6 +22,7 @@ bool name_matches(const char *name, const char *patterns)
         if (is_literal(patterns[same]) || end - patterns >= (long)sizeof pattern)
             continue;
         memcpy(pattern, patterns, (size_t)(end - patterns));
+        pattern[end - patterns] = '\0';
         if (fnmatch(pattern, name, 0) == 0)
             return true;
     }

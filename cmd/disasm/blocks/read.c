@@ -38,9 +38,10 @@ static unsigned char separator_of(const char *line)
 {
     bool is_quoted = false;
 
-    for (line = after_blanks(line); *line; line++) {
-        is_quoted ^= *line == '"';
-        if (!is_quoted && strchr(",;\t", *line))
+    for (line = after_blanks(line); (line = strpbrk(line, "\",;\t")); line++) {
+        if (*line == '"')
+            is_quoted = !is_quoted;
+        else if (!is_quoted)
             return (unsigned char)*line;
     }
     return ',';

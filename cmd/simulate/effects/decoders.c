@@ -1,5 +1,6 @@
 /* The legacy decoders. Their rules are those that Abel, Sharma and Reineke published with Facile
  * (IISWC 2023). */
+#include "lib/isa/decode/hex.h"
 #include "passes.h"
 
 enum { DECODER_LIMIT = 16 }; /* the greatest decode_width */
@@ -22,11 +23,6 @@ static void finish_block(Predecoder *predecoder)
     predecoder->hidden = cycles - 1;
     predecoder->marked = predecoder->stall = 0;
     predecoder->used -= predecoder->block_size;
-}
-
-static unsigned hex_digit(char digit)
-{
-    return digit <= '9' ? digit & 0xf : (digit + 9) & 0xf;
 }
 
 /* Whether the first `count` bytes of an instruction reach its opcode. */

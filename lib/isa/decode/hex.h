@@ -12,4 +12,10 @@ void hex_encode(char *out, const uint8_t *bytes, size_t size);
  * or \x before them. Returns NULL, or what is wrong with the text. */
 const char *hex_decode(Buf *bytes, const char *text);
 
+/* The value of a character that is known to be a hex digit. */
+static inline unsigned hex_digit(char digit)
+{
+    return digit <= '9' ? digit & 0xf : (digit + 9) & 0xf;
+}
+
 #endif

@@ -1,5 +1,6 @@
 #include "x86.h"
 
+#include "lib/isa/decode/hex.h"
 #include "lib/text.h"
 
 #include <stdlib.h>
@@ -125,8 +126,10 @@ static uint32_t hex_field(const Cursor *cursor, const char **at)
     const size_t length = **at == '\t' ? strspn(digits, "0123456789abcdef") : 0;
     if (length == 0 || digits[length] != '\t')
         die_at(cursor_place(cursor), "a mask and a value in hex must follow the key");
-    *at = digits + length;
-    return (uint32_t)strtoul(digits, NULL, 16);
+    uint32_t value = 0;
+    for (*at = digits; **at != '\t'; ++*at)
+        value = value << 4 | hex_digit(**at);
+    return value;
 }
 
 /* Reads only each row's mask and value, since a run uses few of a key's rows. */
