@@ -3,6 +3,7 @@
 #include "lib/text.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,18 +34,22 @@ static void put_plain(const TsvOut *out, const char *text, size_t length)
 /* Not inlined, so that an empty field, as half of them are, costs tsv_put() no stack frame. */
 __attribute__((noinline)) static void put_escaped(const TsvOut *out, const char *text)
 {
-    static const char specials[] = "\t\n\r\\", letters[] = "tnr\\";
+    static const char letters[UCHAR_MAX + 1] = {
+        ['\t'] = 't', ['\n'] = 'n', ['\r'] = 'r', ['\\'] = '\\'};
+    FILE *file = out->file;
 
-    /* Most fields are short, and have nothing to escape. */
-    for (int i = 0; i < SHORT_FIELD && *text >= ' ' && *text < 0x7f && *text != '\\'; i++)
-        putc_unlocked(*text++, out->file);
     while (*text) {
-        const size_t length = strcspn(text, specials);
-        put_plain(out, text, length);
-        text += length;
-        if (*text) {
-            putc_unlocked('\\', out->file);
-            putc_unlocked(letters[strchr(specials, *text++) - specials], out->file);
+        /* Most fields are short, and so are the cells of a table that is packed into one. */
+        for (int i = 0; i < SHORT_FIELD && *text >= ' ' && *text < 0x7f && *text != '\\'; i++)
+            putc_unlocked(*text++, file);
+        if (letters[(unsigned char)*text]) {
+            putc_unlocked('\\', file);
+            putc_unlocked(letters[(unsigned char)*text++], file);
+        } else if (*text) {
+            const size_t length = strcspn(text, "\t\n\r\\");
+
+            put_plain(out, text, length);
+            text += length;
         }
     }
 }

@@ -226,9 +226,10 @@ static const Formulas *computed_by(Tracer *tracer, uint32_t instruction)
     return computed;
 }
 
-/* Sets an op's results. `data` comes as what it loads at each address, and goes as what it stores.
- */
-static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uint32_t pass)
+/* Sets an op's results. `data` comes as what it loads at each of its addresses, and goes as what it
+ * stores there. */
+static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uint32_t naddresses,
+                    uint32_t pass)
 {
     Values *values = &tracer->values;
     const Plan *plan = values->plan;
@@ -249,7 +250,7 @@ static void execute(Tracer *tracer, const Op *op, Value data[FORMULA_LIMIT], uin
         value_assign(values, plan->writes[op->first_write + i].reg,
                      (Value){unknown, 0, mask < 0 ? 0 : unknown, mask < 0 ? 0 : (uint64_t)mask});
     }
-    for (uint32_t i = 0; i < FORMULA_LIMIT; i++)
+    for (uint32_t i = 0; i < naddresses; i++)
         data[i] = value_mix(value_number(i), result);
     for (size_t i = 0; i < computes->count; i++) {
         const Atom target = computes->items[i].target;
@@ -282,7 +283,7 @@ static void run_pass(Tracer *tracer, const Plan *plan, uint32_t pass)
             continue;
         if (first == end && plan->ops[i].flags & OP_LOAD)
             data[0] = value_mix(value_number(i), value_number(pass));
-        execute(tracer, &plan->ops[i], data, pass);
+        execute(tracer, &plan->ops[i], data, end - first, pass);
         for (uint32_t a = first; a < end; a++) {
             const Access *access = &tracer->accesses[a];
 
