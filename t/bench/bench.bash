@@ -33,6 +33,7 @@ timed() {
         fail "$command: $(tail -n 3 errors)"
     : >samples
     while ((${EPOCHREALTIME/./} < deadline && runs++ < 41)); do
+        rm "$name.out" # or the kernel's work to truncate it would be timed
         start=${EPOCHREALTIME/./}
         { time eval "$command" >"$name.out" 2>errors; } 2>cpu || fail "$command: $(tail -n 3 errors)"
         echo "$((${EPOCHREALTIME/./} - start)) $(<cpu)" >>samples

@@ -36,10 +36,10 @@ row_blocks() {
     timed peer "$mca $summary_only skl.s"
     timed ours 'disasm -f hex -t x86_64 skl.csv | simulate -L -m skylake'
     (($(grep -c '^Total Cycles' peer.out) == $(wc -l <ours.out) - 1)) || fail 'blocks were lost'
-    faster 'blocks with -L' llvm-mca 50 44
+    faster 'blocks with -L' llvm-mca 50 52
     figure -n $NOISE 'blocks with -L, MB' "$(megabytes ours)" '<=30' 13
     timed ours 'disasm -f hex -t x86_64 skl.csv | simulate -m skylake'
-    faster blocks llvm-mca 40 38
+    faster blocks llvm-mca 40 46
 }
 
 row_small-file() {
@@ -58,7 +58,7 @@ row_iterations() {
     theirs=$(awk '/^Total Cycles/ { print $3 }' peer.out)
     ours=$(awk -F'\t' 'NR == 1 { while ($++i != "total_cycles"); } NR == 2 { print $i }' ours.out)
     ((ours == theirs)) || fail "$ours cycles, but llvm-mca has $theirs"
-    faster 'a million iterations' llvm-mca 200 670
+    faster 'a million iterations' llvm-mca 200 1030
 }
 
 row_report() {
@@ -66,8 +66,8 @@ row_report() {
     timed peer 'llvm-exegesis -mode=analysis -benchmarks-file=r.yaml \
         -analysis-inconsistencies-output-file=-'
     timed ours 'yaml2tsv r.yaml | cluster | schedcheck | render-html'
-    faster 'a report' llvm-exegesis 3 4.4
-    figure -n 10 'a report, MB' "$(megabytes ours)" "<=$(($(megabytes peer) / 2))" 78
+    faster 'a report' llvm-exegesis 3 4.8
+    figure -n 10 'a report, MB' "$(megabytes ours)" "<=$(($(megabytes peer) / 2))" 77
 }
 
 # near_equal_points DIMENSIONS GOAL PUBLISHED: both sides start from the YAML, and write the clusters.
@@ -79,8 +79,8 @@ near_equal_points() {
     faster "clustering in $1 dimensions" llvm-exegesis "$2" "$3"
 }
 
-row_cluster-1d() { near_equal_points 1 50 114; }
-row_cluster-10d() { near_equal_points 10 10 10; }
+row_cluster-1d() { near_equal_points 1 50 93; }
+row_cluster-10d() { near_equal_points 10 10 570; }
 
 # scale LABEL COMMAND PUBLISHED [constant]: the files "small" and "large" are the command's input.
 scale() {
@@ -94,30 +94,36 @@ scale() {
 row_scale-points() {
     make-points 100000 1 100 >small
     make-points 1000000 1 100 >large
-    scale yaml2tsv yaml2tsv 8.6 constant
+    scale yaml2tsv yaml2tsv 11.3 constant
     mv tenth.out small
     mv ours.out large
-    scale cluster cluster 12.1
+    scale cluster cluster 11.1
 }
 
+# With threads, the heap takes a few hundred thousand blocks to reach its final size.
 row_scale-blocks() {
-    blocks 100000 >small
-    blocks 1000000 >large
-    scale blocks 'disasm -f hex -t x86_64 | simulate -m skylake' 9.4 constant
+    blocks 400000 >small
+    blocks 4000000 >large
+    scale blocks 'disasm -f hex -t x86_64 | simulate -m skylake' 10.0 constant
 }
 
 # The large region is the small one ten times, so that both have the same mix.
 row_scale-region() {
     blocks 5000 | regions | awk '!/^#/ && n++ < 10000' >small
     cat small{,,,,,,,,,} >large
-    scale 'one region' 'disasm -t x86_64 | simulate -m skylake' 6.7
+    scale 'one region' 'disasm -t x86_64 | simulate -m skylake' 10.0
 }
 
+# LLVM has no tool that finds a binary's loops, so the peer is a release of our own.
 row_binary() {
+    local release=release/build/bin
+
+    git -C "$root" archive --prefix=release/ e4d8d0c | tar -x
+    MAKEFLAGS='' make -s -C release -j"$(nproc)" build/bin/{disasm,simulate}
     ln -s "$(ldd "$llvm/llvm-mca" | awk '/libLLVM/ { print $3 }')" libLLVM.so
+    timed peer "$release/disasm -l libLLVM.so | $release/simulate -m znver4"
     timed ours 'disasm -l libLLVM.so | simulate -m znver4'
-    # The goal is half of what e4d8d0c takes on Zen 5.
-    figure -n $NOISE "the $(($(wc -l <ours.out) - 1)) loops of libLLVM, seconds" "$(seconds ours)" '<=6.2' znver5=6.1
+    faster "the $(($(wc -l <ours.out) - 1)) loops of libLLVM" e4d8d0c 2 1.9
 }
 
 row_parallel() {
@@ -138,5 +144,5 @@ done
 
 for row; do
     "row_$row"
-    rm -f -- *
+    rm -rf -- *
 done
