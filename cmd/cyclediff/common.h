@@ -20,7 +20,7 @@ typedef struct {
     long line;
 } SourceLine;
 
-SourceLine source_line(const char *source);
+SourceLine parse_source_line(const char *source);
 /* The CPU's entry in `cpus`. Letter case and stray spaces do not part equal CPUs. */
 MapEntry *read_cpu(const Tsv *in, int column, Map *cpus);
 /* A number that is not negative. An empty field is `unknown`, and any other a failure. */

@@ -11,7 +11,7 @@
 #define HEX "0123456789abcdef"
 #define BASE62 HEX "ghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-SourceLine source_line(const char *source)
+SourceLine parse_source_line(const char *source)
 {
     const char *slash = strrchr(source, '/'), *file = slash ? slash + 1 : source;
     const char *colon = strrchr(file, ':');

@@ -184,7 +184,7 @@ static void read_profiled_file(const Request *request, Format format, Lines *lin
 static void read_files(Options *options, char *paths[], int npaths)
 {
     Request *request = &options->request;
-    SCOPED(rows_free)
+    SCOPED(rows_close)
     Rows rows = {
         .out = tsv_writer(stdout), .names_files = npaths > 1, .selection = options->selection};
     SCOPED(perf_free) PerfProfile profile = {0};

@@ -137,7 +137,7 @@ static double *probe(const Trial *trial, Parent parent, const Buf *known, const 
     buf_printf(&rows, "%sopcode\t%s\tlatency\t%d\n", buf_text(known), names, latency);
     buf_printf(&rows, "opcode\t%s\tresources\tnone\nopcode\t%s\tuops\t1\n", names, names);
     buf_printf(&rows, "opcode\t%s\tadvances\tnone\n", names);
-    return trial_run(trial, parent, rows.data);
+    return trial_predict(trial, parent, rows.data);
 }
 
 /* The blocks are sorted by subject. */
@@ -151,7 +151,7 @@ static Sample *take_samples(Parent parent, const Forms *forms, Block *const bloc
     for (size_t b = 0; b < count; b++)
         if (b == 0 || blocks[b]->subject != blocks[b - 1]->subject)
             buf_printf(&subjects, " %s", blocks[b]->subject->opcode->name);
-    OWNED double *priors = trial_run(&trial, parent, buf_text(&known));
+    OWNED double *priors = trial_predict(&trial, parent, buf_text(&known));
     OWNED double *floors = probe(&trial, parent, &known, &subjects, 0);
     OWNED double *slow = probe(&trial, parent, &known, &subjects, PROBE_LATENCY);
     OWNED double *slower = probe(&trial, parent, &known, &subjects, 2 * PROBE_LATENCY);

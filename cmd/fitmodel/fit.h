@@ -35,7 +35,7 @@ typedef struct {
 
 /* Reads every table of the input: blocks go to `blocks`, and the rest to `points`. */
 void timings_read(Input *input, const Forms *forms, Blocks *blocks, Points *points);
-void blocks_free(Blocks *blocks);
+void timings_free(Blocks *blocks);
 
 /* Sets Form.timed from the points that can be believed. Returns how many could not be judged. */
 size_t adopt_points(Forms *forms, Points *points);
@@ -64,6 +64,6 @@ Trial trial_open(Block *const blocks[], size_t count);
 void trial_close(Trial *trial);
 /* The cycles of each block, or NaN, with these rows of a patch on the parent. The caller frees
  * them. */
-double *trial_run(const Trial *trial, Parent parent, const char *rows);
+double *trial_predict(const Trial *trial, Parent parent, const char *rows);
 
 #endif

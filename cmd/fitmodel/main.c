@@ -49,7 +49,7 @@ int main(int argc, char *argv[])
 {
     const char *cpu = "native";
     bool saves = false;
-    SCOPED(blocks_free) Blocks blocks = {0};
+    SCOPED(timings_free) Blocks blocks = {0};
     SCOPED(probes_free) Probes probes = {0};
     SCOPED(buf_free) Buf text = {0};
     Forms forms;

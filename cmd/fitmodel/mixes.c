@@ -208,9 +208,9 @@ static void calibrate(Parent parent, const Forms *forms, Block *const blocks[], 
     double sum = 0, known = 0;
 
     write_rows(forms, &rows);
-    OWNED double *simulated = trial_run(&trial, parent, buf_text(&rows));
+    OWNED double *simulated = trial_predict(&trial, parent, buf_text(&rows));
     buf_puts(&rows, "opcode\t*\tresources\tnone\nopcode\t*\tuops\t1\n");
-    OWNED double *floors = trial_run(&trial, parent, rows.data);
+    OWNED double *floors = trial_predict(&trial, parent, rows.data);
     for (size_t i = 0; i < count; i++) {
         mixes[i].floor = floors[i];
         const double ratio = log(simulated[i] / ideal_cycles(forms, &mixes[i]));

@@ -86,7 +86,7 @@ void timings_read(Input *input, const Forms *forms, Blocks *blocks, Points *poin
     } while (input_next_table(input));
 }
 
-void blocks_free(Blocks *blocks)
+void timings_free(Blocks *blocks)
 {
     free(blocks->items);
     arena_free(&blocks->arena);

@@ -88,7 +88,7 @@ static double *read_cycles(FILE *result, size_t count)
     return cycles;
 }
 
-double *trial_run(const Trial *trial, Parent parent, const char *rows)
+double *trial_predict(const Trial *trial, Parent parent, const char *rows)
 {
     int status;
 

@@ -51,7 +51,7 @@ size_t write_patch(const Findings *findings, const Model *only, FILE *file)
     return nrows;
 }
 
-void findings_free(Findings *findings)
+void findings_discard(Findings *findings)
 {
     for (size_t i = 0; i < findings->ncauses; i++) {
         buf_free(&findings->causes[i]->classes);

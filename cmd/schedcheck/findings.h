@@ -104,7 +104,7 @@ typedef struct {
 
 /* Reads `in` to its end, with the settings that the findings and their points have been given. */
 void findings_make(Findings *findings);
-void findings_free(Findings *findings);
+void findings_discard(Findings *findings);
 
 /* Its stages, in their order. This one sets each point's fix, no_fix, change and patched. */
 void propose_patch(Findings *findings);

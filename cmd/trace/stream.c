@@ -28,7 +28,7 @@ static void start_table(Stream *stream, const char *const header[], size_t count
     tsv_put_row(&stream->tables, header, count);
 }
 
-void stream_open(Stream *stream, const Options *options, const char *arch)
+void stream_begin(Stream *stream, const Options *options, const char *arch)
 {
     static const char *const header[] = {"recording", "arch", "as_cpu", "counted"};
     SCOPED(buf_free) Buf words = {0};
@@ -202,7 +202,7 @@ void stream_flush(Stream *stream)
     stream->next = stream->row;
 }
 
-void stream_close(Stream *stream, const char *ending)
+void stream_end(Stream *stream, const char *ending)
 {
     stream_flush(stream);
     start_table(stream, (const char *const[]){"ended"}, 1);

@@ -27,7 +27,7 @@ typedef struct {
 } Stream;
 
 /* On stdout. The stream must not move until it is closed. */
-void stream_open(Stream *stream, const Options *options, const char *arch);
+void stream_begin(Stream *stream, const Options *options, const char *arch);
 /* Returns the block's number. It may be called at any time before the block's first event. Its
  * instructions must follow, each after its accesses, which are spelt as "r8", "w4*" or "m1+". */
 uint64_t stream_add_block(Stream *stream);
@@ -39,7 +39,7 @@ void stream_put_differences(Stream *stream, const uint64_t differences[], size_t
 /* Call it only between events. */
 void stream_flush(Stream *stream);
 /* `ending` is the value of `ended`. It leaves `error` in errno. */
-void stream_close(Stream *stream, const char *ending);
+void stream_end(Stream *stream, const char *ending);
 
 /* Two pairs of columns that a profile has too. `file` is NULL for generated code. */
 void put_address_and_bytes(TsvOut *out, uint64_t address, const uint8_t *bytes, size_t size);

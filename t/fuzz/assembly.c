@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     char *text = strndup((const char *)data, size);
 
     read_assembly(&request, text, NULL, &rows);
-    rows_free(&rows);
+    rows_close(&rows);
     free(text);
     return 0;
 }

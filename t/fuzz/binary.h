@@ -33,7 +33,7 @@ static inline void fuzz_binary(const uint8_t *data, size_t size)
     uint8_t *copy = memcpy(xcalloc(size + (size == 0), 1), data, size); /* libelf writes to it */
 
     read_binary(&request, (Contents){copy, size}, &rows);
-    rows_free(&rows);
+    rows_close(&rows);
     free(copy);
 }
 

@@ -27,6 +27,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_survive(read_file, &run);
         lines_close(&run.lines);
     }
-    rows_free(&run.rows);
+    rows_close(&run.rows);
     return 0;
 }

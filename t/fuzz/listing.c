@@ -19,7 +19,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     if (is_disassembly(text))
         read_disassembly(&request, text, &rows);
-    rows_free(&rows);
+    rows_close(&rows);
     free(text);
     return 0;
 }

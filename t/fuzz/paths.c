@@ -37,6 +37,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     listing_start(listing, span);
     listing_scan(listing, 0, size < FUNCTION_SIZE ? size : FUNCTION_SIZE);
     rows_put_code(&rows, listing, "f", 0, listing->count, true);
-    rows_free(&rows);
+    rows_close(&rows);
     return 0;
 }

@@ -41,6 +41,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     fuzz_survive(run_all, &run);
     fuzz_survive(read_baseline, &run);
-    findings_free(&run.findings);
+    findings_discard(&run.findings);
     return 0;
 }

@@ -32,6 +32,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     fuzz_survive(read_file, &run);
     input_close(&run.in);
     points_free(&run.points);
-    blocks_free(&run.blocks);
+    timings_free(&run.blocks);
     return 0;
 }

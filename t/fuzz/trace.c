@@ -26,6 +26,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_survive(read_file, &run);
         tsv_close(&run.in);
     }
-    rows_free(&run.rows);
+    rows_close(&run.rows);
     return 0;
 }

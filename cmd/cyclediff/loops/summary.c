@@ -15,7 +15,7 @@ typedef struct {
 
 static Region read_region(Summary *summary, const Tsv *in, const Columns *columns)
 {
-    const SourceLine source = source_line(tsv_get(in, columns->source));
+    const SourceLine source = parse_source_line(tsv_get(in, columns->source));
     const double iterations = read_amount(in, columns->iterations, 0);
     Region region = {
         .name = arena_strdup(&summary->arena, tsv_get(in, columns->name)),

@@ -99,13 +99,13 @@ static Change dearest_line(const Part *dear, const Part *cheap, long shift, Cost
     SCOPED(map_free) Map others = {0};
 
     for (Part *line = cheap->lines; line; line = line->next) {
-        const long number = source_line(line->source).line - shift;
+        const long number = parse_source_line(line->source).line - shift;
         MapEntry *entry = map_add(&others, VALUE_KEY(number));
         if (!entry->value || line->costs[cost] > ((Part *)entry->value)->costs[cost])
             entry->value = line;
     }
     for (const Part *line = dear->lines; line; line = line->next) {
-        const long number = source_line(line->source).line;
+        const long number = parse_source_line(line->source).line;
         const Change change = change_of(map_get(&others, VALUE_KEY(number)), line, cost);
 
         *excess += fmax(change.delta, 0);
@@ -124,7 +124,8 @@ Change line_change(const Change *function, Cost cost)
                *cheap = grew ? function->old : function->new;
     double excess[2] = {0};
     const Change stayed = dearest_line(dear, cheap, 0, cost, &excess[0]);
-    const long shift = source_line(busiest_line(cheap)).line - source_line(busiest_line(dear)).line;
+    const long shift =
+        parse_source_line(busiest_line(cheap)).line - parse_source_line(busiest_line(dear)).line;
     const Change moved = dearest_line(dear, cheap, shift, cost, &excess[1]);
     const Change best = excess[1] < excess[0] ? moved : stayed;
 

@@ -93,7 +93,7 @@ static Cost explain(Buf *text, const Pair *pair, const Change *whole, const Chan
     const Part *line = line_change(function, pair->decider).named;
     const bool is_own = !*line->own_function || !strcmp(line->own_function, line->function);
     buf_printf(text, " in %s()%s%s", function->named->function, *line->source ? " at " : "",
-               is_own ? line->source : source_line(line->source).file);
+               is_own ? line->source : parse_source_line(line->source).file);
     if (!is_own)
         buf_printf(text, ", called from %s()%s%s", line->own_function,
                    *line->own_source ? " at " : "", line->own_source);

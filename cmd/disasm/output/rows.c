@@ -174,7 +174,7 @@ void rows_put_block(Rows *rows, Listing *listing, const char *name)
                     listing->count);
 }
 
-void rows_free(Rows *rows)
+void rows_close(Rows *rows)
 {
     map_free(&rows->names);
     buf_free(&rows->unique);

@@ -64,7 +64,7 @@ void rows_put_region(Rows *rows, Listing *listing, const Heading *heading, const
 /* The whole listing as a block of hex, which was timed unrolled. Its name may occur again. */
 void rows_put_block(Rows *rows, Listing *listing, const char *name);
 void rows_put_header(Rows *rows);
-void rows_free(Rows *rows);
+void rows_close(Rows *rows);
 
 /* These are in regions.c. */
 

@@ -83,7 +83,7 @@ void loops_close(Loops *loops)
 Score loops_score(const Loops *loops, Parent parent, const char *rows)
 {
     const size_t count = loops->trial.count;
-    OWNED double *cycles = trial_run(&loops->trial, parent, rows);
+    OWNED double *cycles = trial_predict(&loops->trial, parent, rows);
     Score score = {0};
     for (size_t i = 0; i < count; i++) {
         const double ratio = cycles[i] / loops->probes[i]->cycles;

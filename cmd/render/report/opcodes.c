@@ -43,7 +43,7 @@ static void add_point(Range *range, const Row *point)
     range->asked = true;
     if (!range->given.count || value > range->given.max)
         range->at_most = *row_text(point, "helpers") && !*row_text(point, "helper_latency");
-    sample_add(&range->given, value);
+    sample_include(&range->given, value);
 }
 
 static bool is_spread(const Range *range)

@@ -73,7 +73,7 @@ Groups rows_grouped(Rows rows, const char *column)
     return groups;
 }
 
-void sample_add(Sample *sample, double value)
+void sample_include(Sample *sample, double value)
 {
     sample->min = sample->count ? fmin(sample->min, value) : value;
     sample->max = sample->count ? fmax(sample->max, value) : value;

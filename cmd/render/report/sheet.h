@@ -136,7 +136,7 @@ typedef struct {
     double sum, mean, min, max;
 } Sample;
 
-void sample_add(Sample *sample, double value);
+void sample_include(Sample *sample, double value);
 
 /* sheet_columns.c */
 typedef enum { STYLE_TEXT, STYLE_CODE, STYLE_NUMBER, STYLE_FLAG } Style;

@@ -123,7 +123,7 @@ void emulator_run(const Options *options)
     command.name = name;
     output_prepare_recording();
     insn_reader_open(&run.reader, arch);
-    stream_open(&run.stream, options, arch);
+    stream_begin(&run.stream, options, arch);
 
     const bool is_whole = follow(&run, &command, options->seconds);
 
@@ -134,5 +134,5 @@ void emulator_run(const Options *options)
 
     report_gaps(&run, &command, options->cpu);
     free_run(&run);
-    stream_close(&run.stream, is_whole ? ending : "running");
+    stream_end(&run.stream, is_whole ? ending : "running");
 }

@@ -126,7 +126,7 @@ void recorder_run(const Options *options)
     Command command = start_command(options, &tracee);
 
     if (run.stream)
-        stream_open(run.stream, options, "x86_64");
+        stream_begin(run.stream, options, "x86_64");
     pthread_mutex_lock(&run.lock);
     if (!program_enter(&run, &tracee, NULL) && !tracee.is_gone)
         fail_at(NOWHERE, "nothing of %s can be recorded", command.name);
@@ -138,7 +138,7 @@ void recorder_run(const Options *options)
     const char *ending = command_describe_ending(&command);
 
     if (run.stream)
-        stream_close(run.stream, run.is_partial ? "running" : ending);
+        stream_end(run.stream, run.is_partial ? "running" : ending);
     else
         table_write_call(&call, options->function, ending);
     recording_free(&call);

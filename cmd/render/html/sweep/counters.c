@@ -22,7 +22,8 @@ static void add_list(Map *counters, const SweepPoint *point, PointField field)
         if (field == P_DIFFERS)
             counter->differs = true;
         else if (!isnan(number))
-            sample_add(field == P_MEASUREMENTS ? &counter->measured : &counter->expected, number);
+            sample_include(field == P_MEASUREMENTS ? &counter->measured : &counter->expected,
+                           number);
     }
 }
 

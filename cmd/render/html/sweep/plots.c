@@ -127,8 +127,8 @@ void html_model_plot(const Sweep *sweep)
     for (size_t i = 0; i < sweep->all.count; i++) {
         const SweepPoint *point = sweep->all.points[i];
         if (point->card) {
-            sample_add(&values, point->value);
-            sample_add(&values, point->expected);
+            sample_include(&values, point->value);
+            sample_include(&values, point->expected);
         }
     }
     begin_plot("Measured against modelled", "modelled", sweep_quantity(sweep), sweep_unit(sweep),
@@ -178,10 +178,10 @@ void html_cluster_plot(const Sweep *sweep)
 
     for (size_t i = 0; i < sweep->all.count; i++)
         if (sweep->all.points[i]->verdict != VERDICT_FAILED)
-            sample_add(&values, sweep->all.points[i]->value);
-    sample_add(&sizes, 1);
+            sample_include(&values, sweep->all.points[i]->value);
+    sample_include(&sizes, 1);
     for (size_t i = 0; i < sweep->clusters.count; i++)
-        sample_add(&sizes, (double)sweep->clusters.list[i].count);
+        sample_include(&sizes, (double)sweep->clusters.list[i].count);
     begin_plot("Clusters", "measured", sweep_quantity(sweep), sweep_unit(sweep), "snippets");
     const Plot plot = draw_axes(values, sizes, 1);
     draw_noise(&sweep->unclustered, &plot);
@@ -198,8 +198,8 @@ void html_probe_plot(const PointSet *probe)
     Sample amounts = {0}, cycles = probe->values;
 
     for (SweepPoint **point = probe->points; point < probe->points + probe->count; point++) {
-        sample_add(&amounts, fmax(number_of((*point)->field[P_AMOUNT]), 1));
-        sample_add(&cycles, (*point)->expected);
+        sample_include(&amounts, fmax(number_of((*point)->field[P_AMOUNT]), 1));
+        sample_include(&cycles, (*point)->expected);
     }
     begin_plot(set_field(probe, P_PROBE), "amount", "", "", "cycles");
     const Plot plot = draw_axes(amounts, cycles, 0);
