@@ -50,7 +50,7 @@ lengths() {
     same "$(measure-sampler 2.9 1.7 2.0 2.6 2.3)" '2.00 0.60 differ'
 }
 
-@test "a loop keeps its bytes and its place, and makes the trips that are counted" {
+@test "a loop keeps its bytes, has one place at all lengths, and makes the trips that are counted" {
     needs_x86
     same "$(lengths 0x40103b '1: add (%rdi), %eax; add $4, %rdi; cmp %rdi, %rsi; jne 1b')" \
         "$(printf '%s counted kept\n' 2048 1536 1024 512)"

@@ -1,6 +1,7 @@
 /* What measure makes of a loop, without timing it. Usage: measure-loops ADDRESS HEX
  * The loop must add 1 to the 32 bits at COUNTER in every trip. For each length this prints whether
- * the loop made as many trips as measure thinks, and whether its bytes and its place were kept. */
+ * the loop made as many trips as measure thinks, and whether its bytes and its place were kept. The
+ * place is the same for every length. */
 #include "cmd/measure/prepare/plan.h"
 #include "lib/isa/decode/hex.h"
 
@@ -50,6 +51,7 @@ int main(int argc, char *argv[])
         die("%s", buf_text(&why));
     for (Trial *trial = plan.trials; trial < plan.trials + plan.ntrials; trial++) {
         const uint8_t *place = trial->code + 2 * (size_t)PAGE + address % PAGE;
+        const bool same_bytes = memcmp(place, bytes.data, bytes.length) == 0;
 
         *counter = 0;
         const Fault fault = sandbox_run(&(Job){.work = run, .context = trial});
@@ -57,7 +59,9 @@ int main(int argc, char *argv[])
             die("the loop %s", fault.cause);
         printf("%zu %s %s\n", trial->iterations,
                *counter == RUNS * trial->iterations ? "counted" : "miscounted",
-               memcmp(place, bytes.data, bytes.length) == 0 ? "kept" : "changed");
+               trial->code != plan.trials[0].code ? "moved"
+               : same_bytes                       ? "kept"
+                                                  : "changed");
     }
     if (!plan_holds(&plan, &why))
         die("%s", buf_text(&why));

@@ -50,6 +50,19 @@ static bool rehearse_lengths(Plan *plan, Buf *why)
                  "ends the loop after trips whose number cannot be chosen");
 }
 
+/* A loop's lengths share its code, as its calls in a program do. A core that renames memory would
+ * do so in one copy and not in the next, and the slope would mix two paces. */
+static bool lay_out_lengths(Plan *plan, Buf *why)
+{
+    for (unsigned i = 0; i < plan->ntrials; i++) {
+        if (i > 0 && plan->path->is_loop)
+            plan->trials[i].code = plan->trials[0].code;
+        else if (!layout_write(plan, SLOT_FIRST_LENGTH + i, &plan->trials[i], why))
+            return false;
+    }
+    return true;
+}
+
 /* A loop may have fewer trips in it than we would like: its bound may be a constant. */
 static bool write_trials(Plan *plan, Buf *why)
 {
@@ -61,10 +74,7 @@ static bool write_trials(Plan *plan, Buf *why)
             return false;
         plan->longest = MAX(fewer, FEWEST_TRIPS);
     }
-    for (unsigned i = 0; i < plan->ntrials; i++)
-        if (!layout_write(plan, SLOT_FIRST_LENGTH + i, &plan->trials[i], why))
-            return false;
-    return true;
+    return lay_out_lengths(plan, why);
 }
 
 /* If no exit serves, the cause is that of the best. */
