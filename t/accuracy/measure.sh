@@ -35,12 +35,12 @@ worst_chain() {
         END { if (NR) printf "%.2f\n", worst }'
 }
 
-figure -n 50 'the worst chain, % off' "$(worst_chain)" '<=2' znver3=1.6 znver5=4.0
+figure -n 50 'the worst chain, % off' "$(worst_chain)" '<=2' znver3=1.6 znver5=2.7
 for ((i = 1; i < $(nproc); i++)); do
     bash -c 'while :; do :; done' &
     spinners+=($!)
 done
-figure -n 50 'the same with the other cores busy' "$(worst_chain)" '<=2' znver3=1.6 znver5=4.0
+figure -n 50 'the same with the other cores busy' "$(worst_chain)" '<=2' znver3=1.6 znver5=2.7
 ((${#spinners[@]} == 0)) || kill "${spinners[@]}"
 spinners=()
 
@@ -48,7 +48,7 @@ spinners=()
 near=$(measure "$work/timed.tsv" | mlr --itsv --onidx head -n 1 -g region 'then' \
     cut -o -f region,timed,measured |
     awk '{ near += $3 >= 0.9 * $2 && $3 <= 1.1 * $2 } END { printf "%.1f\n", 100 * near / NR }')
-figure -n 5 'loops within 10% of their programs, %' "$near" '>=80' znver3=78 znver5=98.8
+figure -n 5 'loops within 10% of their programs, %' "$near" '>=80' znver3=78 znver5=96.1
 
 # Each loop in a run of its own, so that start-up counts. The median leaves out waits for the core.
 mlr --tsv split -g region --prefix "$work/loop" "$work/timed.tsv"
