@@ -42,6 +42,11 @@ char *xstrdup(const char *text)
     return checked(strdup(text));
 }
 
+void *heap_copy(const void *data, size_t size)
+{
+    return memcpy(xrealloc(NULL, size, 1), data, size);
+}
+
 void *grow_array(void *array, size_t *capacity, size_t need, size_t size)
 {
     *capacity = need > 2 * *capacity ? need : 2 * *capacity;

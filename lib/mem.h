@@ -13,6 +13,7 @@
 void *xcalloc(size_t count, size_t size) NON_NULL;
 void *xrealloc(void *old, size_t count, size_t size) NON_NULL;
 char *xstrdup(const char *text) NON_NULL;
+void *heap_copy(const void *data, size_t size) NON_NULL;
 
 /* Makes room for `need` elements in a heap array of size_t `capacity`; new ones are not zeroed. */
 #define RESERVE(array, capacity, need)                                                             \

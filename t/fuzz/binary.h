@@ -30,7 +30,7 @@ static inline void fuzz_binary(const uint8_t *data, size_t size)
                              .nranges = choice == 0,
                              .loops = choice % 2};
     Rows rows = {.out = tsv_writer(stdout), .file = "fuzz"};
-    uint8_t *copy = memcpy(xcalloc(size + (size == 0), 1), data, size); /* libelf writes to it */
+    uint8_t *copy = heap_copy(data, size); /* libelf writes to it */
 
     read_binary(&request, (Contents){copy, size}, &rows);
     rows_close(&rows);

@@ -215,7 +215,7 @@ static void try_llvm_mc(Invocation *run)
     if (refusals == 0)
         return;
 
-    OWNED Statement *before = memcpy(xcalloc(1, size), assembly->statements, size);
+    OWNED Statement *before = heap_copy(assembly->statements, size);
 
     forget_refusals(assembly);
     if (run_once(&other))

@@ -19,7 +19,7 @@ static int highest_first(const void *left, const void *right)
 void sort_falling(void *list, size_t count, size_t size, const void *keys, size_t key_stride)
 {
     OWNED Ranked *ranked = xcalloc(count, sizeof *ranked);
-    OWNED char *copy = memcpy(xcalloc(count, size), list, count * size);
+    OWNED char *copy = heap_copy(list, count * size);
 
     for (size_t i = 0; i < count; i++) {
         memcpy(&ranked[i].key, (const char *)keys + i * key_stride, sizeof(double));

@@ -133,7 +133,7 @@ static size_t least_width(const Terminal *term, const Layout *layout, const Colu
 static bool narrow(const Terminal *term, Layout *layout)
 {
     const size_t size = layout->count * sizeof *layout->widths;
-    OWNED size_t *saved = memcpy(xcalloc(size, 1), layout->widths, size);
+    OWNED size_t *saved = heap_copy(layout->widths, size);
 
     while (width_of(layout, layout->count) > term->width) {
         size_t *widest = NULL, most = 0;
@@ -155,7 +155,7 @@ static void fit(const Terminal *term, Layout *layout)
 {
     const SheetType *type = layout->rows.sheet->type;
     const size_t size = layout->count * sizeof *layout->widths, third = 1 + term->width / 3;
-    OWNED size_t *saved = memcpy(xcalloc(size, 1), layout->widths, size);
+    OWNED size_t *saved = heap_copy(layout->widths, size);
     char name[SHOWN_SIZE];
 
     measure_headings(layout, true);

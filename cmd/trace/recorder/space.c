@@ -59,7 +59,7 @@ Space *space_open(pid_t process, Blocks *blocks, SymbolFinder *finder, const Spa
         inherit(&space, parent);
     else
         block_usual_signals(&space);
-    return memcpy(xcalloc(1, sizeof space), &space, sizeof space);
+    return heap_copy(&space, sizeof space);
 }
 
 void space_close(Space *space)
