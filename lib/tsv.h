@@ -78,6 +78,7 @@ TsvOut tsv_writer(FILE *file);
 /* Each adds a field to the current row. */
 void tsv_put(TsvOut *out, const char *text);
 void tsv_put_int(TsvOut *out, int64_t value);
+void tsv_put_unsigned(TsvOut *out, uint64_t value);
 /* As format_real(); NaN gives an empty field. */
 void tsv_put_real(TsvOut *out, double value, int decimals);
 /* Ends the row. A write error is fatal. */

@@ -63,20 +63,29 @@ void tsv_put(TsvOut *out, const char *text)
         put_escaped(out, text);
 }
 
-void tsv_put_int(TsvOut *out, int64_t value)
+static void put_whole(TsvOut *out, bool negative, uint64_t magnitude)
 {
     char digits[24], *start = digits + sizeof digits;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 
     *--start = '\0';
     do
-        *--start = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (value < 0)
+        *--start = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (negative)
         *--start = '-';
     tsv_put(out, "");
     while (*start)
         putc_unlocked(*start++, out->file);
+}
+
+void tsv_put_int(TsvOut *out, int64_t value)
+{
+    put_whole(out, value < 0, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+void tsv_put_unsigned(TsvOut *out, uint64_t value)
+{
+    put_whole(out, false, value);
 }
 
 void tsv_put_real(TsvOut *out, double value, int decimals)

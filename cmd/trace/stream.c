@@ -50,20 +50,9 @@ void stream_begin(Stream *stream, const Options *options, const char *arch)
     tsv_end(&stream->tables);
 }
 
-static void put_decimal(TsvOut *out, uint64_t number)
-{
-    char digits[sizeof "18446744073709551615"], *first = digits + sizeof digits - 1;
-
-    *first = '\0';
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    tsv_put(out, first);
-}
-
 void put_address_and_bytes(TsvOut *out, uint64_t address, const uint8_t *bytes, size_t size)
 {
-    put_decimal(out, address);
+    tsv_put_unsigned(out, address);
     tsv_put(out, "");
     for (size_t i = 0; i < 2 * size; i++)
         putc_unlocked("0123456789abcdef"[bytes[i / 2] >> (i % 2 ? 0 : 4) & 15], out -> file);
@@ -73,7 +62,7 @@ void put_file_and_address(TsvOut *out, const char *file, uint64_t file_address)
 {
     tsv_put(out, file ? file : "");
     if (file)
-        put_decimal(out, file_address);
+        tsv_put_unsigned(out, file_address);
     else
         tsv_put(out, "");
 }
@@ -101,7 +90,7 @@ void stream_add_instruction(Stream *stream, uint64_t address, const uint8_t *byt
 {
     TsvOut *out = &stream->tables;
 
-    put_decimal(out, stream->nblocks - 1);
+    tsv_put_unsigned(out, stream->nblocks - 1);
     put_address_and_bytes(out, address, bytes, size);
     tsv_put(out, stream->arch);
     put_file_and_address(out, file, file_address);

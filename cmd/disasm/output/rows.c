@@ -47,15 +47,10 @@ static void put_text(Rows *rows, const char *text)
 
 static void put_number(Rows *rows, bool is_known, uint64_t number)
 {
-    char digits[24] = "";
-
-    if (is_known && number <= INT64_MAX) {
-        tsv_put_int(&rows->out, (int64_t)number);
-        return;
-    }
     if (is_known)
-        snprintf(digits, sizeof digits, "%" PRIu64, number);
-    tsv_put(&rows->out, digits);
+        tsv_put_unsigned(&rows->out, number);
+    else
+        tsv_put(&rows->out, "");
 }
 
 static const char *report_unknown_bytes(Rows *rows, Listing *listing, const Step *step,
